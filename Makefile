@@ -1,0 +1,44 @@
+# `make help` lists the targets.
+
+CARGO ?= cargo
+# The capture rule that `player` assumes when none is named: empty or opposite.
+CAPTURE ?= empty
+export KALAH_DEFAULT_CAPTURE := $(CAPTURE)
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+
+.PHONY: all game test test-system lint bench profile clean help
+
+all: ## build ./player, bin/player and bin/referee
+	$(CARGO) build --release --locked
+	@mkdir -p bin
+	@rm -f player bin/player bin/referee
+	cp $(TARGET)/release/player $(TARGET)/release/referee bin/
+	cp bin/player player
+
+game: all ## show one refereed game against a weak opponent
+	bin/referee './player --style perfect' level:2
+
+test: ## run the tests that need only Rust and a C compiler
+	$(CARGO) test --locked
+
+test-system: all ## install bubblewrap, Slurm and Chromium (Debian), and run the tests that need them
+	set -e; for suite in tests/system/*.sh; do bash "$$suite"; done
+
+lint: ## check formatting and run the linters
+	$(CARGO) fmt --check
+	$(CARGO) clippy --locked --all-targets -- -D warnings
+
+bench: all ## measure speed; docs/performance.md says how to add other solvers
+	$(CARGO) bench --locked --bench '*'
+
+profile: all ## show where solving the usual start spends its time (needs perf)
+	perf record -o $(TARGET)/perf.data bin/player solve --no-book --threads 1
+	perf report -i $(TARGET)/perf.data --stdio --percent-limit 1
+
+clean: ## remove everything built
+	rm -rf $(TARGET) bin player
+
+help: ## list these targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' $(MAKEFILE_LIST) | awk -F'|' '{ printf "%-12s %s\n", $$1, $$2 }'
+
+-include packaging/install.mk

@@ -1,0 +1,3 @@
+pub fn supervise_if_asked() -> Option<std::process::ExitCode> {
+    None
+}

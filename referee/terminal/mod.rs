@@ -1,0 +1,1 @@
+//! Games with a person at the keyboard.

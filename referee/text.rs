@@ -1,0 +1,1 @@
+//! Keeps untrusted text harmless.

@@ -1,0 +1,13 @@
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!(crate::usage::Usage::new("this command is not built yet"))
+}
+
+#[derive(clap::Args)]
+pub struct WorkerArgs {}
+
+pub fn work(_: WorkerArgs) -> anyhow::Result<()> {
+    run(Args {})
+}

@@ -1,0 +1,26 @@
+//! Tells the user's faults, which exit with 2, from all others, which exit with 1.
+
+use std::{fmt, process::ExitCode};
+
+/// A wrong call, an unreadable input or a player that cannot be started. It works as an error or as an
+/// `anyhow` context: `bail!(Usage::new("…"))`, `.context(Usage::new("…"))`.
+#[derive(Debug)]
+pub struct Usage(String);
+
+impl Usage {
+    pub fn new(message: impl Into<String>) -> Usage {
+        Usage(message.into())
+    }
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+pub fn exit_code(error: &anyhow::Error) -> ExitCode {
+    ExitCode::from(if error.downcast_ref::<Usage>().is_some() { 2 } else { 1 })
+}

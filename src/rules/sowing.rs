@@ -1,0 +1,124 @@
+//! Turns a move into deltas. Each sowing is worked out once, so playing one adds a pair of words.
+
+use std::sync::OnceLock;
+
+use super::{Board, Bowls, Capture, Delta, Gain, MAX_BOWLS, Observer};
+
+/// Where the stones lifted from one bowl go.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct Sowing {
+    pub mine: Bowls,
+    pub theirs: Bowls,
+    /// Covers the mover's bowl that takes the last stone; zero if that lands elsewhere.
+    landing_mask: u64,
+    landing: u8,
+    pub banked: u8,
+    pub extra_turn: bool,
+}
+
+type Sowings = [[Sowing; 256]; MAX_BOWLS];
+
+impl Sowing {
+    fn new(bowls: usize, from: usize, stones: usize) -> Sowing {
+        let lap = 2 * bowls + 1;
+        let mut sowing = Sowing::default();
+        for place in 0..lap {
+            let distance = (place + lap - from - 1) % lap;
+            let dropped = ((stones + lap - 1 - distance) / lap) as u32;
+            match place.checked_sub(bowls) {
+                None => sowing.mine = sowing.mine + Bowls::only(place, dropped),
+                Some(0) => sowing.banked = dropped as u8,
+                Some(past) => sowing.theirs = sowing.theirs + Bowls::only(past - 1, dropped),
+            }
+        }
+        let last = (from + stones) % lap;
+        sowing.extra_turn = last == bowls;
+        if last < bowls {
+            sowing.landing = last as u8;
+            sowing.landing_mask = Bowls::only(last, 0xff).0;
+        }
+        sowing
+    }
+}
+
+/// A board size and a capture rule: all that it takes to play a move on a [`Board`].
+#[derive(Clone, Copy)]
+pub struct Rules {
+    sowings: &'static Sowings,
+    bowls: usize,
+    capture: Capture,
+}
+
+impl Rules {
+    pub fn new(bowls: usize, capture: Capture) -> Rules {
+        static SOWINGS: [OnceLock<Box<Sowings>>; MAX_BOWLS] = [const { OnceLock::new() }; MAX_BOWLS];
+        let sowings = SOWINGS[bowls - 1].get_or_init(|| {
+            let mut sowings = Box::new([[Sowing::default(); 256]; MAX_BOWLS]);
+            for (from, row) in sowings.iter_mut().enumerate().take(bowls) {
+                *row = std::array::from_fn(|stones| Sowing::new(bowls, from, stones));
+            }
+            sowings
+        });
+        Rules { sowings, bowls, capture }
+    }
+
+    #[inline(always)]
+    pub fn bowls(self) -> usize {
+        self.bowls
+    }
+
+    #[inline(always)]
+    pub fn capture(self) -> Capture {
+        self.capture
+    }
+
+    #[inline(always)]
+    pub fn sowing(self, bowl: usize, stones: u32) -> &'static Sowing {
+        &self.sowings[bowl % MAX_BOWLS][usize::from(stones as u8)]
+    }
+
+    /// The mover's bowl that holds the last stone of `sowing` and nothing else, if there is one.
+    #[inline(always)]
+    pub fn lone_landing(sowing: &Sowing, mine_after: Bowls) -> Option<usize> {
+        let landing = usize::from(sowing.landing);
+        (mine_after.0 & sowing.landing_mask == Bowls::only(landing, 1).0).then_some(landing)
+    }
+
+    /// Plays the mover's non-empty `bowl`, one delta at a time.
+    #[inline(always)]
+    pub fn play(self, mut board: Board, bowl: usize, observer: &mut impl Observer) -> Board {
+        let stones = board.mine.get(bowl);
+        let sowing = self.sowing(bowl, stones);
+        board.apply(Delta::Lift { bowl, stones }, observer);
+        let banked = u32::from(sowing.banked);
+        board.apply(Delta::Sow { mine: sowing.mine, theirs: sowing.theirs, banked }, observer);
+        if let Some(bowl) = Rules::lone_landing(sowing, board.mine) {
+            let opposite = self.bowls - 1 - bowl;
+            let taken = board.theirs.get(opposite);
+            if taken > 0 || self.capture == Capture::Empty {
+                board.apply(Delta::Capture { bowl, opposite, taken }, observer);
+            }
+        }
+        if board.is_over() {
+            board.apply(Delta::Sweep { mine: board.mine, theirs: board.theirs }, observer);
+        }
+        if !sowing.extra_turn {
+            board.apply(Delta::Pass, observer);
+        }
+        board
+    }
+
+    /// Plays a move and reports what it gained.
+    #[inline(always)]
+    pub fn child(self, board: Board, bowl: usize) -> (Board, Gain) {
+        let mut gain = Gain::default();
+        (self.play(board, bowl, &mut gain), gain)
+    }
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Rules) -> bool {
+        (self.bowls, self.capture) == (other.bowls, other.capture)
+    }
+}
