@@ -1,0 +1,131 @@
+//! Records as files.
+
+use std::{
+    fs::{self, File, Permissions},
+    io::{self, Read, Write},
+    os::unix::fs::PermissionsExt,
+    path::Path,
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use kalah::Side;
+use serde::Deserialize;
+
+use super::{Reason, Record, VERSION, Verdict};
+use crate::{text, usage::Usage};
+
+/// The longest game that the rules allow takes a small part of this.
+pub const MOST_BYTES: usize = 1 << 20;
+
+/// The text of a file, or of stdin for `-`, in UTF-8 or in the UTF-16 that Windows writes.
+pub fn read_text(path: &Path) -> Result<String> {
+    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure_small(&bytes)?;
+    let wide = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes[2..].as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    Ok(match bytes[..] {
+        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
+        _ => String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned(),
+    })
+}
+
+fn ensure_small(bytes: &[u8]) -> Result<()> {
+    ensure!(bytes.len() <= MOST_BYTES, "it is too big: a record holds at most {} MiB", MOST_BYTES >> 20);
+    Ok(())
+}
+
+impl Record {
+    /// Reads a record and checks it against the rules.
+    pub fn parse(json: &str) -> Result<Record> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        ensure_small(json.as_bytes())?;
+        let json = json.trim_start_matches('\u{feff}');
+        let damaged = |error: serde_json::Error| {
+            let (message, place) =
+                (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
+            let message = text::shorten(message.trim_end_matches(&place), 200);
+            anyhow!("it is damaged, or no record: {}{place}", text::escape(&message))
+        };
+        let Header { version } = serde_json::from_str(json).map_err(damaged)?;
+        ensure!(
+            version == VERSION,
+            "it is a record of version {version}, and this referee reads version {VERSION}"
+        );
+        let record: Record = serde_json::from_str(json).map_err(damaged)?;
+        record.validate().context("it is damaged")?;
+        Ok(record)
+    }
+
+    /// Fails unless the moves, their times and the verdict agree.
+    pub fn validate(&self) -> Result<()> {
+        let end = self.replay()?.pop().unwrap_or(self.start);
+        let (moves, times) = (self.moves.len(), self.move_cpu.len());
+        ensure!(moves == times, "it has {moves} moves but {times} CPU times");
+        let is_time = |seconds: &f64| (0.0..1e12).contains(seconds);
+        ensure!(
+            self.move_cpu.iter().chain([&self.cpu.min, &self.cpu.max]).all(is_time),
+            "a CPU time is impossible"
+        );
+        let Some(verdict) = &self.verdict else { return Ok(()) };
+        let [min, max] = Side::BOTH.map(|side| end.kalah(side));
+        ensure!(
+            verdict.kalahs == [min, max],
+            "its moves leave the kalahs at {min} and {max}, unlike its verdict"
+        );
+        if verdict.reason == Reason::Score
+            && (!end.is_over() || Verdict::by_score(&end).winner != verdict.winner)
+        {
+            bail!("its moves do not end the game as its verdict says");
+        }
+        Ok(())
+    }
+
+    /// A failure has exit status 2.
+    pub fn load(path: &Path) -> Result<Record> {
+        let record = read_text(path).and_then(|json| Record::parse(&json));
+        record.with_context(|| Usage::new(format!("cannot read {}", text::escape(&path.to_string_lossy()))))
+    }
+
+    /// The text of a record's file: one key a line.
+    pub fn to_json(&self) -> String {
+        let pretty = serde_json::to_string_pretty(self).expect("a record has only plain keys");
+        let mut json = String::new();
+        for line in pretty.lines() {
+            let starts_line = line.starts_with("  \"") || line == "}";
+            json += if starts_line {
+                "\n"
+            } else if json.ends_with(',') {
+                " "
+            } else {
+                ""
+            };
+            json += if starts_line { line } else { line.trim_start() };
+        }
+        json + "\n"
+    }
+
+    /// Replaces a regular file in one step, so that a full disk cannot cost the record that was there.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let write = || -> io::Result<()> {
+            let mode = match path.symlink_metadata() {
+                Ok(found) if !found.is_file() => return fs::write(path, self.to_json()),
+                Ok(found) => found.permissions(),
+                Err(_) => Permissions::from_mode(0o666),
+            };
+            let folder = path.parent().unwrap_or(path);
+            let Ok(mut file) = tempfile::Builder::new().permissions(mode).tempfile_in(folder) else {
+                return fs::write(path, self.to_json());
+            };
+            file.write_all(self.to_json().as_bytes())?;
+            file.persist(path).map(drop).map_err(|failure| failure.error)
+        };
+        write().with_context(|| format!("cannot write {}", text::escape(&path.to_string_lossy())))
+    }
+}

@@ -1,0 +1,75 @@
+//! The ways in which a player forfeits.
+
+use std::fmt;
+
+use kalah::Position;
+use serde::{Deserialize, Serialize};
+
+use crate::text;
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Score,
+    IllegalMove,
+    BadOutput,
+    Crash,
+    Cpu,
+    Silence,
+    Memory,
+    CannotStart,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Reason::Score => "score",
+            Reason::IllegalMove => "illegal_move",
+            Reason::BadOutput => "bad_output",
+            Reason::Crash => "crash",
+            Reason::Cpu => "cpu",
+            Reason::Silence => "silence",
+            Reason::Memory => "memory",
+            Reason::CannotStart => "cannot_start",
+        })
+    }
+}
+
+/// What a player did wrong.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub reason: Reason,
+    /// Words that follow the player's name, in one or more lines, with its own text escaped.
+    pub detail: String,
+    /// The place that an illegal move named, if it is a number that could be one.
+    pub named: Option<usize>,
+}
+
+impl Fault {
+    pub(super) fn new(reason: Reason, detail: impl Into<String>) -> Fault {
+        Fault { reason, detail: detail.into(), named: None }
+    }
+
+    /// The legal move that a player's `number` names.
+    pub(super) fn check_move(number: &str, position: &Position) -> Result<usize, Fault> {
+        let named = number.parse::<i64>().ok().and_then(|number| usize::try_from(number).ok());
+        // Whether a move is legal does not depend on the capture rule.
+        let why = match named.map(|bowl| (bowl, position.play(bowl, kalah::Capture::Empty))) {
+            Some((bowl, Ok(_))) => return Ok(bowl),
+            Some((_, Err(illegal))) => illegal.to_string(),
+            None => "there is no such bowl".to_owned(),
+        };
+        let (number, legal) = (text::shorten(number, 40), text::spaced(&position.legal_moves()));
+        let detail =
+            format!("played {number}, but {why}; the legal moves were {legal}\n{}", position.diagram());
+        Err(Fault { reason: Reason::IllegalMove, detail, named })
+    }
+
+    pub(super) fn with_stderr(mut self, last_lines: &[String]) -> Fault {
+        if !last_lines.is_empty() {
+            self.detail += &format!("\nIts stderr ended with:\n  {}", last_lines.join("\n  "));
+        }
+        self
+    }
+}

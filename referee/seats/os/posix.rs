@@ -1,0 +1,140 @@
+//! The calls that every Unix has.
+
+use std::{
+    fs, io,
+    os::{
+        fd::{AsFd, AsRawFd, BorrowedFd},
+        unix::{net::UnixStream, process::ExitStatusExt},
+    },
+    path::Path,
+    process::ExitStatus,
+    time::Duration,
+};
+
+use nix::{
+    sys::signal::{self, SigSet, Signal},
+    unistd::{self, AccessFlags, Pid},
+};
+use rustix::time::{ClockId, clock_gettime};
+
+use crate::seats::Ending;
+
+/// Waits until one of `sources` has data or has ended, and says which; a signal ends the wait early.
+pub fn readable<const N: usize>(sources: [Option<BorrowedFd>; N], wait: Duration) -> io::Result<[bool; N]> {
+    let watch = |fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 };
+    let mut watched = sources.map(|source| watch(source.map_or(-1, |fd| fd.as_raw_fd())));
+    let millis = wait.as_micros().div_ceil(1000).min(i32::MAX as u128) as i32;
+    // SAFETY: the array holds `N` entries, and `poll` skips those of -1.
+    if unsafe { libc::poll(watched.as_mut_ptr(), N as libc::nfds_t, millis) } < 0 {
+        let error = io::Error::last_os_error();
+        return if error.kind() == io::ErrorKind::Interrupted { Ok([false; N]) } else { Err(error) };
+    }
+    Ok(watched.map(|source| source.revents != 0))
+}
+
+pub fn set_nonblocking(fd: impl AsFd) -> io::Result<()> {
+    Ok(rustix::io::ioctl_fionbio(fd, true)?)
+}
+
+pub fn may_execute(file: &Path) -> bool {
+    unistd::access(file, AccessFlags::X_OK).is_ok()
+}
+
+pub fn is_root() -> bool {
+    unistd::geteuid().is_root()
+}
+
+pub fn thread_cpu() -> Duration {
+    Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
+}
+
+/// The CPU of another process to the nanosecond, where the system tells.
+pub(super) fn process_cpu(pid: i32) -> Option<Duration> {
+    #[cfg(any(target_os = "linux", target_os = "freebsd"))]
+    return nix::time::clock_getcpuclockid(Pid::from_raw(pid))
+        .and_then(|clock| clock.now())
+        .ok()
+        .map(Into::into);
+    #[cfg(not(any(target_os = "linux", target_os = "freebsd")))]
+    return Some(pid).and(None);
+}
+
+pub fn kill(pid: i32) {
+    // Zero and below would name whole groups.
+    if pid > 0 {
+        let _ = signal::kill(Pid::from_raw(pid), Signal::SIGKILL);
+    }
+}
+
+pub fn kill_group(group: i32) {
+    if group > 1 {
+        let _ = signal::killpg(Pid::from_raw(group), Signal::SIGKILL);
+    }
+}
+
+pub fn group_exists(group: i32) -> bool {
+    signal::killpg(Pid::from_raw(group), None).is_ok()
+}
+
+/// Lets a child of this process go on if it was stopped.
+pub fn resume(child: u32) {
+    let _ = signal::kill(Pid::from_raw(child as i32), Signal::SIGCONT);
+}
+
+/// Such as " (SIGSEGV)", or nothing.
+pub fn signal_name(number: i32) -> String {
+    Signal::try_from(number).map(|signal| format!(" ({signal})")).unwrap_or_default()
+}
+
+pub fn is_shutdown_signal(number: i32) -> bool {
+    [libc::SIGTERM, libc::SIGKILL, libc::SIGHUP, libc::SIGINT].contains(&number)
+}
+
+/// Blocks every signal but SIGCHLD, which makes the returned socket readable.
+pub fn hear_only_children() -> io::Result<UnixStream> {
+    let (heard, rung) = UnixStream::pair()?;
+    heard.set_nonblocking(true)?;
+    signal_hook::low_level::pipe::register(libc::SIGCHLD, rung)?;
+    let mut blocked = SigSet::all();
+    blocked.remove(Signal::SIGCHLD);
+    blocked.thread_set_mask()?;
+    Ok(heard)
+}
+
+/// Closes what the referee's own caller left open, so that no player inherits it. Call it before opening anything.
+pub fn close_inherited() {
+    if !super::linux::close_from(3) {
+        let names = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+        let open: Vec<i32> = names.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+        for fd in open.into_iter().filter(|&fd| fd > 2) {
+            // SAFETY: nothing in this process owns a descriptor above 2 yet.
+            unsafe { libc::close(fd) };
+        }
+    }
+}
+
+pub enum Reaped {
+    Child { pid: i32, ending: Ending, cpu: Duration },
+    NoneYet,
+    NoChildren,
+}
+
+/// Collects one child that has ended, without waiting.
+pub fn reap() -> Reaped {
+    // SAFETY: `rusage` is plain numbers, for which zero is valid.
+    let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
+    // SAFETY: both pointers are to live values of the right types.
+    let pid = unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) };
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let status = ExitStatus::from_raw(status);
+    let ending = status.signal().map_or(Ending::Status(status.code().unwrap_or(0)), Ending::Signal);
+    match pid {
+        0 => Reaped::NoneYet,
+        ..0 => Reaped::NoChildren,
+        pid => Reaped::Child { pid, ending, cpu: time(usage.ru_utime) + time(usage.ru_stime) },
+    }
+}
+
+pub fn exists(pid: i32) -> bool {
+    signal::kill(Pid::from_raw(pid), None) != Err(nix::errno::Errno::ESRCH)
+}
