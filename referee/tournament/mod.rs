@@ -1,13 +1,45 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! Many games between many players, kept in a folder from which a run can always go on.
+//!
+//! ```text
+//! roster → build → manifest → schedule → director → local or slurm → journal → games → tally, trial
+//! ```
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!(crate::usage::Usage::new("this command is not built yet"))
-}
+mod build;
+mod changes;
+mod command;
+mod cost;
+mod director;
+mod fingerprint;
+mod games;
+mod grading;
+mod journal;
+mod local;
+mod manifest;
+mod openings;
+mod progress;
+mod roster;
+mod run;
+mod schedule;
+mod slurm;
+mod swiss;
+mod tally;
+mod tree;
+mod trial;
 
-#[derive(clap::Args)]
-pub struct WorkerArgs {}
-
-pub fn work(_: WorkerArgs) -> anyhow::Result<()> {
-    run(Args {})
-}
+pub use self::{
+    build::{BuildArgs, Builder, words},
+    command::{Args, checked, run},
+    cost::Cost,
+    games::Game,
+    grading::play_panel,
+    journal::{Journal, Reader},
+    local::{Concurrency, Machine, on_threads},
+    manifest::{Format, Manifest, Match, Plan, Role},
+    progress::{Progress, say},
+    roster::{Candidate, Roster, program},
+    run::{Lock, Run, read_manifest, replace_file},
+    schedule::Fixture,
+    slurm::worker::{Args as WorkerArgs, run as work},
+    tally::{Score, rank, tally},
+    trial::{End, Trial},
+};

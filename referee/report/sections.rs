@@ -1,0 +1,149 @@
+//! The report's words and tables, which the terminal and the page share.
+
+use super::{
+    standings::{Report, Standing, Test},
+    table::{Cell, Table},
+};
+use crate::tournament::{End, Fixture, Role, Run};
+
+pub struct Section {
+    pub id: &'static str,
+    pub heading: &'static str,
+    pub help: &'static str,
+    pub table: Table,
+}
+
+pub fn summary(run: &Run, report: &Report) -> Vec<String> {
+    let (game, plan) = (&run.manifest.game, run.manifest.plan);
+    let board = match game.start() {
+        Ok(start) if game.position.is_some() => format!("from {start}"),
+        _ => format!("{} bowls, {} stones", game.bowls, game.stones),
+    };
+    let mut lines = vec![format!(
+        "{}, {}, {}; {board}, capture {}, {} s of CPU a game{}.",
+        count(report.standings.len() as u64, "player"),
+        plan.format,
+        count(report.games as u64, "game"),
+        game.capture,
+        game.budget,
+        if plan.openings { ", paired openings" } else { "" },
+    )];
+    if report.games_left > 0 {
+        lines.push(format!("Unfinished: up to {} still to play.", count(report.games_left, "game")));
+    }
+    if report.repeats > 0 {
+        let repeats = count(report.repeats as u64, "game");
+        lines.push(format!(
+            "{repeats} only repeated an earlier one move for move; the ratings count each once."
+        ));
+    }
+    lines.extend(report.sprt.iter().flat_map(|test| test_lines(run, test)));
+    lines
+}
+
+fn test_lines(run: &Run, test: &Test) -> Vec<String> {
+    let by_proxy = !run.manifest.in_role(Role::Opponent).is_empty();
+    let how = if by_proxy { "by their margins against the same opponents" } else { "head to head" };
+    let pairs = count(test.pairs.iter().sum(), "distinct pair");
+    let why = match test.end {
+        Some(End::Limit) => " at the limit; more --rounds would go on",
+        Some(End::Repeats) if by_proxy => ": the games only repeat",
+        Some(End::Repeats) => ": the games only repeat; try --against panel",
+        Some(End::Decided) | None => "",
+    };
+    vec![
+        format!("{}, {how}: {pairs} {:?}", test.players.join(" over "), test.pairs),
+        test.elo.to_string(),
+        format!("{}{why}", test.sprt.describe(test.llr)),
+    ]
+}
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn sections(report: &Report) -> Vec<Section> {
+    let mut sections = vec![standings(report), marks(report), forfeits(report)];
+    sections.retain(|section| !section.table.rows.is_empty());
+    sections
+}
+
+fn standings(report: &Report) -> Section {
+    let mut table = Table::new(&[
+        "Rank",
+        "<Player",
+        "Points",
+        "Margin",
+        "Games",
+        "Won",
+        "Drawn",
+        "Lost",
+        "Forfeits",
+        "Rating",
+        "CPU",
+        "Worst CPU",
+    ]);
+    for row in &report.standings {
+        let rating = row
+            .rating
+            .zip(row.rating_margin)
+            .map(|(elo, margin)| format!("{:+} ± {margin:.0}", elo.round() + 0.0));
+        let lead = [
+            row.rank.to_string(),
+            row.name.clone(),
+            format!("{:.1}", row.match_points),
+            format!("{:+}", row.margin),
+        ];
+        let counts =
+            [row.games, row.wins, row.draws, row.losses, row.forfeits].map(|count| count.to_string());
+        let rest = [
+            rating.or(row.rating_note.map(str::to_owned)).unwrap_or_default(),
+            format!("{:.2} s", row.cpu),
+            format!("{:.2} s", row.worst_cpu),
+        ];
+        table.add(lead.into_iter().chain(counts).chain(rest));
+    }
+    let help = "A point for each two-game match won on total margin. Ratings are Bradley-Terry Elo with 95% \
+                intervals. CPU is that of all games, then of the costliest.";
+    Section { id: "standings", heading: "Standings", help, table }
+}
+
+fn marks(report: &Report) -> Section {
+    let mut marked: Vec<(&Standing, _)> =
+        report.standings.iter().filter_map(|row| Some((row, row.grade.as_ref()?))).collect();
+    marked.sort_by(|(_, a), (_, b)| a.stones_lost.total_cmp(&b.stones_lost));
+    let mut table = Table::new(&["<Player", "Stones lost", "Forfeits", "<Worst move"]);
+    for (row, mark) in marked {
+        let worst = mark.worst_move.as_ref().map_or("none".to_owned().into(), |worst| {
+            let best = worst.best.map(|best| format!(" for {best}")).unwrap_or_default();
+            let text = format!("{}{best} lost {} in {}", worst.played, worst.lost, worst.position);
+            linked(report, text, &worst.fixture, worst.ply)
+        });
+        let lost = format!("{}{:.2}", if mark.exact { "" } else { "about " }, mark.stones_lost);
+        table.add([row.name.clone().into(), lost.into(), mark.forfeits.to_string().into(), worst]);
+    }
+    let help =
+        "Stones given away in a game against the panel, by the measure of perfect play: 0 is flawless.";
+    Section { id: "marks", heading: "Marks", help, table }
+}
+
+fn forfeits(report: &Report) -> Section {
+    let mut table = Table::new(&["<Player", "<Reason", "Games", "<First case"]);
+    for row in &report.forfeits {
+        let reason = linked(report, row.reason.to_string(), &row.example, usize::from(u16::MAX));
+        table.add([
+            row.name.clone().into(),
+            reason,
+            row.games.to_string().into(),
+            Cell::from(row.detail.clone()),
+        ]);
+    }
+    let help = "A forfeit loses the game by all the stones, and loses its match.";
+    Section { id: "forfeits", heading: "Forfeits", help, table }
+}
+
+/// A cell that opens a game after `ply` moves, or at its end if it is shorter.
+fn linked(report: &Report, text: String, fixture: &Fixture, ply: usize) -> Cell {
+    let index = report.played.iter().chain(&report.graded).position(|listed| listed.id == fixture.id);
+    Cell { text, link: index.map(|index| format!("game={index}&move={ply}")) }
+}

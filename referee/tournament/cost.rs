@@ -1,0 +1,65 @@
+//! The most that is left to play.
+
+use std::fmt;
+
+use super::{
+    manifest::{Format, Manifest, Match, Role},
+    run::Run,
+    schedule::Fixture,
+    trial::Trial,
+};
+
+pub struct Cost {
+    pub games: u64,
+    /// If every program spends its whole budget.
+    pub cpu_seconds: f64,
+}
+
+impl Cost {
+    pub fn of(run: &Run) -> Cost {
+        let manifest = &run.manifest;
+        let rounds = 1..=Trial::rounds_that_count(Trial::of(run).as_ref(), manifest);
+        let matches: Vec<Match> =
+            rounds.clone().flat_map(|round| manifest.matches(round)).chain(manifest.exams()).collect();
+        let known = Cost::of_games(manifest, &run.unplayed(&matches));
+        let unpaired: u64 = match manifest.plan.format {
+            Format::Swiss => rounds.map(|round| unpaired_games(manifest, round)).sum(),
+            _ => 0,
+        };
+        let programs_a_game =
+            manifest.players.iter().filter(|player| player.is_program()).take(2).count() as u64;
+        Cost {
+            games: known.games + unpaired,
+            cpu_seconds: known.cpu_seconds + (programs_a_game * unpaired) as f64 * manifest.game.budget,
+        }
+    }
+
+    pub fn of_games(manifest: &Manifest, fixtures: &[Fixture]) -> Cost {
+        let seats = fixtures.iter().flat_map(|fixture| fixture.seats);
+        let programs = seats.filter(|&player| manifest.players[player].is_program()).count();
+        Cost { games: fixtures.len() as u64, cpu_seconds: programs as f64 * manifest.game.budget }
+    }
+}
+
+fn unpaired_games(manifest: &Manifest, round: u32) -> u64 {
+    match manifest.matches(round).iter().flat_map(Match::counts_for).count() {
+        0 => manifest.games_per_round(),
+        seated => 2 * manifest.in_role(Role::Entrant).len().saturating_sub(seated) as u64,
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.games {
+            0 => return f.write_str("No games to play"),
+            games => write!(f, "Games to play: up to {games}")?,
+        }
+        let (amount, unit) = match self.cpu_seconds {
+            0.0 => return Ok(()),
+            seconds @ ..120.0 => (seconds, "seconds"),
+            seconds @ ..7200.0 => (seconds / 60.0, "minutes"),
+            seconds => (seconds / 3600.0, "hours"),
+        };
+        write!(f, ", at worst {amount:.*} core-{unit}", usize::from(amount < 100.0))
+    }
+}

@@ -1,0 +1,171 @@
+//! Files of JSON Lines that only grow. Each has one writer, so that no lock is needed, on NFS either, and a
+//! torn line can only be a file's last.
+
+use std::{
+    collections::HashMap,
+    fs::{self, File},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::manifest::VERSION;
+use crate::usage::Usage;
+
+const LONGEST_LINE: u64 = 1 << 20;
+
+pub struct Journal {
+    path: PathBuf,
+    file: Option<File>,
+    unsaved: Vec<u8>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    entry: T,
+}
+
+/// A name that no other writer has, and that sorts after those made earlier.
+pub fn unique_name() -> String {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    format!("{:013}-{:08x}", now.as_millis(), fastrand::u32(..) ^ std::process::id())
+}
+
+impl Journal {
+    /// The file is made in `folder` when there is first something to save.
+    pub fn new(folder: &Path, writer: &str) -> Journal {
+        Journal {
+            path: folder.join(format!("{}-{writer}.jsonl", unique_name())),
+            file: None,
+            unsaved: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, entry: &impl Serialize) -> Result<()> {
+        serde_json::to_writer(&mut self.unsaved, &Versioned { version: VERSION, entry })?;
+        self.unsaved.push(b'\n');
+        Ok(())
+    }
+
+    /// Returns once all that was added is on the disk. After an error the journal must not be used again.
+    pub fn save(&mut self) -> Result<()> {
+        if self.unsaved.is_empty() {
+            return Ok(());
+        }
+        self.append().with_context(|| {
+            format!(
+                "cannot write to {}; mend that, and the same command goes on from here",
+                self.path.display()
+            )
+        })
+    }
+
+    fn append(&mut self) -> io::Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => {
+                let folder = self.path.parent().unwrap_or(Path::new("."));
+                fs::create_dir_all(folder)?;
+                let file = File::create_new(&self.path)?;
+                folder.ancestors().take(2).for_each(sync_folder);
+                none.insert(file)
+            }
+        };
+        file.write_all(&std::mem::take(&mut self.unsaved))?;
+        file.sync_data()
+    }
+}
+
+/// Makes new names in `folder` durable, where the file system has a way to.
+pub fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Reads journals, and on a later call only what they have gained.
+#[derive(Default)]
+pub struct Reader {
+    places: HashMap<PathBuf, Place>,
+}
+
+/// The end of the last whole line that was read.
+#[derive(Default)]
+struct Place {
+    bytes: u64,
+    lines: u64,
+}
+
+impl Reader {
+    /// Reads the journals in `folder` whose writer's name starts with `writer`, the oldest first. `take` says
+    /// whether an entry makes sense, and may be given one twice. A torn last line is passed over in silence,
+    /// and other damage with a warning.
+    pub fn read<T: DeserializeOwned>(
+        &mut self,
+        folder: &Path,
+        writer: &str,
+        mut take: impl FnMut(T) -> bool,
+    ) -> Result<()> {
+        let unreadable = |path: &Path| Usage::new(format!("cannot read {}", path.display()));
+        let mut paths: Vec<PathBuf> = match fs::read_dir(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            listing => listing
+                .and_then(|all| all.map(|entry| Ok(entry?.path())).collect())
+                .context(unreadable(folder))?,
+        };
+        paths.retain(|path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name.ends_with(".jsonl") && name.splitn(3, '-').nth(2).unwrap_or_default().starts_with(writer)
+        });
+        paths.sort();
+        paths.iter().try_for_each(|path| {
+            read_on(path, self.places.entry(path.clone()).or_default(), &mut take).context(unreadable(path))
+        })
+    }
+}
+
+fn read_on<T: DeserializeOwned>(
+    path: &Path,
+    place: &mut Place,
+    take: &mut impl FnMut(T) -> bool,
+) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Nothing {}
+
+    let (mut reader, mut line, mut damaged) = (BufReader::new(File::open(path)?), Vec::new(), Vec::new());
+    reader.seek(SeekFrom::Start(place.bytes))?;
+    loop {
+        line.clear();
+        let mut length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+        let is_whole = line.ends_with(b"\n");
+        let is_endless = !is_whole && length as u64 == LONGEST_LINE;
+        if is_endless {
+            length += reader.skip_until(b'\n')?;
+        }
+        let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        let taken = match serde_json::from_slice::<Versioned<T>>(json) {
+            Ok(line) if line.version <= VERSION => take(line.entry),
+            _ => match serde_json::from_slice::<Versioned<Nothing>>(json) {
+                Ok(Versioned { version, .. }) if version > VERSION => {
+                    bail!("line {} has format {version}, which needs a newer referee", place.lines + 1)
+                }
+                _ => false,
+            },
+        };
+        if !is_whole && !is_endless {
+            break;
+        }
+        *place = Place { bytes: place.bytes + length as u64, lines: place.lines + 1 };
+        if !taken && !json.is_empty() {
+            damaged.push(place.lines);
+        }
+    }
+    if let Some(first) = damaged.first() {
+        let (count, path) = (damaged.len(), path.display());
+        super::say(&format!("warning: passing over damaged lines in {path}: {count}, from line {first} on"));
+    }
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! What a tournament is: its rules, its plan and its players, as `RUN/tournament.json` holds them.
+
+use kalah::Position;
+use serde::{Deserialize, Serialize};
+
+use crate::{game, seats::Kind, stats::Sprt};
+
+/// Of the manifest, of the lines of games, and of the way that a game's id is made.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    pub version: u32,
+    pub game: game::Options,
+    pub plan: Plan,
+    pub players: Vec<Player>,
+    /// The opening of each round so far.
+    pub openings: Vec<Position>,
+    /// The matches of each Swiss round so far.
+    pub swiss: Vec<Vec<Match>>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Plan {
+    pub format: Format,
+    pub rounds: u32,
+    pub openings: bool,
+    pub sprt: Option<Sprt>,
+    /// Whether `referee tune` made the folder.
+    pub tuning: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    /// Everyone meets everyone in each round
+    RoundRobin,
+    /// The first player meets all the others; or, with --against, every player meets those opponents
+    Gauntlet,
+    /// One match each in a round, against a neighbour in the standings
+    Swiss,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Player {
+    pub name: String,
+    pub role: Role,
+    pub kind: Kind,
+    /// A digest of its command and its files, which tells when it was replaced.
+    pub fingerprint: String,
+    pub takes_position: bool,
+    /// Why it cannot play, if that is known beforehand: the end of its build log, say.
+    pub failure: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Entrant,
+    /// Named by `--against`: it meets the entrants only.
+    Opponent,
+    /// One of the panel of `--grade`, whose games count for marks only.
+    Examiner,
+}
+
+/// Two games with the sides swapped.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Match {
+    /// Indices into the manifest's players.
+    pub players: [usize; 2],
+    /// Counted from 1.
+    pub round: u32,
+    /// Whether it counts for the first player alone: a Swiss round with an odd player out has one such.
+    pub one_sided: bool,
+}
+
+impl Manifest {
+    pub fn new(game: game::Options, plan: Plan, players: Vec<Player>) -> Manifest {
+        Manifest { version: VERSION, game, plan, players, openings: Vec::new(), swiss: Vec::new() }
+    }
+
+    pub fn in_role(&self, role: Role) -> Vec<usize> {
+        (0..self.players.len()).filter(|&player| self.players[player].role == role).collect()
+    }
+
+    /// Whether nothing refers to a player or a round that cannot be, as it may after an edit by hand.
+    pub fn is_sound(&self) -> bool {
+        let is_sound = |pairing: &Match| {
+            pairing.round >= 1 && pairing.players.iter().all(|&player| player < self.players.len())
+        };
+        self.swiss.iter().flatten().all(is_sound)
+            && (self.plan.sprt.is_none() || self.in_role(Role::Entrant).len() == 2)
+            && self.check_size().is_ok()
+    }
+}
+
+impl Match {
+    pub fn counts_for(&self) -> impl Iterator<Item = usize> + use<> {
+        self.players.into_iter().take(if self.one_sided { 1 } else { 2 })
+    }
+}
+
+impl Player {
+    /// Its name, as far as that is safe in the name of a file.
+    pub fn file_name(&self) -> String {
+        let plain = |c: char| if c.is_alphanumeric() { c } else { '_' };
+        self.name.chars().take(24).map(plain).collect()
+    }
+
+    pub fn is_program(&self) -> bool {
+        matches!(self.kind, Kind::Program(_))
+    }
+}
+
+impl std::fmt::Display for Format {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Format::RoundRobin => "round robin",
+            Format::Gauntlet => "gauntlet",
+            Format::Swiss => "Swiss",
+        })
+    }
+}

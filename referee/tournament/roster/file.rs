@@ -1,0 +1,146 @@
+//! Players listed in a TOML file.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+use toml::Value;
+
+use super::Candidate;
+use crate::{
+    seats::{Kind, Private, Program},
+    text,
+    tournament::build::words,
+    usage::Usage,
+};
+
+const MOST_BYTES: u64 = 4 << 20;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct List {
+    #[serde(default, alias = "players")]
+    player: Vec<Listed>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Listed {
+    name: Option<String>,
+    command: Option<Words>,
+    folder: Option<PathBuf>,
+    build: Option<Words>,
+    #[serde(default)]
+    env: BTreeMap<String, Value>,
+    #[serde(default)]
+    takes_position: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a command, as a string or a list of strings")]
+enum Words {
+    Line(String),
+    Split(Vec<String>),
+}
+
+/// Paths in the file start from the file's own folder.
+pub fn read(path: &Path, build: Option<&[String]>) -> Result<Vec<Candidate>> {
+    let read = || {
+        let list: List = toml::from_str(&decode(path)?)
+            .map_err(|error| anyhow!(text::escape_lines(&error.to_string())))?;
+        ensure!(!list.player.is_empty(), "it has no [[player]]");
+        let base = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
+        let mut names = HashSet::new();
+        let mut candidate = |listed: Listed| {
+            if let Some(name) = &listed.name {
+                ensure!(!name.trim().is_empty(), "its name is empty");
+                ensure!(names.insert(name.clone()), "the name {name:?} is taken");
+            }
+            listed.into_candidate(&base, build)
+        };
+        (1..)
+            .zip(list.player)
+            .map(|(number, listed)| candidate(listed).context(format!("player {number}")))
+            .collect()
+    };
+    read().context(Usage::new(format!("cannot read {}", path.display())))
+}
+
+/// UTF-8, or the UTF-16 that Windows tools write.
+fn decode(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MOST_BYTES, "it is larger than {} MiB", MOST_BYTES >> 20);
+    let wide = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+    };
+    let text = match bytes[..] {
+        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
+        _ => str::from_utf8(&bytes).ok().map(str::to_owned),
+    };
+    Ok(text.context("it is not UTF-8 text")?.trim_start_matches('\u{feff}').to_owned())
+}
+
+impl Listed {
+    fn into_candidate(self, base: &Path, common_build: Option<&[String]>) -> Result<Candidate> {
+        ensure!(self.command.is_some() || self.folder.is_some(), "it needs a command or a folder");
+        ensure!(self.build.is_none() || self.folder.is_some(), "a build needs a folder");
+        let folder = self.folder.as_ref().map_or(base.to_owned(), |folder| base.join(folder));
+        let mut argv = match self.command {
+            None => vec!["./player".to_owned()],
+            Some(Words::Line(line)) if folder.join(&line).is_file() => vec![line],
+            Some(command) => command.split()?,
+        };
+        let builtin = argv.first().and_then(|word| word.parse().ok()).filter(|_| argv.len() == 1);
+        let shown =
+            self.folder.as_ref().map_or_else(|| argv.join(" "), |folder| folder.display().to_string());
+        let name = self.name.unwrap_or(shown);
+        match argv.first_mut() {
+            None => bail!("its command is empty"),
+            _ if let Some(opponent) = builtin => {
+                return Ok(Candidate::new(name, Kind::Builtin(opponent), None));
+            }
+            Some(first) if !first.contains('/') && folder.join(&first).is_file() => first.insert_str(0, "./"),
+            Some(_) => {}
+        }
+        let build = match self.build {
+            Some(own) => Some(own.split()?).filter(|words| !words.is_empty()),
+            None => common_build.filter(|_| self.folder.is_some()).map(<[String]>::to_vec),
+        };
+        let private = if self.folder.is_some() { Private::Folder } else { Private::Files };
+        let env = self.env.into_iter().map(variable).collect::<Result<_>>()?;
+        let mut candidate =
+            Candidate::new(name, Kind::Program(Program { argv, folder: Some(folder), env, private }), build);
+        candidate.player.takes_position = self.takes_position;
+        Ok(candidate)
+    }
+}
+
+impl Words {
+    fn split(self) -> Result<Vec<String>> {
+        match self {
+            Words::Line(line) => words(&line),
+            Words::Split(words) => Ok(words),
+        }
+    }
+}
+
+fn variable((name, value): (String, Value)) -> Result<(String, String)> {
+    ensure!(!name.is_empty() && !name.contains(['=', '\0']), "{name:?} is no name for a variable");
+    let value = match value {
+        Value::String(text) => text,
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => number.to_string(),
+        Value::Boolean(flag) => u8::from(flag).to_string(),
+        other => {
+            bail!("the variable {name:?} is a string, a number or a boolean, not a {}", other.type_str())
+        }
+    };
+    Ok((name, value))
+}

@@ -1,0 +1,43 @@
+//! Short names that tell players apart.
+
+use std::{
+    collections::HashMap,
+    path::{Component, Path},
+};
+
+use super::Candidate;
+
+/// Ever longer endings of a path: `player`, `ann/player`, `class/ann/player`. There is at least one.
+pub fn endings(path: &Path) -> Vec<String> {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let parts = whole.components().filter(|part| *part != Component::RootDir);
+    let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
+    let endings = (0..parts.len()).rev().map(|first| parts[first..].join("/"));
+    endings.chain([whole.display().to_string()]).collect()
+}
+
+/// Lengthens the names that clash, and numbers those that even a whole path does not tell apart.
+pub fn make_distinct(candidates: &mut [Candidate]) {
+    loop {
+        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, candidate) in candidates.iter().enumerate() {
+            by_name.entry(candidate.player.name.clone()).or_default().push(index);
+        }
+        by_name.retain(|_, namesakes| namesakes.len() > 1);
+        if by_name.is_empty() {
+            return;
+        }
+        for (name, namesakes) in by_name {
+            let first = &candidates[namesakes[0]].other_names;
+            let paths_differ = namesakes.iter().any(|&other| candidates[other].other_names != *first);
+            for (number, index) in (1..).zip(namesakes) {
+                let Candidate { player, other_names, .. } = &mut candidates[index];
+                if paths_differ && !other_names.is_empty() {
+                    player.name = other_names.remove(0);
+                } else if !paths_differ && number > 1 {
+                    player.name = format!("{name} ({number})");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A tournament's folder, and the games in it.
+
+use std::{
+    collections::HashSet,
+    fs::{self, File, TryLockError},
+    io::Write,
+    path::{Path, PathBuf},
+    thread,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use super::{
+    games::Games,
+    journal::{sync_folder, unique_name},
+    manifest::{Manifest, Match, VERSION},
+    schedule::Fixture,
+};
+use crate::usage::Usage;
+
+const MANIFEST: &str = "tournament.json";
+const LOCK: &str = "tournament.lock";
+
+pub struct Run {
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+    pub games: Games,
+}
+
+impl Run {
+    /// Reading needs no lock, so a tournament can be looked at while it runs.
+    pub fn open(folder: &Path) -> Result<Run> {
+        let missing = Usage::new(format!("{} holds no tournament: it has no {MANIFEST}", folder.display()));
+        Run::with(folder, read_manifest(folder)?.context(missing)?)
+    }
+
+    pub fn with(folder: &Path, manifest: Manifest) -> Result<Run> {
+        let mut run = Run { folder: folder.to_owned(), manifest, games: Games::default() };
+        run.read_games("")?;
+        Ok(run)
+    }
+
+    pub fn games_folder(&self) -> PathBuf {
+        self.folder.join("games")
+    }
+
+    /// Takes in the games of the writers whose name starts with `writer`.
+    pub fn read_games(&mut self, writer: &str) -> Result<()> {
+        self.games.read(&self.games_folder(), writer)
+    }
+
+    /// The games of these matches that are not on file, each once.
+    pub fn unplayed(&self, matches: &[Match]) -> Vec<Fixture> {
+        let (mut fixtures, mut listed) = (self.manifest.fixtures(matches).into_flattened(), HashSet::new());
+        fixtures.retain(|fixture| self.games.get(fixture.id).is_none() && listed.insert(fixture.id));
+        fixtures
+    }
+
+    pub fn save(&self) -> Result<()> {
+        replace_file(&self.folder.join(MANIFEST), &serde_json::to_vec_pretty(&self.manifest)?)
+    }
+}
+
+pub fn is_run(folder: &Path) -> bool {
+    folder.join(LOCK).exists() || folder.join(MANIFEST).exists()
+}
+
+pub fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
+    #[derive(Deserialize)]
+    struct Version {
+        version: u32,
+    }
+
+    let path = folder.join(MANIFEST);
+    let read = || {
+        let text = fs::read_to_string(&path)?;
+        let json = text.trim_start_matches('\u{feff}');
+        let Version { version } = serde_json::from_str(json)?;
+        ensure!(version <= VERSION, "it has format {version}, which needs a newer referee");
+        let manifest: Manifest = serde_json::from_str(json)?;
+        ensure!(manifest.is_sound(), "its players and its plan do not fit together");
+        Ok(manifest)
+    };
+    path.exists().then(read).transpose().context(Usage::new(format!("cannot read {}", path.display())))
+}
+
+/// The right to play in a folder. The kernel takes it back however the process ends.
+pub struct Lock {
+    _held: File,
+}
+
+impl Lock {
+    pub fn take(folder: &Path) -> Result<Lock> {
+        let open = || File::options().append(true).create(true).open(folder.join(LOCK));
+        let unwritable = Usage::new(format!("cannot write to {}", folder.display()));
+        let file = fs::create_dir_all(folder).and_then(|()| open()).context(unwritable)?;
+        // A process that was just killed, or a child that it had only half started, may hold on for a moment.
+        for _ in 0..40 {
+            match file.try_lock() {
+                Ok(()) => return Ok(Lock { _held: file }),
+                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(25)),
+                Err(TryLockError::Error(error)) => bail!("cannot lock {}: {error}", folder.display()),
+            }
+        }
+        bail!(Usage::new(format!("another referee is playing in {}", folder.display())))
+    }
+}
+
+/// Whatever happens, the file has either its old contents or the new.
+pub fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
+    let draft = path.with_file_name(format!(".{}.tmp", unique_name()));
+    let write = || {
+        let mut file = File::create_new(&draft)?;
+        file.write_all(contents)?;
+        file.sync_all()?;
+        fs::rename(&draft, path)
+    };
+    let written = write().inspect_err(|_| drop(fs::remove_file(&draft)));
+    path.parent().into_iter().for_each(sync_folder);
+    written.with_context(|| format!("cannot write {}", path.display()))
+}

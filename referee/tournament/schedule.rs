@@ -1,0 +1,146 @@
+//! Which games a manifest calls for.
+//!
+//! A game's id is a digest of all that decides it. Resuming and updating are therefore one thing: play the
+//! ids that are not on file.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use kalah::Position;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    changes::rules_of,
+    fingerprint::digest,
+    manifest::{Format, Manifest, Match, Player, Role},
+};
+use crate::usage::Usage;
+
+pub const MOST_PLAYERS: usize = 1000;
+pub const MOST_ROUNDS: u32 = 100_000;
+const MOST_GAMES: u64 = 2_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct GameId(u64);
+
+/// One game to be played.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Fixture {
+    pub id: GameId,
+    /// MIN and MAX, as indices into the manifest's players.
+    pub seats: [usize; 2],
+    pub round: u32,
+    /// Whether it starts from its round's opening.
+    pub from_opening: bool,
+}
+
+impl Manifest {
+    /// The matches of one round; none for a Swiss round that is not paired yet.
+    pub fn matches(&self, round: u32) -> Vec<Match> {
+        let (entrants, opponents) = (self.in_role(Role::Entrant), self.in_role(Role::Opponent));
+        let index = round as usize - 1;
+        match self.plan.format {
+            Format::Swiss => self.swiss.get(index).cloned().unwrap_or_default(),
+            Format::RoundRobin => {
+                let meets_later = |i: usize| each_against_each(&entrants[i..=i], &entrants[i + 1..], round);
+                (0..entrants.len()).flat_map(meets_later).collect()
+            }
+            Format::Gauntlet if opponents.is_empty() => {
+                let (first, others) = entrants.split_at(entrants.len().min(1));
+                each_against_each(first, others, round)
+            }
+            // A test takes the opponents in turn, so that it can stop after any one of them.
+            Format::Gauntlet if self.plan.sprt.is_some() => {
+                each_against_each(&entrants, &[opponents[index % opponents.len()]], round)
+            }
+            Format::Gauntlet => each_against_each(&entrants, &opponents, round),
+        }
+    }
+
+    /// The matches between the entrants and the panel of `--grade`.
+    pub fn exams(&self) -> Vec<Match> {
+        each_against_each(&self.in_role(Role::Entrant), &self.in_role(Role::Examiner), 1)
+    }
+
+    /// The games of each match, the one in which its first player is MIN first.
+    pub fn fixtures(&self, matches: &[Match]) -> Vec<[Fixture; 2]> {
+        let rules = rules_of(&self.game).map(|(_, value)| value).join(" ");
+        let fixture = |seats: [usize; 2], round: u32| {
+            let [min, max] = seats.map(|player| &self.players[player]);
+            let from_opening = self.has_opening(seats);
+            let when = format!("{round} {from_opening} {} {}", min.failure.is_some(), max.failure.is_some());
+            let id = digest([&rules, &when, &min.name, &min.fingerprint, &max.name, &max.fingerprint]);
+            Fixture { id: GameId(id), seats, round, from_opening }
+        };
+        let both =
+            |&Match { players: [a, b], round, .. }: &Match| [fixture([a, b], round), fixture([b, a], round)];
+        matches.iter().map(both).collect()
+    }
+
+    pub fn uses_openings(&self) -> bool {
+        (0..self.players.len()).filter(|&player| self.has_opening([player; 2])).count() >= 2
+    }
+
+    /// The panel always starts from the beginning, so that every mark is for the same task.
+    fn has_opening(&self, players: [usize; 2]) -> bool {
+        let takes = |player: &Player| player.takes_position && player.role != Role::Examiner;
+        self.plan.openings && players.iter().all(|&player| takes(&self.players[player]))
+    }
+
+    pub fn opening(&self, fixture: &Fixture) -> Option<Position> {
+        self.openings.get(fixture.round as usize - 1).copied().filter(|_| fixture.from_opening)
+    }
+
+    /// Every player of a round gets the same seed, so that a built-in opponent treats all alike.
+    pub fn seed(&self, round: u32) -> u64 {
+        digest([&self.game.seed.to_string(), &round.to_string()])
+    }
+
+    pub fn games_per_round(&self) -> u64 {
+        let entrants = self.in_role(Role::Entrant).len();
+        2 * match self.plan.format {
+            Format::Swiss => entrants.div_ceil(2),
+            _ => self.matches(1).len(),
+        } as u64
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        let players = self.in_role(Role::Entrant).len() + self.in_role(Role::Opponent).len();
+        ensure!(
+            players <= MOST_PLAYERS,
+            Usage::new(format!("at most {MOST_PLAYERS} players fit, not {players}"))
+        );
+        let games = self.games_per_round() * u64::from(self.plan.rounds);
+        ensure!(
+            games <= MOST_GAMES && self.plan.rounds <= MOST_ROUNDS,
+            Usage::new(format!("at most {MOST_GAMES} games fit in one run, not {games}"))
+        );
+        Ok(())
+    }
+}
+
+fn each_against_each(these: &[usize], those: &[usize], round: u32) -> Vec<Match> {
+    let pairs = these.iter().flat_map(|&this| those.iter().map(move |&that| [this, that]));
+    pairs.map(|players| Match { players, round, one_sided: false }).collect()
+}
+
+impl fmt::Display for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl From<GameId> for String {
+    fn from(id: GameId) -> String {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for GameId {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<GameId, Self::Error> {
+        u64::from_str_radix(&text, 16).map(GameId)
+    }
+}

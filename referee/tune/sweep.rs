@@ -1,0 +1,78 @@
+//! Plays the values one after another. They are the entrants of a gauntlet that grows as it goes, so a sweep
+//! resumes as a tournament does.
+
+use std::{ops::ControlFlow, time::Duration};
+
+use anyhow::Result;
+
+use super::{
+    parameter::Setting,
+    results::{Row, Status, forfeits, overspends},
+};
+use crate::{
+    report::Solved,
+    tournament::{Builder, Candidate, Machine, Match, Progress, Run, say},
+};
+
+pub struct Sweep<'a> {
+    pub run: Run,
+    pub solved: Solved,
+    pub builder: Builder<'a>,
+    /// The CPU for solving one position; none if stones lost are not wanted.
+    pub effort: Option<Duration>,
+    /// The budget less the reserve.
+    pub allowed: f64,
+}
+
+impl Sweep<'_> {
+    /// Goes up through `settings` until one overspends.
+    pub fn climb(
+        &mut self,
+        settings: &[Setting],
+        candidate: &dyn Fn(&Setting) -> Result<Candidate>,
+    ) -> Result<Vec<Row>> {
+        let mut rows: Vec<Row> = Vec::new();
+        for setting in settings {
+            if rows.last().is_some_and(|row| row.status == Status::Overspends) {
+                break;
+            }
+            let matches = self.enter(candidate(setting)?)?;
+            self.play(&matches, &setting.label(0))?;
+            rows.push(Row::of(setting, &self.run, &self.solved, &matches, self.allowed));
+        }
+        Ok(rows)
+    }
+
+    /// Returns the new entrant's matches.
+    fn enter(&mut self, candidate: Candidate) -> Result<Vec<Match>> {
+        let manifest = &mut self.run.manifest;
+        let entrant = manifest.players.len();
+        manifest.players.extend(self.builder.prepare(vec![candidate])?);
+        let all = (1..=manifest.plan.rounds).flat_map(|round| manifest.matches(round));
+        let matches = all.filter(|pairing| pairing.players[0] == entrant).collect();
+        self.run.save()?;
+        Ok(matches)
+    }
+
+    fn play(&mut self, matches: &[Match], label: &str) -> Result<()> {
+        let (run, threads) = (&mut self.run, self.builder.threads);
+        if run.manifest.players[matches[0].players[0]].failure.is_some() || overspends(run, matches) {
+            return Ok(());
+        }
+        let (fixtures, on_file) = (run.unplayed(matches), run.games.len());
+        let progress = Progress::new(fixtures.len() as u64, "games");
+        progress.note(crate::text::escape(label));
+        Machine::new(threads).play(run, &fixtures, &mut |run| {
+            progress.set((run.games.len() - on_file) as u64);
+            if overspends(run, matches) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        drop(progress);
+        if overspends(run, matches) {
+            return Ok(());
+        }
+        if let Some((reason, detail)) = forfeits(run, matches).first() {
+            say(&format!("warning: {label} forfeits ({reason}): {detail}"));
+        }
+        self.effort.map_or(Ok(()), |effort| self.solved.extend(run, matches, effort, threads))
+    }
+}
