@@ -1,0 +1,77 @@
+//! What every request must pass before its body is read.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{Request, State},
+    http::{HeaderMap, HeaderValue, StatusCode, header},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+
+use super::{
+    address::Names,
+    lobby::{Lobby, Visitor},
+};
+
+/// A status, and the reason in words for the page to show.
+pub struct Refusal(pub StatusCode, pub String);
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, self.1).into_response()
+    }
+}
+
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Refusal {
+        Refusal(StatusCode::BAD_REQUEST, format!("{error:#}"))
+    }
+}
+
+pub fn forbidden(why: &str) -> Refusal {
+    Refusal(StatusCode::FORBIDDEN, why.to_owned())
+}
+
+pub async fn check(
+    State((names, lobby)): State<(Arc<Names>, Arc<Lobby>)>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match admit(request, &names, &lobby) {
+        Ok(request) => next.run(request).await,
+        Err(refusal) => refusal.into_response(),
+    };
+    for (name, value) in [
+        (header::CACHE_CONTROL, "no-store"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn admit(mut request: Request, names: &Names, lobby: &Lobby) -> Result<Request, Refusal> {
+    let headers = request.headers();
+    let host =
+        headers.get(header::HOST).and_then(|host| host.to_str().ok()).filter(|host| names.include(host));
+    let host =
+        host.ok_or_else(|| forbidden("this server does not go by that name; use the link that it printed"))?;
+    if headers.get_all(header::ORIGIN).iter().any(|origin| *origin != format!("http://{host}")) {
+        return Err(forbidden("requests from other sites are refused"));
+    }
+    if request.uri().path() != "/" {
+        let visitor = identify(headers, lobby)?;
+        request.extensions_mut().insert(visitor);
+    }
+    Ok(request)
+}
+
+pub fn identify(headers: &HeaderMap, lobby: &Lobby) -> Result<Visitor, Refusal> {
+    let secret =
+        headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
+    secret.and_then(|secret| lobby.visitor(secret)).ok_or_else(|| {
+        forbidden("this link holds no valid secret: open the whole link that the server printed, or ask for a new one")
+    })
+}

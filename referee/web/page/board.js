@@ -1,0 +1,137 @@
+// The board: its bowls, their marks and values, and the preview of a move.
+
+import { enable, find, html, onPress, part, redraw, svg, write } from "./dom.js";
+import { look } from "./look.js";
+import { drawPieces } from "./pieces.js";
+import { act } from "./server.js";
+import { mayMove, nearSeat, onRender, seatOf, shownIndex, shownPly, state } from "./state.js";
+import { counted, landingWords, signed, worthWords } from "./words.js";
+/** @import {Game, Move} from "./types.js" */
+
+/** @type {number | null} The bowl under the pointer or the keyboard's focus. */
+let pointedAt = null;
+
+/** @param {number} place */
+export const placeAt = (place) => find(`[data-place="${place}"]`, HTMLElement, part("board"));
+
+/**
+ * @param {number} place
+ * @param {number} count
+ */
+export function fillPlace(place, count) {
+  const pieces = find("svg", SVGElement, placeAt(place));
+  redraw(pieces, [look.theme, count], () => drawPieces(look.theme, count, place));
+  write(find(".count", HTMLElement, placeAt(place)), String(count));
+}
+
+/**
+ * Puts a place into a grid that has the kalahs at its ends; the style sheet turns that upright on a phone.
+ * @param {HTMLElement} cell
+ * @param {number} place
+ * @param {number} bowls
+ * @param {boolean} near
+ */
+export function arrange(cell, place, bowls, near) {
+  const along = place % (bowls + 1);
+  cell.classList.add(near ? "near" : "far", along === bowls ? "kalah" : "bowl");
+  cell.style.setProperty("--along", String(near ? along + 2 : bowls + 1 - along));
+  return cell;
+}
+
+/** @param {number | null} place */
+function pointAt(place) {
+  pointedAt = place;
+  if (state.game) showPreview(state.game);
+}
+
+/**
+ * @param {Game} game
+ * @param {number} place
+ */
+function makePlace(game, place) {
+  const side = place > game.bowls ? "MAX" : "MIN";
+  const isKalah = place % (game.bowls + 1) === game.bowls;
+  /** @type {HTMLElement} */
+  const cell = html(
+    isKalah ? "div" : "button",
+    `place ${side}`,
+    html("span", "label", isKalah ? side : String(place)),
+    html("span", "hollow", svg("svg", { viewBox: "-50 -50 100 100" }), html("span", "gain"), html("span", "worth")),
+    html("span", "count"),
+  );
+  cell.dataset.place = String(place);
+  if (isKalah) cell.setAttribute("role", "img");
+  else onPress(cell, () => act({ action: "move", bowl: place, position: state.shown }));
+  cell.addEventListener("pointerenter", (event) => event.pointerType === "touch" || pointAt(place));
+  cell.addEventListener("focus", () => cell.matches(":focus-visible") && pointAt(place));
+  for (const leaving of ["pointerleave", "blur"]) cell.addEventListener(leaving, () => pointAt(null));
+  return arrange(cell, place, game.bowls, nearSeat(game).side === side);
+}
+
+/** @param {Move | null | undefined} move */
+function capturedBowls(move) {
+  return move?.steps.flatMap(({ change }) => (change.kind === "capture" ? [change.bowl, change.opposite] : [])) ?? [];
+}
+
+/** @param {Game} game */
+function showPreview(game) {
+  const move = mayMove(game) ? game.legal.find((legal) => legal.bowl === pointedAt) : undefined;
+  const sown = move?.steps.flatMap(({ change }) => (change.kind === "sow" ? change.places : [])) ?? [];
+  shownPly(game).counts.forEach((_, place) => {
+    const gain = sown.filter((other) => other === place).length;
+    write(find(".gain", HTMLElement, placeAt(place)), gain ? `+${gain}` : "");
+    placeAt(place).classList.toggle("lands", move?.lands === place);
+    placeAt(place).classList.toggle("threatened", capturedBowls(move).includes(place));
+  });
+  write(part("preview"), move ? `Bowl ${move.bowl} ${landingWords(game, move)}.` : "");
+}
+
+/**
+ * @param {Game} game
+ * @param {number} place
+ */
+function markPlace(game, place) {
+  const cell = placeAt(place);
+  const { counts, analysis, position } = shownPly(game);
+  const last = state.animating ? null : game.plies[shownIndex(game) - 1]?.move;
+  const move = mayMove(game) ? game.legal.find((legal) => legal.bowl === place) : undefined;
+  const known = state.animating ? null : analysis;
+  const worth = look.analysis ? known?.moves.find((valued) => valued.bowl === place) : undefined;
+  const hinted = state.hinted === position && known?.best === place;
+  const marks = {
+    legal: move,
+    hinted,
+    emptied: last?.bowl === place,
+    captured: capturedBowls(last).includes(place),
+    best: worth && known?.moves.every((other) => other.value <= worth.value),
+    estimated: worth && !worth.exact,
+  };
+  for (const [mark, on] of Object.entries(marks)) cell.classList.toggle(mark, Boolean(on));
+  write(find(".worth", HTMLElement, cell), worth ? (worth.exact ? "" : "≈") + signed(worth.value) : "");
+
+  const owner = seatOf(game, place > game.bowls ? "MAX" : "MIN").name;
+  const isBowl = cell instanceof HTMLButtonElement;
+  const words = [
+    `${owner}'s ${isBowl ? `bowl ${place}` : "kalah"}: ${counted(counts[place], "stone")}`,
+    move && landingWords(game, move),
+    worth && `worth ${worthWords(worth)}`,
+    hinted && "the hint",
+  ];
+  cell.setAttribute("aria-label", words.filter(Boolean).join("; "));
+  if (isBowl) enable(cell, Boolean(move));
+}
+
+export function setUpBoard() {
+  onRender((game) => {
+    const { counts } = shownPly(game);
+    const board = part("board");
+    board.style.setProperty("--bowls", String(game.bowls));
+    board.setAttribute("aria-busy", String(state.animating));
+    redraw(board, [game.bowls, nearSeat(game).side], () => counts.map((_, place) => makePlace(game, place)));
+    counts.forEach((count, place) => {
+      if (!state.animating) fillPlace(place, count);
+      markPlace(game, place);
+    });
+    showPreview(game);
+  });
+}

@@ -1,0 +1,57 @@
+// The value through the game, with MIN's lead upwards and a dot on each mistake.
+
+import { find, redraw, svg } from "./dom.js";
+import { look } from "./look.js";
+import { mistakeOf } from "./moves.js";
+import { lookAt, onRender, shownIndex, state } from "./state.js";
+import { counted, signed } from "./words.js";
+/** @import {Game} from "./types.js" */
+
+const PLOT = { left: 30, right: 314, middle: 60, reach: 50, width: 320 };
+
+/** @param {Game} game */
+const graphStep = (game) => (PLOT.right - PLOT.left) / Math.max(game.plies.length - 1, 10);
+
+/** @param {Game} game */
+function drawGraph(game) {
+  const worths = game.plies.map((ply) => ply.analysis?.worth);
+  const most = Math.max(4, ...worths.map((worth) => Math.abs(worth?.value ?? 0)));
+  const x = (/** @type {number} */ index) => PLOT.left + index * graphStep(game);
+  const y = (/** @type {number} */ value) => PLOT.middle - (value / most) * PLOT.reach;
+  const band = { x: PLOT.left, width: PLOT.right - PLOT.left, height: PLOT.reach };
+  const drawn = [
+    svg("rect", { ...band, y: y(most), class: "MIN" }),
+    svg("rect", { ...band, y: y(0), class: "MAX" }),
+    svg("text", { x: PLOT.left + 4, y: y(most) + 11 }, "MIN ahead"),
+    svg("text", { x: PLOT.left + 4, y: y(-most) - 4 }, "MAX ahead"),
+    ...[most, 0, -most].map((value) => svg("text", { x: PLOT.left - 4, y: y(value) + 3, class: "tick" }, signed(value))),
+    svg("path", { d: `M${x(shownIndex(game))} ${y(most)}V${y(-most)}`, class: "cursor" }),
+  ];
+  const dots = [];
+  for (const [index, worth] of worths.entries()) {
+    if (!worth) continue;
+    const before = worths[index - 1] ?? worth;
+    const d = `M${x(worths[index - 1] ? index - 1 : index)} ${y(before.value)}L${x(index)} ${y(worth.value)}`;
+    drawn.push(svg("path", { d, class: before.exact && worth.exact ? "line" : "line estimated" }));
+    const lost = index > 0 && mistakeOf(game.plies[index - 1]);
+    if (!lost) continue;
+    const title = svg("title", {}, `Move ${index} lost ${counted(lost.value, "stone")}`);
+    dots.push(svg("circle", { cx: x(index), cy: y(worth.value), r: 3.2, class: "mistake" }, title));
+  }
+  return [...drawn, ...dots];
+}
+
+export function setUpGraph() {
+  const graph = find("#graph", SVGElement);
+  graph.addEventListener("click", (event) => {
+    const box = graph.getBoundingClientRect();
+    const along = ((event.clientX - box.x) / box.width) * PLOT.width - PLOT.left;
+    if (state.game) lookAt(Math.round(along / graphStep(state.game)));
+  });
+  onRender((game) => {
+    const mistakes = game.plies.filter(mistakeOf).length;
+    graph.toggleAttribute("hidden", !look.analysis);
+    graph.ariaLabel = `The value through the game, with ${counted(mistakes, "mistake")}; the list of moves names each.`;
+    redraw(graph, [game.id, game.version, shownIndex(game), look.analysis], () => drawGraph(game));
+  });
+}

@@ -1,0 +1,143 @@
+//! The requests that the page makes. They are no public interface.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Context;
+use axum::{
+    Extension, Json, Router,
+    body::{self, Body, Bytes},
+    extract::{Path, Query, State},
+    http::{HeaderMap, StatusCode, header::CONTENT_TYPE},
+    middleware,
+    response::IntoResponse,
+    routing::{get, post},
+};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::{
+    action::{Action, Setup},
+    address::Names,
+    game::Game,
+    guard::{self, Refusal, forbidden},
+    lobby::{Lobby, Visitor},
+    occupant::Occupant,
+    page,
+    table::Table,
+    view,
+};
+use crate::{
+    record::{self, Pair, Record},
+    terminal::Line,
+};
+
+const MOST_ACTION_BYTES: usize = 4096;
+/// How long a request may wait for a change, or take over its body.
+const PATIENCE: Duration = Duration::from_secs(25);
+
+type Shared = State<Arc<Lobby>>;
+type Who = Extension<Visitor>;
+type Reply = Result<Json<Value>, Refusal>;
+
+pub fn router(lobby: Arc<Lobby>, names: Names) -> Router {
+    Router::new()
+        .route("/", get(page::serve))
+        .route("/api/games", get(list).post(open))
+        .route("/api/games/{id}", get(watch).post(act).delete(close))
+        .route("/api/games/{id}/record", get(save))
+        .route("/api/records", post(load))
+        .layer(middleware::from_fn_with_state((Arc::new(names), lobby.clone()), guard::check))
+        .with_state(lobby)
+}
+
+async fn read(body: Body, most: usize) -> Result<Bytes, Refusal> {
+    let bytes = timeout(PATIENCE, body::to_bytes(body, most)).await.context("the request took too long")?;
+    let too_big = format!("that is too big: the most is {} KiB", most >> 10);
+    bytes.map_err(|_| Refusal(StatusCode::PAYLOAD_TOO_LARGE, too_big))
+}
+
+async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Refusal> {
+    Ok(serde_json::from_slice(&read(body, MOST_ACTION_BYTES).await?).context("the request is malformed")?)
+}
+
+fn find(lobby: &Lobby, visitor: Visitor, id: u64) -> Result<Arc<Table>, Refusal> {
+    let table = lobby.table(id).filter(|_| visitor.may_see(id));
+    table.ok_or_else(|| Refusal(StatusCode::NOT_FOUND, "there is no such game".to_owned()))
+}
+
+fn ensure_host(visitor: Visitor) -> Result<(), Refusal> {
+    if visitor == Visitor::Host { Ok(()) } else { Err(forbidden("only the host can do that")) }
+}
+
+async fn list(State(lobby): Shared, Extension(visitor): Who) -> Json<Value> {
+    Json(view::of_lobby(&lobby, visitor))
+}
+
+async fn open(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply {
+    #[derive(Deserialize)]
+    struct Another {
+        #[serde(flatten)]
+        setup: Setup,
+        seats_of: u64,
+    }
+    ensure_host(visitor)?;
+    let Another { setup, seats_of } = read_json(body).await?;
+    let seats = find(&lobby, visitor, seats_of)?.lock().seats.clone();
+    Ok(Json(json!({"id": lobby.open(Game::new(setup.line()?, seats))?})))
+}
+
+async fn load(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply {
+    ensure_host(visitor)?;
+    let bytes = read(body, record::MOST_BYTES).await?;
+    let record = Record::parse(&String::from_utf8_lossy(&bytes)).context("cannot load that file")?;
+    let seats = Pair::from_fn(|side| Occupant::recorded(&record.players[side], side, &lobby.programs));
+    Ok(Json(json!({"id": lobby.open(Game::new(Line::of_record(&record)?, seats))?})))
+}
+
+#[derive(Deserialize)]
+struct Seen {
+    after: Option<u64>,
+}
+
+/// The game, once it has changed from the version that the page has seen.
+async fn watch(
+    State(lobby): Shared,
+    Extension(visitor): Who,
+    Path(id): Path<u64>,
+    Query(seen): Query<Seen>,
+    headers: HeaderMap,
+) -> Reply {
+    if let Some(version) = seen.after {
+        let _ = timeout(PATIENCE, find(&lobby, visitor, id)?.outgrows(version)).await;
+    }
+    // Meanwhile the invitation may have been taken back, or the game closed.
+    let visitor = guard::identify(&headers, &lobby)?;
+    Ok(Json(view::of_game(&*find(&lobby, visitor, id)?, &lobby, visitor)))
+}
+
+async fn act(State(lobby): Shared, Path(id): Path<u64>, headers: HeaderMap, body: Body) -> Reply {
+    let action: Action = read_json(body).await?;
+    let visitor = guard::identify(&headers, &lobby)?;
+    let table = find(&lobby, visitor, id)?;
+    table.change(|game| match action.is_open_to(visitor, game) {
+        true => Ok(action.apply(game, &lobby)?),
+        false => Err(forbidden("this link does not allow that")),
+    })?;
+    lobby.wake_analyst();
+    Ok(Json(view::of_game(&table, &lobby, visitor)))
+}
+
+async fn save(
+    State(lobby): Shared,
+    Extension(visitor): Who,
+    Path(id): Path<u64>,
+) -> Result<impl IntoResponse, Refusal> {
+    let record = find(&lobby, visitor, id)?.lock().record(&lobby.options)?;
+    Ok(([(CONTENT_TYPE, "application/json")], record.to_json()))
+}
+
+async fn close(State(lobby): Shared, Extension(visitor): Who, Path(id): Path<u64>) -> Result<(), Refusal> {
+    ensure_host(visitor)?;
+    Ok(lobby.close(&*find(&lobby, visitor, id)?)?)
+}
