@@ -1,6 +1,172 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `referee check`: is a player fit to hand in?
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!(crate::usage::Usage::new("this command is not built yet"))
+mod exam;
+mod findings;
+mod situations;
+mod steering;
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::Path,
+    sync::{
+        atomic::{AtomicUsize, Ordering},
+        mpsc,
+    },
+    thread,
+};
+
+use anyhow::{Context, Result, ensure};
+use clap::{ArgMatches, Command, FromArgMatches, parser::ValueSource};
+use findings::Findings;
+
+use crate::{
+    game::Options,
+    seats::{Entrant, Kind, Private, Program},
+    text,
+    usage::Usage,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  referee check ./mine                    is it fit to hand in?
+  referee check ./mine --capture opposite ... to a course with that rule?
+  referee check ./sampleplayer            which capture rule does the course's own player follow?
+  referee check class/ --sandbox          every executable in it, and each sub-folder's player";
+const MOST_AT_ONCE: usize = 8;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("silence", |silence| silence.default_value("5")))]
+pub struct Args {
+    /// Files, commands in quotes, or folders of players
+    #[arg(value_name = "PLAYER|DIR", required = true)]
+    players: Vec<String>,
+    // Before the options, which take their values out of the matches.
+    #[command(flatten)]
+    rule: RuleIsNamed,
+    #[command(flatten)]
+    options: Options,
+    /// Print one line of JSON for each player
+    #[arg(long)]
+    json: bool,
+}
+
+/// Whether `--capture` was given. If not, a player of either rule is fit.
+struct RuleIsNamed(bool);
+
+impl FromArgMatches for RuleIsNamed {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<RuleIsNamed, clap::Error> {
+        Ok(RuleIsNamed(matches.value_source("capture") == Some(ValueSource::CommandLine)))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        RuleIsNamed::from_arg_matches(matches).map(|named| *self = named)
+    }
+}
+
+impl clap::Args for RuleIsNamed {
+    fn augment_args(command: Command) -> Command {
+        command
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        command
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    args.options.start()?;
+    let mut entrants = Vec::new();
+    for player in &args.players {
+        if Path::new(player).is_dir() {
+            entrants.extend(players_in(Path::new(player), &args.options)?);
+        } else {
+            let entrant = Entrant::resolve(player)?;
+            ensure!(entrant.program().is_some(), Usage::new(format!("{player} is no program to check")));
+            entrant.ensure_startable()?;
+            entrants.push(entrant);
+        }
+    }
+    let mut fit = 0;
+    examine_all(&entrants, &args, |findings| {
+        fit += usize::from(findings.fit);
+        Ok(text::print_line(if args.json {
+            serde_json::to_string(findings)?
+        } else {
+            format!("{findings}\n")
+        })?)
+    })?;
+    if !args.json && entrants.len() > 1 {
+        text::print_line(format!("{fit} of {} players are fit to hand in.", entrants.len()))?;
+    }
+    Ok(())
+}
+
+/// Examines several players at once, and shows their findings in the order given.
+fn examine_all(
+    entrants: &[Entrant],
+    args: &Args,
+    mut show: impl FnMut(&Findings) -> Result<()>,
+) -> Result<()> {
+    let workers =
+        thread::available_parallelism().map_or(1, usize::from).min(MOST_AT_ONCE).min(entrants.len());
+    let next = AtomicUsize::new(0);
+    let examine = |at: usize| {
+        let logs = args.options.logs.as_ref().map(|logs| logs.join(format!("player-{}", at + 1)));
+        let options = Options { logs, ..args.options.clone() };
+        exam::examine(&entrants[at], &options, args.rule.0).map(|exam| Findings::of(&entrants[at], &exam))
+    };
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::channel();
+        for sender in vec![sender; workers] {
+            let mut turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            scope.spawn(move || {
+                turns
+                    .by_ref()
+                    .take_while(|&at| at < entrants.len())
+                    .all(|at| sender.send((at, examine(at))).is_ok())
+            });
+        }
+        let (mut early, mut shown) = (BTreeMap::new(), 0);
+        for (at, findings) in results {
+            early.insert(at, findings?);
+            while let Some(findings) = early.remove(&shown) {
+                show(&findings)?;
+                shown += 1;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Each executable in `folder`, and each sub-folder's `player`, which runs in a copy of that sub-folder.
+fn players_in(folder: &Path, options: &Options) -> Result<Vec<Entrant>> {
+    let shown = text::escape(&folder.to_string_lossy());
+    let entries = fs::read_dir(folder).with_context(|| Usage::new(format!("cannot read {shown}")))?;
+    let mut entrants = Vec::new();
+    for entry in entries {
+        let (path, name) =
+            entry.map(|entry| (entry.path(), entry.file_name().to_string_lossy().into_owned()))?;
+        let (folder, file, private) = match path.is_dir() {
+            true => (path.as_path(), "player", Private::Folder),
+            false => (folder, name.as_str(), Private::Files),
+        };
+        let program = Program {
+            argv: vec![format!("./{file}")],
+            folder: Some(folder.into()),
+            private,
+            ..Program::default()
+        };
+        // A sub-folder without a player is a submission that is not fit; a plain file is just a file.
+        if !name.starts_with('.') && (path.is_dir() || program.executable().is_ok()) {
+            entrants
+                .push(Entrant { name: path.to_string_lossy().into_owned(), kind: Kind::Program(program) });
+        }
+    }
+    ensure!(!entrants.is_empty(), Usage::new(format!("{shown} holds no executable and no sub-folder")));
+    if !options.sandbox {
+        eprintln!("referee: warning: without --sandbox these programs can do all that you can");
+    }
+    entrants.sort_by(|one, other| one.name.cmp(&other.name));
+    Ok(entrants)
 }

@@ -91,7 +91,7 @@ impl Watcher for Commentary<'_> {
 }
 
 fn kalahs(record: &Record) -> Result<[u32; 2]> {
-    let end = record.replay()?.pop().unwrap_or(record.start);
+    let end = record.end()?;
     Ok(Side::BOTH.map(|side| end.kalah(side)))
 }
 

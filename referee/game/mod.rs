@@ -12,7 +12,7 @@ use kalah::{Position, Side};
 pub use crate::seats::Options;
 use crate::{
     record::{self, Limits, Pair, Reason, Record, Verdict, Winner},
-    seats::{Ending, Entrant, Fault, Seat, Turn},
+    seats::{Ending, Entrant, Fault, Kind, Seat, Turn},
 };
 
 /// Follows a game as it is played; `()` does so in silence.
@@ -26,6 +26,11 @@ pub trait Watcher {
     /// A player has left: how a program ended, if by itself, and what it wrote that was never read as a move.
     fn left(&mut self, _side: Side, _ending: Option<Ending>, _unread: Option<String>) {}
 
+    /// The move of a `human` seat, if the watcher plays that side itself.
+    fn choose(&mut self, _position: &Position) -> Option<usize> {
+        None
+    }
+
     /// Asked many times a second; true breaks the game off, without a verdict.
     fn is_cancelled(&self) -> bool {
         false
@@ -34,7 +39,7 @@ pub trait Watcher {
 
 impl Watcher for () {}
 
-/// Plays one game between MIN and MAX, neither of them a person. Many threads may call it at once.
+/// Plays one game between MIN and MAX. Many threads may call it at once.
 ///
 /// Whatever a player does gives a record. An error is the fault of the options or of the machine.
 pub fn play(options: &Options, entrants: [&Entrant; 2], watcher: &mut impl Watcher) -> Result<Record> {
@@ -59,7 +64,12 @@ pub fn play(options: &Options, entrants: [&Entrant; 2], watcher: &mut impl Watch
     };
     while verdict.is_none() && !position.is_over() && !watcher.is_cancelled() {
         let (mover, waiter) = (position.mover(), position.mover().other());
-        let turn = seats[mover].poll_move(&position)?;
+        let chosen =
+            (entrants[mover.index()].kind == Kind::Human).then(|| watcher.choose(&position)).flatten();
+        let turn = match chosen {
+            Some(bowl) => Turn::Move { bowl, cpu: Duration::ZERO },
+            None => seats[mover].poll_move(&position)?,
+        };
         if let Turn::Move { bowl, cpu } = turn {
             let after = position.play(bowl, options.capture)?;
             seats[waiter].tell(&position, bowl);
@@ -97,7 +107,7 @@ pub fn new_record(options: &Options, entrants: [&Entrant; 2]) -> Result<Record> 
 
 /// The verdict when `side` commits `fault` after the moves of `record`, with hints for its author.
 pub fn forfeit(record: &Record, side: Side, fault: &Fault) -> Verdict {
-    let end = record.replay().ok().and_then(|mut positions| positions.pop()).unwrap_or(record.start);
+    let end = record.end().unwrap_or(record.start);
     let hint =
         hints::hint(record, &end, side, fault).map(|hint| format!("\nHint: {hint}")).unwrap_or_default();
     Verdict {

@@ -65,7 +65,7 @@ impl Record {
 
     /// Fails unless the moves, their times and the verdict agree.
     pub fn validate(&self) -> Result<()> {
-        let end = self.replay()?.pop().unwrap_or(self.start);
+        let end = self.end()?;
         let (moves, times) = (self.moves.len(), self.move_cpu.len());
         ensure!(moves == times, "it has {moves} moves but {times} CPU times");
         let is_time = |seconds: &f64| (0.0..1e12).contains(seconds);

@@ -149,6 +149,11 @@ impl Record {
         Ok(positions)
     }
 
+    /// The position after the last move.
+    pub fn end(&self) -> Result<Position> {
+        Ok(self.replay()?.pop().unwrap_or(self.start))
+    }
+
     /// By how many stones `side` won, a forfeit counting as all of them; none in an unfinished game.
     pub fn margin(&self, side: Side) -> Option<i32> {
         self.verdict.as_ref().map(|verdict| verdict.margin(side, self.start.stones()))

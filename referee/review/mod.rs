@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod command;
+mod list;
 
 use anyhow::Result;
 pub use command::{Args, run};

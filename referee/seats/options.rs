@@ -48,6 +48,10 @@ pub struct Options {
     /// Keep each program's stderr in this folder
     #[arg(long, value_name = "DIR")]
     pub logs: Option<PathBuf>,
+    /// Leave programs to their own idea of the capture rule, as a course's referee does.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub capture_is_untold: bool,
 }
 
 impl Default for Options {
@@ -63,6 +67,7 @@ impl Default for Options {
             sandbox: false,
             seed: 0,
             logs: None,
+            capture_is_untold: false,
         }
     }
 }
@@ -91,7 +96,7 @@ impl Options {
         let mut variables = vec![
             ("KALAH_BOWLS", Some(start.bowls().to_string())),
             ("KALAH_STONES", Some(self.stones.to_string())),
-            ("KALAH_CAPTURE", Some(self.capture.to_string())),
+            ("KALAH_CAPTURE", (!self.capture_is_untold).then(|| self.capture.to_string())),
             ("KALAH_BUDGET", Some(self.budget.to_string())),
             ("KALAH_POSITION", (!usual).then(|| start.to_string())),
         ];

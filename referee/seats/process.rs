@@ -210,7 +210,7 @@ impl Process {
         if let Some(unread) = self.lines.unread() {
             detail += &format!("\nHint: it wrote \"{unread}\" with no newline; end each move with one.");
         } else if look.activity == Activity::Reading {
-            detail += "\nHint: it is blocked reading its input. Flush stdout after each move (fflush(stdout) in C), \
+            detail += "\nHint: it is blocked reading its input. Flush stdout after each move (fflush(stdout) in C),\n\
                        and move again after a last stone in your own kalah.";
         }
         Ok(Some(Fault::new(Reason::Silence, detail).with_stderr(&look.stderr)))

@@ -1,0 +1,175 @@
+//! The games of a check: first those that find the player's capture rule, then those that try it out.
+
+use std::{cmp::Reverse, time::Duration};
+
+use anyhow::Result;
+use kalah::{Capture, Opponent, Position, Side};
+
+use super::{situations::Situations, steering::Steering};
+use crate::{
+    game::{self, Options, Watcher},
+    record::{Reason, Record},
+    seats::{Ending, Entrant, Kind},
+};
+
+const MOST_RULE_GAMES: usize = 6;
+const MOST_STEERED_GAMES: usize = 8;
+
+pub struct Game {
+    pub side: Side,
+    pub record: Record,
+    /// How the player ended, if by itself.
+    pub ending: Option<Ending>,
+    pub unread_output: Option<String>,
+    met: Situations,
+}
+
+impl Game {
+    pub fn forfeit(&self) -> Option<Reason> {
+        self.record.verdict.as_ref().map(|verdict| verdict.reason).filter(|&reason| reason != Reason::Score)
+    }
+
+    /// The positions of this game under the other rule, if its moves are possible there.
+    fn under_other_rule(&self) -> Option<Vec<Position>> {
+        Record { capture: self.record.capture.other(), ..self.record.clone() }.replay().ok()
+    }
+}
+
+pub struct Exam {
+    /// What `games` were played under.
+    pub options: Options,
+    pub rule_is_named: bool,
+    /// The rules that it plays by when it is not told one.
+    pub rules: Vec<Capture>,
+    /// The games that count; only the last can be a forfeit.
+    pub games: Vec<Game>,
+}
+
+impl Exam {
+    pub fn met(&self) -> Situations {
+        met_in(&self.games)
+    }
+}
+
+fn met_in(games: &[Game]) -> Situations {
+    games
+        .iter()
+        .filter(|game| game.forfeit().is_none())
+        .fold(Situations::default(), |met, game| met.with(game.met))
+}
+
+pub fn examine(player: &Entrant, options: &Options, rule_is_named: bool) -> Result<Exam> {
+    let mut table =
+        Table { player, options: Options { capture_is_untold: true, ..options.clone() }, played: 0 };
+    let mut trials: Vec<Trial> = Vec::new();
+    for rule in [options.capture, options.capture.other()] {
+        if !trials.iter().any(Trial::failed_under_both_rules) {
+            trials.push(table.try_rule(rule)?);
+        }
+    }
+    let rules = trials.iter().filter(|trial| trial.shows_rule()).map(|trial| trial.rule).collect();
+    trials.truncate(if rule_is_named { 1 } else { 2 });
+    let chosen = trials.into_iter().min_by_key(|trial| Reverse(trial.promise())).expect("one rule was tried");
+
+    (table.options.capture, table.options.capture_is_untold) = (chosen.rule, false);
+    // A forfeit counts only if it comes again once the player is told the rule.
+    let mut games = if chosen.is_clean() { chosen.games } else { table.try_rule(chosen.rule)?.games };
+    let builtin = [Opponent::Random, Opponent::Perfect].into_iter().flat_map(|opponent| [Some(opponent); 2]);
+    for (opponent, side) in builtin.chain([None; MOST_STEERED_GAMES]).zip(Side::BOTH.into_iter().cycle()) {
+        let is_complete = opponent.is_none() && met_in(&games).missing().is_empty();
+        if is_complete || games.last().is_some_and(|game| game.forfeit().is_some()) {
+            break;
+        }
+        games.push(table.play(side, opponent, &games)?);
+    }
+    Ok(Exam { options: table.options, rule_is_named, rules, games })
+}
+
+/// Games under one capture rule, up to the first forfeit.
+struct Trial {
+    rule: Capture,
+    games: Vec<Game>,
+}
+
+impl Trial {
+    fn is_clean(&self) -> bool {
+        self.games.iter().all(|game| game.forfeit().is_none())
+    }
+
+    /// Whether the player finished two games that no player of the other rule could have followed.
+    fn shows_rule(&self) -> bool {
+        self.is_clean() && self.games.iter().filter(|game| game.under_other_rule().is_none()).count() >= 2
+    }
+
+    /// Whether it forfeited before the rules had parted, and so would under the other rule too.
+    fn failed_under_both_rules(&self) -> bool {
+        self.games
+            .iter()
+            .any(|game| game.forfeit().is_some() && game.under_other_rule() == game.record.replay().ok())
+    }
+
+    /// Greater for the rule that the player more likely follows.
+    fn promise(&self) -> usize {
+        if self.is_clean() { usize::MAX } else { self.games.iter().map(|game| game.record.moves.len()).sum() }
+    }
+}
+
+struct Table<'a> {
+    player: &'a Entrant,
+    options: Options,
+    played: u64,
+}
+
+impl Table<'_> {
+    fn try_rule(&mut self, rule: Capture) -> Result<Trial> {
+        self.options.capture = rule;
+        let mut trial = Trial { rule, games: Vec::new() };
+        for side in Side::BOTH.into_iter().cycle().take(MOST_RULE_GAMES) {
+            if trial.is_clean() && !trial.shows_rule() {
+                trial.games.push(self.play(side, None, &trial.games)?);
+            }
+        }
+        Ok(trial)
+    }
+
+    /// One game against a built-in opponent, or else against steering towards what the `earlier` games missed.
+    fn play(&mut self, side: Side, opponent: Option<Opponent>, earlier: &[Game]) -> Result<Game> {
+        self.played += 1;
+        let (seed, met) = (self.options.seed.wrapping_add(earlier.len() as u64), met_in(earlier));
+        let logs = self.options.logs.as_ref().map(|logs| logs.join(format!("game-{}", self.played)));
+        let options = Options { seed, logs, ..self.options.clone() };
+        let opponent = match opponent {
+            Some(opponent) => Entrant { name: opponent.to_string(), kind: Kind::Builtin(opponent) },
+            None => Entrant { name: "the check's own opponent".to_owned(), kind: Kind::Human },
+        };
+        let (capture, random) = (options.capture, fastrand::Rng::with_seed(seed));
+        let steering = Steering { capture, side, met, under_other_rule: Some(options.start()?), random };
+        let mut examiner = Examiner { steering, ending: None, unread_output: None };
+        let entrants = if side == Side::Min { [self.player, &opponent] } else { [&opponent, self.player] };
+        let record = game::play(&options, entrants, &mut examiner)?;
+        let Examiner { steering, ending, unread_output } = examiner;
+        Ok(Game { side, record, ending, unread_output, met: steering.met })
+    }
+}
+
+struct Examiner {
+    steering: Steering,
+    ending: Option<Ending>,
+    unread_output: Option<String>,
+}
+
+impl Watcher for Examiner {
+    fn moved(&mut self, before: &Position, bowl: usize, _: &Position, _: Duration) {
+        self.steering.follow(before, bowl);
+    }
+
+    fn choose(&mut self, position: &Position) -> Option<usize> {
+        self.steering.choose(position)
+    }
+
+    fn left(&mut self, side: Side, ending: Option<Ending>, unread: Option<String>) {
+        if side == self.steering.side {
+            (self.ending, self.unread_output) = (ending, unread);
+        }
+    }
+}

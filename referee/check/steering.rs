@@ -1,0 +1,60 @@
+//! An opponent that plays not to win but to reach what the player has not met yet.
+
+use kalah::{Capture, Position, Side};
+
+use super::situations::{Situation, Situations};
+
+const PLAY_OUTS: u32 = 12;
+
+pub struct Steering {
+    pub capture: Capture,
+    /// The side of the player under test.
+    pub side: Side,
+    pub met: Situations,
+    /// The game as a player of the other capture rule sees it, until a move there is impossible.
+    pub under_other_rule: Option<Position>,
+    pub random: fastrand::Rng,
+}
+
+impl Steering {
+    pub fn follow(&mut self, before: &Position, bowl: usize) {
+        self.met = self.met.with(Situations::of_move(before, bowl, self.capture, self.side));
+        self.under_other_rule =
+            self.under_other_rule.and_then(|other| other.play(bowl, self.capture.other()).ok());
+    }
+
+    /// The move whose random continuations meet the most.
+    pub fn choose(&mut self, position: &Position) -> Option<usize> {
+        let moves = self.candidates(position, self.met);
+        let other = self.under_other_rule;
+        moves.into_iter().max_by_key(|&bowl| {
+            let tells_rules_apart =
+                other.is_some_and(|other| other.play(bowl, self.capture.other()).is_err());
+            let met: u32 = (0..PLAY_OUTS).map(|_| self.play_out(*position, bowl).count()).sum();
+            (tells_rules_apart, met)
+        })
+    }
+
+    /// While no lap has been seen, the fullest bowl is left to grow into one.
+    fn candidates(&self, position: &Position, met: Situations) -> Vec<usize> {
+        let mut moves = position.legal_moves();
+        if position.mover() != self.side && !met.has(Situation::Lap) && moves.len() > 1 {
+            let counts = position.counts();
+            let fullest = moves.iter().copied().max_by_key(|&bowl| counts[bowl]);
+            let laps = |bowl: usize| counts[bowl] as usize > 2 * position.bowls();
+            moves.retain(|&bowl| (Some(bowl) == fullest) == fullest.is_some_and(laps));
+        }
+        moves
+    }
+
+    fn play_out(&mut self, mut position: Position, first: usize) -> Situations {
+        let (mut met, mut next) = (self.met, Some(first));
+        while let Some((bowl, Ok(after))) = next.map(|bowl| (bowl, position.play(bowl, self.capture))) {
+            met = met.with(Situations::of_move(&position, bowl, self.capture, self.side));
+            position = after;
+            let moves = self.candidates(&position, met);
+            next = self.random.choice(moves);
+        }
+        met
+    }
+}

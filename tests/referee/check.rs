@@ -1,0 +1,100 @@
+//! `referee check`.
+
+use serde_json::Value;
+
+use crate::harness::{Room, assert_says};
+
+/// A board on which `perfect` costs nothing.
+const SMALL: [&str; 6] = ["--bowls", "4", "--stones", "3", "--silence", "0.3"];
+
+fn check(room: &Room, args: &[&str]) -> Value {
+    room.run(room.referee(&["check", "--json"]).args(SMALL).args(args)).json()
+}
+
+/// The names of the checks with this status.
+fn with_status<'a>(findings: &'a Value, status: &str) -> Vec<&'a str> {
+    let checks = findings["checks"].as_array().unwrap().iter();
+    checks.filter(|check| check["status"] == status).map(|check| check["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_sound_player_is_led_through_every_corner_and_its_rule_is_found() {
+    let room = Room::new();
+    for rule in ["empty", "opposite"] {
+        let findings = check(&room, &[&format!("./s {rule}")]);
+        assert_eq!((findings["fit"].as_bool(), findings["capture"].as_str()), (Some(true), Some(rule)));
+        assert_eq!(with_status(&findings, "ok").len(), 8, "{findings}");
+    }
+}
+
+#[test]
+fn the_courses_rule_counts_once_it_is_named() {
+    let room = Room::new();
+    let deaf = check(&room, &["./s opposite", "--capture", "empty"]);
+    assert!(
+        deaf["fit"] == false
+            && deaf["capture"] == "opposite"
+            && with_status(&deaf, "failed").contains(&"capture")
+    );
+    // This one reads KALAH_CAPTURE, which a course's referee does not set.
+    let attentive = check(&room, &["./s", "--capture", "opposite"]);
+    assert!(attentive["fit"] == true && with_status(&attentive, "warning") == ["capture"], "{attentive}");
+}
+
+#[test]
+fn each_fault_fails_its_own_check() {
+    let room = Room::new();
+    let cases = [
+        ("from-zero", "moves"),
+        ("prompt", "stdout"),
+        ("no-flush", "flushing"),
+        ("fear-laps", "exit"),
+        ("spin", "cpu"),
+    ];
+    for (habit, failed) in cases {
+        let findings = check(&room, &[&format!("./s {habit}"), "--budget", "0.1"]);
+        assert!(findings["fit"] == false && with_status(&findings, "failed") == [failed], "{findings}");
+    }
+}
+
+#[test]
+fn bad_manners_are_warnings() {
+    let room = Room::new();
+    for (habit, warned) in [("farewell", "stdout"), ("sulk", "exit")] {
+        let findings = check(&room, &[&format!("./s {habit}")]);
+        assert!(findings["fit"] == true && with_status(&findings, "warning") == [warned], "{findings}");
+    }
+}
+
+#[test]
+fn a_folder_is_checked_in_order_and_in_copies() {
+    let room = Room::new();
+    room.add_script("class/ann/player", "echo >timing; exec ./real \"$@\"");
+    room.add_player("class/ann/real");
+    room.add_player("class/bob");
+    room.write("class/cat/player.c", "");
+    room.write("class/notes.txt", "");
+    room.write("scratch/keep", "");
+    let run = room.run(room.referee(&["check", "class"]).args(SMALL).env("TMPDIR", room.path("scratch")));
+    let headings: Vec<&str> =
+        run.succeeded().lines().filter(|line| !line.is_empty() && !line.starts_with(' ')).collect();
+    let expected = ["class/ann: fit", "class/bob: fit", "class/cat: NOT fit", "2 of 3 players are fit"];
+    assert_eq!(
+        headings.iter().map(|line| line.split(" to hand in").next().unwrap()).collect::<Vec<_>>(),
+        expected
+    );
+    assert_says(&run.stdout, &["player: no such file"]);
+    assert_says(&run.stderr, &["without --sandbox"]);
+    assert!(!room.path("class/ann/timing").exists());
+    assert_eq!(std::fs::read_dir(room.path("scratch")).unwrap().count(), 1);
+}
+
+#[test]
+fn what_is_no_program_is_refused() {
+    let room = Room::new();
+    room.write("empty/notes.txt", "");
+    for (player, why) in [("./absent", "./absent"), ("human", "no program"), ("empty", "holds no executable")]
+    {
+        room.run(&mut room.referee(&["check", player])).refused(&[why]);
+    }
+}

@@ -1,0 +1,12 @@
+//! Single games, `referee review` and `referee check`, through the command line.
+#![cfg(all(feature = "referee", target_os = "linux"))]
+
+mod check;
+mod cleanup;
+mod command;
+mod fallback;
+mod harness;
+mod metering;
+mod records;
+mod sandbox;
+mod verdicts;

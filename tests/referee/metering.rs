@@ -1,0 +1,107 @@
+//! CPU and memory as the referee counts them.
+
+use std::thread;
+
+use crate::harness::{Game, Room};
+
+fn game(room: &Room, meter: &str, min: &str, options: &[&str]) -> Game {
+    room.run(room.game_command(min, "./s", options).env("KALAH_METER", meter)).game()
+}
+
+fn last_figure(log: &str) -> f64 {
+    log.lines().next_back().unwrap().parse().unwrap()
+}
+
+#[test]
+fn the_meter_agrees_with_the_kernel() {
+    let room = Room::new();
+    for meter in ["perf", "proc"] {
+        for habit in ["burn", "threads", "children"] {
+            let game = game(&room, meter, &format!("./s {habit} 0.1"), &["--logs", "logs"]);
+            let (ours, kernels) = (game.scored().cpu("MIN"), last_figure(&room.read("logs/MIN.log")));
+            assert!(
+                kernels >= 0.1 && (ours - kernels).abs() <= 0.02,
+                "{meter} {habit}: {ours} for {kernels}"
+            );
+            assert!(game.cpu("MAX") < 0.05, "{}", game.0);
+        }
+    }
+}
+
+#[test]
+fn orphans_are_charged() {
+    let room = Room::new();
+    for meter in ["perf", "proc"] {
+        let game = game(&room, meter, "./s orphans 0.1", &[]);
+        assert!((0.1..0.15).contains(&game.scored().cpu("MIN")), "{}", game.0);
+    }
+}
+
+#[test]
+fn children_that_nobody_waits_for_are_charged_as_far_as_the_meter_sees() {
+    let room = Room::new();
+    let by_proc = game(&room, "proc", "./s unwaited-long 0.4", &[]);
+    assert_eq!(by_proc.0["meter"]["MIN"], "proc");
+    assert!((0.2..0.45).contains(&by_proc.scored().cpu("MIN")), "{}", by_proc.0);
+
+    let best = game(&room, "perf", "./s unwaited 0.1", &[]);
+    let least = if best.0["meter"]["MIN"] == "perf" { 0.1 } else { 0.0 };
+    assert!((least..0.25).contains(&best.scored().cpu("MIN")), "{}", best.0);
+}
+
+#[test]
+fn work_on_the_opponents_turn_is_charged_to_its_owner() {
+    let game = Room::new().game("./s nap 20", "./s ponder", &["--budget", "0.1"]);
+    assert_eq!(game.forfeited("MAX", "cpu", &[]).0["moves"], serde_json::json!([]));
+}
+
+#[test]
+fn a_player_is_stopped_soon_after_its_budget() {
+    let room = Room::new();
+    for meter in ["perf", "proc"] {
+        game(&room, meter, "./s spin", &["--budget", "0.1", "--logs", "logs"]).forfeited("MIN", "cpu", &[]);
+        let reached = last_figure(&room.read("logs/MIN.log"));
+        assert!((0.05..0.35).contains(&reached), "{meter}: {reached}");
+    }
+}
+
+#[test]
+fn a_budget_passed_in_the_last_move_is_a_forfeit() {
+    let game =
+        Room::new().game("./s burn 0.004", "./s", &["--bowls", "1", "--stones", "1", "--budget", "0.003"]);
+    game.forfeited("MIN", "cpu", &[]);
+}
+
+#[test]
+fn a_busy_machine_causes_no_forfeit() {
+    let rooms: Vec<Room> = (0..8).map(|_| Room::new()).collect();
+    thread::scope(|scope| {
+        for room in &rooms {
+            scope.spawn(|| {
+                let game =
+                    room.game("./s burn 0.1", "./s burn 0.1", &["--budget", "0.2", "--silence", "0.1"]);
+                assert!(game.scored().cpu("MIN") >= 0.1);
+            });
+        }
+    });
+}
+
+#[test]
+fn address_space_mapped_files_and_shared_pages_are_no_fault() {
+    let room = Room::new();
+    room.write("table", vec![1; 32 << 20]);
+    room.game("./s share 16", "random", &["--memory", "24"]).scored();
+}
+
+#[test]
+fn each_move_has_its_own_cpu() {
+    let room = Room::new();
+    room.game("./s steady 0.01", "./s", &["--record", "game.json"]).scored();
+    let record: serde_json::Value = serde_json::from_str(&room.read("game.json")).unwrap();
+    let moves = record["moves"].as_array().unwrap().iter().zip(record["move_cpu"].as_array().unwrap());
+    let own: Vec<f64> =
+        moves.filter(|(bowl, _)| bowl.as_u64() < Some(6)).map(|(_, cpu)| cpu.as_f64().unwrap()).collect();
+    let (sum, total) = (own.iter().sum::<f64>(), record["cpu"]["MIN"].as_f64().unwrap());
+    assert!(sum >= 0.01 * own.len() as f64 && (total - sum).abs() < 0.02, "{record}");
+    assert!(own.iter().all(|&cpu| cpu < sum / 2.0), "{record}");
+}
