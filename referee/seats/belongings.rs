@@ -45,8 +45,10 @@ impl Belongings {
         let mut named: Vec<PathBuf> = pieces
             .filter(|piece| !piece.is_empty())
             .map(|piece| tidy(&working_folder.join(piece)))
-            .filter(|path| path.starts_with(&working_folder) || !sandbox::is_system(path))
-            .filter(|path| path.is_file() || (path.is_dir() && !is_common(path)))
+            .filter(|path| match path.parent() {
+                Some(folder) if path.is_file() => !sandbox::is_system(folder) && !is_special(folder),
+                _ => path.is_dir() && !is_common(path),
+            })
             .collect();
         named.dedup();
         let own_folder = match named.first() {
@@ -84,7 +86,13 @@ impl Belongings {
 fn is_common(folder: &Path) -> bool {
     let common = [env::home_dir(), Some(env::temp_dir()), Some("/tmp".into())];
     common.into_iter().flatten().any(|common| common.starts_with(folder))
-        || ["/dev", "/proc", "/sys"].iter().any(|special| folder.starts_with(special))
+        || sandbox::is_system(folder)
+        || is_special(folder)
+}
+
+fn is_special(folder: &Path) -> bool {
+    ["/dev", "/proc", "/sys"].iter().any(|special| folder.starts_with(special))
+        && !folder.starts_with("/dev/shm")
 }
 
 /// An absolute path without `.` and `..`.

@@ -70,8 +70,16 @@ fn system_folders() -> Vec<PathBuf> {
         .collect()
 }
 
-pub fn is_system(path: &Path) -> bool {
+fn is_in_sight(path: &Path) -> bool {
     system_folders().iter().any(|system| path.starts_with(system))
+}
+
+/// Whether a folder is the system's, and not a user's that happens to lie within it, as `/opt/course` may.
+pub fn is_system(folder: &Path) -> bool {
+    const PARTS: [&str; 9] = ["bin", "sbin", "lib", "lib64", "libexec", "share", "etc", "nix", "sys"];
+    folder == "/usr/local"
+        || system_folders().iter().any(|system| system == folder)
+        || (is_in_sight(folder) && folder.iter().any(|part| PARTS.iter().any(|known| part == *known)))
 }
 
 impl Sandbox {
@@ -84,10 +92,10 @@ impl Sandbox {
         Sandbox::new(BUILD_BYTES, [folder].into_iter())
     }
 
-    /// A course kept in `/opt`, say, must not show through the system.
+    /// The `private` folders must not show through the system.
     fn new<'a>(bytes: u64, private: impl Iterator<Item = &'a PathBuf>) -> Sandbox {
         let mut covered: Vec<PathBuf> =
-            private.filter(|path| is_system(path) && path.is_dir()).cloned().collect();
+            private.filter(|path| is_in_sight(path) && !is_system(path) && path.is_dir()).cloned().collect();
         covered.sort();
         covered.dedup_by(|inner, outer| inner.starts_with(outer));
         Sandbox { bytes, covered }
@@ -105,7 +113,7 @@ impl Sandbox {
         tmpfs(&mut command, self.bytes, Path::new("/"));
         for folder in system_folders() {
             match fs::read_link(&folder) {
-                Ok(target) if is_system(&Path::new("/").join(&target)) => {
+                Ok(target) if is_in_sight(&Path::new("/").join(&target)) => {
                     command.arg("--symlink").arg(target)
                 }
                 _ => command.arg("--ro-bind-try").arg(&folder),

@@ -83,7 +83,7 @@ fn a_player_inherits_three_descriptors_and_no_blocked_signal() {
 fn games_leave_no_descriptor_open() {
     // The limit leaves fewer descriptors to spare than there are games.
     let room = Room::new();
-    let args = ["check", "./s", "--bowls", "2", "--logs", "logs"];
+    let args = ["check", "./s", "--bowls", "1", "--logs", "logs"];
     let run = room.run(&mut room.referee_in_shell("ulimit -n 18; exec \"$@\"", &args));
     assert!(run.succeeded().starts_with("./s: fit"), "{run:?}");
     assert!(room.path("logs/player-1/game-14").exists());

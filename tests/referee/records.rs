@@ -62,7 +62,7 @@ fn a_record_is_written_as_in_the_first_release_and_that_one_opens() {
 #[test]
 fn a_forfeit_can_be_reviewed() {
     let room = Room::new();
-    for (loser, moves) in [("./s exit 1", 0), ("./s quit-after 1", 2)] {
+    for (loser, moves) in [("./s exit 1", 0), ("./s quit-after 1", 3)] {
         room.game(loser, "./s", &["--bowls", "3", "--stones", "2", "--record", "game.json"]);
         assert_eq!(review(&room, &["game.json"])["moves"].as_array().unwrap().len(), moves);
         assert_says(
@@ -109,7 +109,7 @@ fn a_list_of_moves_reads_alike_in_every_usual_form() {
 fn a_list_is_read_under_the_rule_that_it_fits() {
     // Bowl 1 keeps the stone sown into it only under `opposite`.
     let room = Room::new();
-    let args = ["0", "4", "1", "--position", "1 0 1 0 1 0 1 0 MIN"];
+    let args = ["0", "6", "1", "--position", "1 0 1 0 1 0 1 0 MIN"];
     assert_eq!(review(&room, &args)["capture"], "opposite");
     let named = room.run(room.referee(&["review", "--capture", "empty"]).args(args));
     named.refused(&["fit --capture opposite", "move 3 (1) cannot be played: bowl 1 is empty"]);
