@@ -1,10 +1,10 @@
 //! The command line: one game by default, or a subcommand.
 
-use std::{io::Write, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{check, game, report, review, seats, stats, tournament, tune, usage, web};
+use crate::{check, game, manual, report, review, seats, stats, tournament, tune, usage, web};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,6 +48,9 @@ enum Command {
     /// Play a share of a tournament, as a task of a Slurm job array
     #[command(hide = true)]
     Worker(tournament::WorkerArgs),
+    /// Write man pages and shell completions
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
 }
 
 pub fn main() -> ExitCode {
@@ -65,10 +68,7 @@ pub fn main() -> ExitCode {
         Some(Command::Stats(args)) => stats::run(args),
         Some(Command::Serve(args)) => web::run(args),
         Some(Command::Worker(args)) => tournament::work(args),
+        Some(Command::Manual { folder }) => manual::write(Cli::command(), &folder),
     };
-    outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
-        // With stderr closed there is nobody left to tell.
-        let _ = writeln!(std::io::stderr(), "referee: {error:#}");
-        usage::exit_code(&error)
-    })
+    usage::exit_code("referee", outcome)
 }

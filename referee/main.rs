@@ -3,6 +3,8 @@
 mod check;
 mod cli;
 mod game;
+#[path = "../src/cli/manual.rs"]
+mod manual;
 mod record;
 mod report;
 mod review;
@@ -12,6 +14,7 @@ mod terminal;
 mod text;
 mod tournament;
 mod tune;
+#[path = "../src/cli/usage.rs"]
 mod usage;
 mod web;
 

@@ -1,10 +1,24 @@
 //! Kalah: its rules, a solver and a player.
+//!
+//! [`Position`] holds the rules, [`Solver`] values positions and [`Player`] plays a game.
 
+mod book;
 mod engine;
+mod eval;
+mod opponent;
 mod rules;
+mod search;
+mod system;
+mod tables;
+mod train;
 
-pub use engine::{Choice, EngineError, Opponent, Player, Query, Settings, Solution, Solver, Worth};
+#[doc(hidden)]
+pub use engine::tools;
+pub use engine::{Choice, EngineError, Opponent, Player, Query, Settings, Solution, Solver, Style, Worth};
+pub use eval::Evaluation;
 pub use rules::{
     Capture, Change, IllegalMove, MAX_BOWLS, MAX_STONES, ParseError, Position, PositionError, Side, Step,
     perft,
 };
+pub use search::{lookahead::Algorithm, pace::Pace, proof::Progress};
+pub use tables::TableError;

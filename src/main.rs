@@ -1,1 +1,7 @@
-fn main() {}
+//! Plays Kalah over stdin and stdout, and solves positions.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -70,3 +70,11 @@ impl Observer for Gain {
         }
     }
 }
+
+impl<A: Observer, B: Observer> Observer for (A, B) {
+    #[inline(always)]
+    fn observe(&mut self, delta: Delta, before: Board, after: Board) {
+        self.0.observe(delta, before, after);
+        self.1.observe(delta, before, after);
+    }
+}

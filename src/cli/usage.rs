@@ -1,6 +1,6 @@
-//! Tells the user's faults, which exit with 2, from all others, which exit with 1.
+//! Tells the user's faults, which exit with 2, from all others, which exit with 1. Both programs use it.
 
-use std::{fmt, process::ExitCode};
+use std::{fmt, io::Write, process::ExitCode};
 
 /// A wrong call, an unreadable input or a player that cannot be started. It works as an error or as an
 /// `anyhow` context: `bail!(Usage::new("…"))`, `.context(Usage::new("…"))`.
@@ -21,6 +21,10 @@ impl fmt::Display for Usage {
 
 impl std::error::Error for Usage {}
 
-pub fn exit_code(error: &anyhow::Error) -> ExitCode {
+/// Reports a failure on stderr, in one line.
+pub fn exit_code(program: &str, outcome: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // With stderr closed there is nobody left to tell.
+    let _ = writeln!(std::io::stderr(), "{program}: {error:#}");
     ExitCode::from(if error.downcast_ref::<Usage>().is_some() { 2 } else { 1 })
 }

@@ -1,0 +1,92 @@
+//! Everything that can say what a board is worth: the book, then a proof, then an estimate.
+
+use super::Book;
+use crate::{
+    rules::{Board, Rules},
+    search::{
+        lookahead::{Estimate, Lookahead, MAX_DEPTH, Question},
+        proof::{Bounds, Prover, likely_nodes},
+    },
+    system::clock::Deadline,
+};
+
+pub struct Oracle {
+    pub rules: Rules,
+    pub book: Book,
+    pub prover: Prover,
+    pub lookahead: Lookahead<'static>,
+}
+
+impl Oracle {
+    pub fn nodes(&self) -> u64 {
+        self.prover.nodes + self.lookahead.nodes
+    }
+
+    /// What is proven of a board without any search.
+    pub fn known(&self, board: Board) -> Bounds {
+        self.book.find(board).map_or_else(|| self.prover.bounds(board), |entry| Bounds::exactly(entry.gain))
+    }
+
+    /// What is proven of a move without any search.
+    pub fn known_after(&self, board: Board, bowl: usize) -> Bounds {
+        match self.book.find(board).filter(|entry| entry.best == bowl) {
+            Some(entry) => Bounds::exactly(entry.gain),
+            None => {
+                let (child, gain) = self.rules.child(board, bowl);
+                self.known(child).before(gain)
+            }
+        }
+    }
+
+    /// Proves as much of a board as the deadline allows.
+    pub fn prove(&mut self, board: Board, deadline: &Deadline) -> Bounds {
+        let known = self.known(board);
+        if known.is_exact() || deadline.passed() {
+            return known;
+        }
+        // Tests far from the value are wasted, and a guess costs a hundredth of the proof.
+        let depth = (1.1 * (likely_nodes(self.rules, board) / 100.0).clamp(4.0, 1e6).ln()) as u32;
+        let guess = self.lookahead.deepen(board, Question::exactly(depth), &deadline.share(0.05), |_| true);
+        self.prover.prove(board, guess.stones(), deadline)
+    }
+
+    /// Proves as much of a move as the deadline allows.
+    pub fn prove_after(&mut self, board: Board, bowl: usize, deadline: &Deadline) -> Bounds {
+        let known = self.known_after(board, bowl);
+        let (child, gain) = self.rules.child(board, bowl);
+        if known.is_exact() { known } else { self.prove(child, deadline).before(gain) }
+    }
+
+    /// The best guess that the deadline and `go_on` allow.
+    pub fn estimate(
+        &mut self,
+        board: Board,
+        deadline: &Deadline,
+        go_on: impl FnMut(Estimate) -> bool,
+    ) -> Estimate {
+        self.lookahead.deepen(board, Question::up_to(MAX_DEPTH, self.prover.table()), deadline, go_on)
+    }
+
+    /// Whether sowing `bowl` gains at least `need`. None if that is not proven in time.
+    pub fn move_reaches(
+        &mut self,
+        board: Board,
+        bowl: usize,
+        need: i32,
+        deadline: &Deadline,
+    ) -> Option<bool> {
+        match self.known_after(board, bowl) {
+            known if known.lower >= need => Some(true),
+            known if known.upper < need => Some(false),
+            _ => self.prover.move_reaches(board, bowl, need, deadline),
+        }
+    }
+
+    /// A move that gains at least `need`.
+    pub fn move_reaching(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<usize> {
+        match self.book.find(board) {
+            Some(entry) => (entry.gain >= need).then_some(entry.best),
+            None => self.prover.move_reaching(board, need, deadline),
+        }
+    }
+}

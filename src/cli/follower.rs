@@ -1,0 +1,61 @@
+//! Follows a game under both capture rules, because the protocol carries no board to show a mismatch.
+
+use anyhow::{Result, bail};
+use kalah::{Capture, Position, Side};
+
+use super::usage::Usage;
+
+pub struct Follower {
+    pub capture: Capture,
+    pub position: Position,
+    /// The position under the other rule, while the moves fit that too.
+    other: Option<Position>,
+    /// A rule that was named is never given up.
+    named: bool,
+}
+
+impl Follower {
+    pub fn new(start: Position, capture: Capture, named: bool) -> Follower {
+        Follower { capture, position: start, other: Some(start), named }
+    }
+
+    /// The moves that are safe whichever rule the referee has; none if that is no concern.
+    pub fn legal_under_both(&self) -> Vec<usize> {
+        let other = self.other.filter(|_| !self.named).map(|other| other.legal_moves()).unwrap_or_default();
+        self.position.legal_moves().into_iter().filter(|bowl| other.contains(bowl)).collect()
+    }
+
+    /// Makes sure that the opponent's move can be played, by switching rules if need be. True if it switched.
+    pub fn admit(&mut self, bowl: usize) -> Result<bool> {
+        let Err(fault) = self.position.play(bowl, self.capture) else { return Ok(false) };
+        let opponent = self.position.mover();
+        let fits = |other: &Position| other.mover() == opponent && other.legal_moves().contains(&bowl);
+        self.switch_or_fail(fits, format!("{opponent} cannot play {bowl}: {fault}, in {}", self.position))
+    }
+
+    /// Input ended with the opponent to move, which is right only if the other rule has ended the game.
+    pub fn admit_end(&mut self, opponent: Side) -> Result<bool> {
+        self.switch_or_fail(
+            Position::is_over,
+            format!("the input ended before {opponent}'s move, in {}", self.position),
+        )
+    }
+
+    pub fn play(&mut self, bowl: usize) -> Result<()> {
+        self.position = self.position.play(bowl, self.capture)?;
+        self.other = self.other.and_then(|other| other.play(bowl, self.capture.other()).ok());
+        Ok(())
+    }
+
+    fn switch_or_fail(&mut self, fits: impl Fn(&Position) -> bool, fault: String) -> Result<bool> {
+        let rule = self.capture.other();
+        match self.other.take().filter(fits) {
+            Some(other) if !self.named => (self.position, self.capture) = (other, rule),
+            Some(_) => bail!(Usage::new(format!(
+                "{fault}; the game fits the other capture rule: try --capture {rule}"
+            ))),
+            None => bail!(Usage::new(fault)),
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,141 @@
+//! The options of every command. A course referee passes none, so each is also an environment variable.
+
+use std::{num::NonZero, path::PathBuf, time::Duration};
+
+use anyhow::{Context, Result};
+use clap::{builder::FalseyValueParser, value_parser};
+use kalah::{Algorithm, Capture, EngineError, Evaluation, Pace, Position, Settings, Style};
+
+use super::usage::Usage;
+
+/// Set by `make CAPTURE=opposite`.
+const DEFAULT_CAPTURE: Capture = match option_env!("KALAH_DEFAULT_CAPTURE") {
+    None => Capture::Empty,
+    Some(name) => match name.as_bytes() {
+        b"empty" => Capture::Empty,
+        b"opposite" => Capture::Opposite,
+        _ => panic!("CAPTURE must be empty or opposite"),
+    },
+};
+const LONGEST_BUDGET: f64 = 1e9;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Options {
+    /// Bowls a side, 1 to 8
+    #[arg(long, global = true, env = "KALAH_BOWLS", default_value_t = 6, value_name = "N")]
+    pub bowls: usize,
+    /// Stones in each bowl at the start
+    #[arg(long, global = true, env = "KALAH_STONES", default_value_t = 4, value_name = "N")]
+    stones: u32,
+    #[arg(long = "capture", global = true, env = "KALAH_CAPTURE", value_name = "empty|opposite")]
+    #[arg(help = format!("Whether a capture needs stones opposite [default: {DEFAULT_CAPTURE}, until a move disproves it]"))]
+    pub named_capture: Option<Capture>,
+    /// Start here instead: the counts in order, then the side to move
+    #[arg(long, global = true, env = "KALAH_POSITION")]
+    position: Option<Position>,
+    /// CPU for the whole game, or for each position solved [default: 120 in a game]
+    #[arg(long, global = true, env = "KALAH_BUDGET", value_name = "SECONDS", value_parser = seconds)]
+    pub budget: Option<Duration>,
+    /// The most memory to use [default: 512 in a game, otherwise half of what is free]
+    #[arg(long, global = true, env = "KALAH_MEMORY", value_name = "MIB", value_parser = value_parser!(u32).range(1..))]
+    memory: Option<u32>,
+    /// Threads for tables and proofs [default: 1 in a game, otherwise all cores]
+    #[arg(long, global = true, env = "KALAH_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Look this many moves ahead and no further, with no book, table or proof
+    #[arg(long, global = true, env = "KALAH_DEPTH", value_name = "N", value_parser = value_parser!(u32).range(1..=200))]
+    depth: Option<u32>,
+    /// Strength in a game
+    #[arg(long, global = true, env = "KALAH_LEVEL", default_value_t = 10, value_name = "1..10")]
+    #[arg(value_parser = value_parser!(u8).range(1..=10))]
+    level: u8,
+    /// The depth-limited search: minimax, alphabeta, negascout or mtdf
+    #[arg(long, global = true, env = "KALAH_ALGORITHM", default_value_t, value_name = "NAME")]
+    algorithm: Algorithm,
+    /// How that search judges its horizon: learned, handmade or difference
+    #[arg(long, global = true, env = "KALAH_EVALUATION", default_value_t, value_name = "NAME")]
+    evaluation: Evaluation,
+    /// How unproven moves share the budget: simple, defensive, aggressive or adaptive
+    #[arg(long, global = true, env = "KALAH_PACE", default_value_t, value_name = "NAME")]
+    pace: Pace,
+    /// Play for the opponent's mistakes, or only the proven best
+    #[arg(long, global = true, env = "KALAH_STYLE", default_value_t, value_name = "cunning|perfect")]
+    style: Style,
+    /// What cunning may stake of its first proven value [default: 4 from a lost start, otherwise 0]
+    #[arg(long, global = true, env = "KALAH_RISK", value_name = "STONES")]
+    risk: Option<u32>,
+    /// Fixes the random choices [default: a new one each game; 0 for training]
+    #[arg(long, global = true, env = "KALAH_SEED", value_name = "N")]
+    seed: Option<u64>,
+    /// Use no opening book
+    #[arg(long, global = true, env = "KALAH_NO_BOOK", value_parser = FalseyValueParser::new())]
+    no_book: bool,
+    /// A folder of endgame tables stored by `player tables`
+    #[arg(long, global = true, env = "KALAH_TABLES", value_name = "DIR")]
+    pub tables: Option<PathBuf>,
+    /// Write a CSV row for each move of a game
+    #[arg(long, global = true, env = "KALAH_STATS", value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+    /// Print each delta, the running value and the board to stderr
+    #[arg(long, global = true, env = "KALAH_TRACE", value_parser = FalseyValueParser::new())]
+    pub trace: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= LONGEST_BUDGET);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds above 0 and at most 1e9, such as 0.5")
+}
+
+impl Options {
+    pub fn capture(&self) -> Capture {
+        self.named_capture.unwrap_or(DEFAULT_CAPTURE)
+    }
+
+    /// The position spelt by `words`, or without any, where a game would start.
+    pub fn position_or_start(&self, words: &[String]) -> Result<Position> {
+        match (words, self.position) {
+            ([], Some(position)) => Ok(position),
+            ([], None) => Position::start(self.bowls, self.stones).context(Usage::new("no such board")),
+            _ => words.join(" ").parse().context(Usage::new("bad position")),
+        }
+    }
+
+    pub fn for_game(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.capture = self.capture();
+        settings.budget = self.budget.unwrap_or(settings.budget);
+        settings.memory = self.memory.map_or(settings.memory, |memory| memory as usize);
+        settings.threads = self.threads.map_or(settings.threads, usize::from);
+        (settings.depth, settings.level) = (self.depth, self.level);
+        (settings.algorithm, settings.evaluation, settings.pace) =
+            (self.algorithm, self.evaluation, self.pace);
+        (settings.style, settings.risk) = (self.style, self.risk);
+        settings.seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+        (settings.book, settings.tables) = (!self.no_book, self.tables.clone());
+        settings
+    }
+
+    /// Outside a game, the defaults take what the machine has.
+    pub fn for_analysis(&self) -> Settings {
+        let mut settings = self.for_game();
+        if self.memory.is_none() {
+            settings.memory = Settings::half_of_free_memory().unwrap_or(4 * settings.memory);
+        }
+        if self.threads.is_none() {
+            settings.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
+        }
+        settings.seed = self.seed.unwrap_or(0);
+        settings
+    }
+}
+
+/// An unfit stored table is an unreadable input.
+pub fn starting_error(error: EngineError) -> anyhow::Error {
+    match error {
+        EngineError::Table(error) => Usage::new(error.to_string()).into(),
+        other => other.into(),
+    }
+}

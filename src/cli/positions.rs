@@ -1,0 +1,53 @@
+//! A file of positions, as people and spreadsheets write it.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use anyhow::{Context, Result, bail};
+use kalah::Position;
+
+use super::usage::Usage;
+
+const MOST_BYTES: u64 = 16 << 20;
+
+/// Reads the whole file (`-` is stdin), so that a bad line is found before any long solve.
+pub fn read(path: &Path) -> Result<Vec<Position>> {
+    let unreadable = || Usage::new(format!("cannot read {path:?}"));
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).with_context(unreadable)?)
+    };
+    let mut bytes = Vec::new();
+    source.take(MOST_BYTES + 1).read_to_end(&mut bytes).with_context(unreadable)?;
+    if bytes.len() as u64 > MOST_BYTES {
+        bail!(Usage::new(format!("{path:?} is over {} MiB", MOST_BYTES >> 20)));
+    }
+    let mut positions = Vec::new();
+    for (number, line) in (1..).zip(decode(&bytes).replace("\r\n", "\n").split(['\n', '\r'])) {
+        let line = line.split('#').next().unwrap_or_default();
+        let is_blank = line.chars().all(|c| c.is_whitespace() || ",;\"\u{feff}\u{1a}".contains(c));
+        if !is_blank && !line.trim_start_matches('\u{feff}').starts_with("sep=") {
+            positions.push(line.parse().with_context(|| Usage::new(format!("{path:?}, line {number}")))?);
+        }
+    }
+    if positions.is_empty() {
+        bail!(Usage::new(format!("{path:?} holds no position")));
+    }
+    Ok(positions)
+}
+
+/// UTF-16 is what PowerShell and Excel's "Unicode text" write. Other encodings can differ only in comments.
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    }
+}

@@ -1,0 +1,269 @@
+//! Chooses one side's moves through a game, within its budget.
+
+use std::{
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
+
+use fastrand::Rng;
+
+use super::{EngineError, Settings, Style, Worth, levels::Handicap};
+use crate::{
+    book::Oracle,
+    opponent::{Cunning, Promise},
+    rules::{Board, Position},
+    search::{
+        lookahead::{Estimate, Question},
+        proof::{Bounds, likely_nodes},
+    },
+    system::{clock::Deadline, vector::Level},
+};
+
+/// A built-in opponent proves what is likely to take no more than this, and gives up at ten times as much.
+const QUICK_PROOF_NODES: u64 = 3_000_000;
+const QUICK_DEPTH: u32 = 14;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Choice {
+    pub bowl: usize,
+    /// The worth of the position that was put to the player.
+    pub worth: Worth,
+    /// How far a depth-limited search looked; zero if none was needed.
+    pub depth: u32,
+    pub nodes: u64,
+}
+
+/// Chooses one side's moves through one game. Any position may be put to it, so a game can be taken back.
+pub struct Player {
+    settings: Settings,
+    handicap: Option<Handicap>,
+    /// The CPU left for the game; none for a built-in opponent, which counts nodes so as to repeat exactly.
+    left: Option<Duration>,
+    cancel: Option<Arc<AtomicBool>>,
+    random: Rng,
+    oracle: Option<Oracle>,
+    cunning: Option<Cunning>,
+    promise: Option<Promise>,
+    /// Whether the last position was proven, so that this one will be cheap.
+    proving: bool,
+}
+
+impl Player {
+    /// A player for a game from `start`.
+    ///
+    /// # Errors
+    /// If stored tables were named and cannot be used.
+    pub fn new(settings: &Settings, start: &Position) -> Result<Player, EngineError> {
+        let mut player = Player {
+            left: Some(settings.budget),
+            ..Player::quick(settings, Handicap::of_level(settings.level))
+        };
+        let deadline = player.deadline();
+        player.oracle = Some(player.settings.oracle(start.bowls(), Level::widest(), &deadline.share(0.3))?);
+        player.left = deadline.left();
+        if settings.style == Style::Cunning && player.handicap.is_none() && settings.depth.is_none() {
+            player.cunning = Some(Cunning::new(start.rules(settings.capture), settings.memo_bytes()));
+        }
+        Ok(player)
+    }
+
+    pub(super) fn quick(settings: &Settings, handicap: Option<Handicap>) -> Player {
+        let mut settings = settings.clone();
+        if let Some(handicap) = handicap {
+            (settings.evaluation, settings.memory) = (handicap.evaluation, settings.memory.min(24));
+        }
+        let random = Rng::with_seed(settings.seed);
+        Player {
+            settings,
+            handicap,
+            left: None,
+            cancel: None,
+            random,
+            oracle: None,
+            cunning: None,
+            promise: None,
+            proving: false,
+        }
+    }
+
+    /// Tells the player that its opponent sowed `bowl` in `before`.
+    pub fn observe(&mut self, before: &Position, bowl: usize) {
+        let same_board = self.oracle.as_ref().is_some_and(|oracle| oracle.rules.bowls() == before.bowls());
+        if let (Some(cunning), Ok(bowl), true) = (&mut self.cunning, before.own_bowl(bowl), same_board) {
+            cunning.observe(before.board(), bowl);
+        }
+    }
+
+    /// Lets another thread hurry [`Player::choose`] by setting the flag.
+    pub fn set_cancel(&mut self, cancel: Arc<AtomicBool>) {
+        self.cancel = Some(cancel);
+    }
+
+    /// Corrects the CPU left for the game, for a caller that spends some of the budget itself.
+    pub fn set_budget_left(&mut self, left: Duration) {
+        self.left = Some(left);
+    }
+
+    /// # Errors
+    /// If the game is over, or the system refuses even the smallest tables.
+    pub fn choose(&mut self, position: &Position) -> Result<Choice, EngineError> {
+        self.choose_preferring(position, &[])
+    }
+
+    /// As [`Player::choose`], but takes one of the `preferred` bowls if that is proven to be as good.
+    ///
+    /// # Errors
+    /// As [`Player::choose`].
+    pub fn choose_preferring(
+        &mut self,
+        position: &Position,
+        preferred: &[usize],
+    ) -> Result<Choice, EngineError> {
+        if position.is_over() {
+            return Err(EngineError::GameOver);
+        }
+        let game = self.deadline();
+        let mut oracle = match self.oracle.take().filter(|oracle| oracle.rules.bowls() == position.bowls()) {
+            Some(oracle) => oracle,
+            None => {
+                self.cunning = None;
+                self.settings.oracle(position.bowls(), Level::widest(), &game.share(0.3))?
+            }
+        };
+        let nodes = |player: &Player, oracle: &Oracle| {
+            oracle.nodes() + player.cunning.as_ref().map_or(0, Cunning::nodes)
+        };
+        let nodes_before = nodes(self, &oracle);
+        let mut choice = self.think(&mut oracle, position.board(), position.lead(), &game);
+        let preferred: Vec<usize> =
+            preferred.iter().filter_map(|&bowl| position.own_bowl(bowl).ok()).collect();
+        if self.proving && !preferred.is_empty() && !preferred.contains(&choice.bowl) {
+            let (board, deadline) = (position.board(), game.share(0.2));
+            let need = oracle
+                .prove_after(board, choice.bowl, &deadline)
+                .upper
+                .min(choice.worth.upper - position.lead());
+            let as_good = |&bowl: &usize| oracle.move_reaches(board, bowl, need, &deadline) == Some(true);
+            choice.bowl = preferred.into_iter().find(as_good).unwrap_or(choice.bowl);
+        }
+        let choice = Choice {
+            bowl: position.numbered(choice.bowl),
+            nodes: nodes(self, &oracle) - nodes_before,
+            ..choice
+        };
+        (self.oracle, self.left) = (Some(oracle), game.left());
+        Ok(choice)
+    }
+
+    fn deadline(&self) -> Deadline {
+        Deadline::after(self.settings.clock(), self.left, self.cancel.clone())
+    }
+
+    /// The choice's bowl is counted from the mover's first.
+    fn think(&mut self, oracle: &mut Oracle, board: Board, lead: i32, game: &Deadline) -> Choice {
+        let guessed = |bounds, estimate: Estimate| Choice {
+            bowl: estimate.best,
+            worth: Worth::estimated(lead, bounds, estimate),
+            depth: estimate.depth,
+            nodes: 0,
+        };
+        if let Some(depth) = self.settings.depth {
+            let estimate =
+                oracle.lookahead.deepen(board, Question::exactly(depth), &game.share(0.3), |_| true);
+            return guessed(Bounds::widest(board), estimate);
+        }
+        if let Some(handicap) = self.handicap {
+            let deadline = game.share(self.settings.pace.fraction(board));
+            return guessed(
+                Bounds::widest(board),
+                handicap.choose(board, &mut oracle.lookahead, &mut self.random, &deadline),
+            );
+        }
+        let proof = self.proof_deadline(oracle, board, game);
+        let bounds = oracle.prove(board, &proof);
+        let proven =
+            bounds.is_exact().then(|| oracle.move_reaching(board, bounds.lower, &game.share(0.5))).flatten();
+        self.proving = proven.is_some();
+        if let Some(best) = proven {
+            let bowl = self.outwit(oracle, board, lead, bounds.lower, game).unwrap_or(best);
+            return Choice { bowl, worth: Worth::proven(lead, bounds), depth: 0, nodes: 0 };
+        }
+        let mut choice = guessed(bounds, self.guess(oracle, board, game));
+        // A promise outranks a guess, and so does a half-finished proof that the guess is not the best.
+        let promised =
+            self.promise.map(|promise| promise.floor() - lead).filter(|&need| need <= bounds.upper);
+        let refuted = oracle.known_after(board, choice.bowl).upper < bounds.lower;
+        if let Some(need) = promised.max(refuted.then_some(bounds.lower))
+            && oracle.move_reaches(board, choice.bowl, need, &game.share(0.2)) != Some(true)
+        {
+            choice.bowl = oracle.move_reaching(board, need, &game.share(0.3)).unwrap_or(choice.bowl);
+        }
+        choice
+    }
+
+    /// One proof makes the rest of the game nearly free, so it is worth a large stake where it is likely to finish.
+    fn proof_deadline(&self, oracle: &mut Oracle, board: Board, game: &Deadline) -> Deadline {
+        let Some(left) = game.left().map(|left| left.as_secs_f64()) else {
+            let tried = self.proving || likely_nodes(oracle.rules, board) <= QUICK_PROOF_NODES as f64;
+            oracle.prover.node_limit = oracle.prover.nodes + 10 * QUICK_PROOF_NODES;
+            return if tried { game.clone() } else { game.within(Duration::ZERO) };
+        };
+        let likely = oracle.prover.likely_seconds(board);
+        game.share(match () {
+            () if self.proving => 0.6,
+            () if board.moves().count() == 1 && likely > 0.01 * left => 0.0,
+            () if likely <= 0.15 * left => 0.5,
+            () if likely <= 0.4 * left => 0.25,
+            () => 0.0,
+        })
+    }
+
+    fn guess(&self, oracle: &mut Oracle, board: Board, game: &Deadline) -> Estimate {
+        if self.left.is_none() {
+            return oracle.estimate(board, game, |estimate| estimate.depth < QUICK_DEPTH);
+        }
+        let mut allowance = self.settings.pace.allowance(board, game);
+        let deadline = allowance.deadline.clone();
+        oracle.estimate(board, &deadline, |estimate| board.moves().count() > 1 && allowance.go_on(estimate))
+    }
+
+    /// The most promising move that is proven to keep the promise, on a board whose gain is proven.
+    fn outwit(
+        &mut self,
+        oracle: &mut Oracle,
+        board: Board,
+        lead: i32,
+        gain: i32,
+        game: &Deadline,
+    ) -> Option<usize> {
+        let cunning = self.cunning.as_mut()?;
+        let promise = self.promise.get_or_insert(Promise::new(lead + gain, self.settings.risk));
+        let least = promise.least(lead + gain) - lead;
+        // Off the book, every later move has to be proven with the time that is left.
+        let affordable = game
+            .left()
+            .is_none_or(|left| left.as_secs_f64() > 0.02 + 3.0 * oracle.prover.likely_seconds(board));
+        if !affordable || board.moves().count() == 1 {
+            return None;
+        }
+        let moves_left =
+            3.0 + f64::from(crate::opponent::LAB.share) * f64::from(board.stones().saturating_sub(12));
+        let deadline = game.share(1.3 / moves_left);
+        oracle.prover.grow_for(likely_nodes(oracle.rules, board), &game.share(0.25));
+        let mut ranked = cunning.rank(
+            oracle,
+            board,
+            lead,
+            least,
+            promise.floor(),
+            &deadline.left().map_or(game.clone(), |_| game.share(1.3 / moves_left)),
+        );
+        Cunning::vary(&mut ranked, &mut self.random);
+        let last_proofs = game.share(0.2);
+        ranked
+            .into_iter()
+            .map(|(bowl, _)| bowl)
+            .find(|&bowl| oracle.move_reaches(board, bowl, least, &last_proofs) == Some(true))
+    }
+}

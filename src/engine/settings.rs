@@ -1,0 +1,135 @@
+use std::{path::PathBuf, time::Duration};
+
+use super::EngineError;
+use crate::{
+    book::{Book, Oracle},
+    eval::Evaluation,
+    rules::{Capture, Rules, named_enum},
+    search::{
+        lookahead::{Algorithm, Lookahead},
+        pace::Pace,
+        proof::{Prover, Resources},
+    },
+    system::{
+        clock::{Clock, Deadline},
+        limits::{MIB, address_space_left, free_memory},
+        threads::STACK_BYTES,
+        vector::Level,
+    },
+    tables::Endgame,
+};
+
+/// The program itself, its stack, the networks and the book.
+const BYTES_BESIDE_TABLES: usize = 8 * MIB;
+/// A sixteenth of the memory, up to this, goes to each depth-limited search.
+const MOST_MEMO_BYTES: usize = 64 * MIB;
+
+named_enum! {
+    /// What a player does with the time that its proofs leave.
+    Style, "cunning or perfect" {
+        /// Plays for the opponent's mistakes, within a proven floor.
+        #[default]
+        Cunning = "cunning",
+        /// Plays a move of the best proven value, at once.
+        Perfect = "perfect",
+    }
+}
+
+/// How an engine plays and what it may use. Start from `Settings::default()` and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    pub capture: Capture,
+    /// The most memory, in MiB. Tables grow towards it only as the work demands.
+    pub memory: usize,
+    /// With one thread, CPU is read from the calling thread's clock; with more, from the process's.
+    pub threads: usize,
+    /// A [`Player`](crate::Player)'s CPU for its whole game.
+    pub budget: Duration,
+    /// Searches to this depth and no further, with no book, table or proof.
+    pub depth: Option<u32>,
+    /// A player's strength, from 1 to 10.
+    pub level: u8,
+    pub algorithm: Algorithm,
+    pub evaluation: Evaluation,
+    pub pace: Pace,
+    pub style: Style,
+    /// The stones that a cunning player may stake of its first proven value; by default some from a lost
+    /// start and none otherwise.
+    pub risk: Option<u32>,
+    pub seed: u64,
+    pub book: bool,
+    /// A folder of stored endgame tables.
+    pub tables: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            capture: Capture::default(),
+            memory: 512,
+            threads: 1,
+            budget: Duration::from_secs(120),
+            depth: None,
+            level: super::levels::FULL_STRENGTH,
+            algorithm: Algorithm::default(),
+            evaluation: Evaluation::default(),
+            pace: Pace::default(),
+            style: Style::default(),
+            risk: None,
+            seed: 0,
+            book: true,
+            tables: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Half the memory that is free now, in MiB, where the system tells.
+    pub fn half_of_free_memory() -> Option<usize> {
+        free_memory().map(|bytes| bytes / 2 / MIB)
+    }
+
+    pub(super) fn clock(&self) -> Clock {
+        if self.threads > 1 { Clock::Process } else { Clock::Thread }
+    }
+
+    /// The bytes for all tables together.
+    fn table_bytes(&self) -> usize {
+        let asked = self.memory.saturating_mul(MIB);
+        let mappable =
+            address_space_left().map(|left| left.saturating_sub(self.threads.saturating_mul(STACK_BYTES)));
+        mappable.map_or(asked, |left| asked.min(left)).saturating_sub(BYTES_BESIDE_TABLES)
+    }
+
+    pub(super) fn memo_bytes(&self) -> usize {
+        (self.table_bytes() / 16).min(MOST_MEMO_BYTES)
+    }
+
+    /// A stored table is verified for as long as the deadline allows.
+    pub(super) fn oracle(
+        &self,
+        bowls: usize,
+        vector: Level,
+        deadline: &Deadline,
+    ) -> Result<Oracle, EngineError> {
+        let rules = Rules::new(bowls, self.capture);
+        let stored = match self.tables.as_ref().map(|folder| Endgame::open(folder, rules, deadline)) {
+            Some(Err(error)) if error.is_out_of_memory() => None,
+            stored => stored.transpose()?,
+        };
+        let memo = self.memo_bytes();
+        // A cunning player's models have a memo too.
+        let resources = Resources {
+            memory: self.table_bytes().saturating_sub(2 * memo),
+            threads: self.threads.max(1),
+            vector,
+        };
+        Ok(Oracle {
+            rules,
+            book: if self.book { Book::embedded(rules) } else { Book::NONE },
+            prover: Prover::new(rules, resources, stored)?,
+            lookahead: Lookahead::new(rules, self.algorithm, self.evaluation, vector, memo),
+        })
+    }
+}

@@ -1,0 +1,46 @@
+use super::{Evaluator, STONE};
+use crate::{
+    rules::{Board, Bowls, Delta, Observer},
+    system::vector::Vector,
+};
+
+/// A stone on one's own side is likelier than not to end in one's kalah.
+const OWN_STONE: i32 = STONE / 4;
+/// Each bowl that can be sown is a move in hand.
+const OWN_MOVE: i32 = STONE / 2;
+
+/// An evaluation for any board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handmade(i32);
+
+#[inline(always)]
+fn worth(side: Bowls) -> i32 {
+    OWN_STONE * side.total() as i32 + OWN_MOVE * side.occupied().count() as i32
+}
+
+impl Handmade {
+    pub fn of(board: Board) -> Handmade {
+        Handmade(worth(board.mine) - worth(board.theirs))
+    }
+}
+
+impl Observer for Handmade {
+    #[inline(always)]
+    fn observe(&mut self, delta: Delta, before: Board, after: Board) {
+        match delta {
+            Delta::Lift { stones, .. } => self.0 -= OWN_STONE * stones as i32 + OWN_MOVE,
+            Delta::Sow { .. } | Delta::Capture { .. } => {
+                self.0 += worth(after.mine) - worth(before.mine) - worth(after.theirs) + worth(before.theirs);
+            }
+            Delta::Sweep { .. } => self.0 = 0,
+            Delta::Pass => self.0 = -self.0,
+        }
+    }
+}
+
+impl Evaluator for Handmade {
+    #[inline(always)]
+    fn outlook(&self, _: impl Vector) -> i32 {
+        self.0
+    }
+}

@@ -1,0 +1,114 @@
+//! A network whose hidden layer follows the deltas.
+//!
+//! Its inputs are the counts of the bowls, seen from the side that moved at the root, so passing the turn
+//! changes no input. It has an output for each capture rule and side to move.
+
+use std::sync::LazyLock;
+
+use super::{
+    Evaluator, STONE, changed,
+    network::{HIDDEN_SCALE, Hidden, Network, OUTPUT_SCALE},
+};
+use crate::{
+    rules::{Board, Bowls, Capture, Delta, MAX_BOWLS, Observer, Rules},
+    system::vector::Vector,
+};
+
+/// Fuller bowls count as the last of these.
+pub const COUNTS: usize = 24;
+pub const FEATURES: usize = 2 * MAX_BOWLS * COUNTS;
+pub const UNITS: usize = 64;
+pub const OUTPUTS: usize = 4;
+/// The stones that an output of 1.0 stands for.
+pub const OUTPUT_STONES: f32 = 8.0;
+
+pub type ValueNetwork = Network<FEATURES, UNITS, OUTPUTS>;
+
+/// The network made by `player train evaluation`, if this board has one.
+pub fn embedded(bowls: usize) -> Option<&'static ValueNetwork> {
+    type Lazy = LazyLock<Option<Box<ValueNetwork>>>;
+    static SIX: Lazy =
+        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-6.bin")));
+    static EIGHT: Lazy =
+        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-8.bin")));
+    match bowls {
+        6 => SIX.as_deref(),
+        8 => EIGHT.as_deref(),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn feature(far: bool, side: Bowls, bowl: usize) -> usize {
+    (usize::from(far) * MAX_BOWLS + bowl % MAX_BOWLS) * COUNTS + (side.get(bowl) as usize).min(COUNTS - 1)
+}
+
+/// The active features of a board whose mover is the root's, or else the far side.
+pub fn features(bowls: usize, board: Board, far_moves: bool) -> impl Iterator<Item = u16> {
+    let both = move |bowl| [feature(far_moves, board.mine, bowl), feature(!far_moves, board.theirs, bowl)];
+    (0..bowls).flat_map(both).map(|feature| feature as u16)
+}
+
+#[inline(always)]
+pub fn output(capture: Capture, far_moves: bool) -> usize {
+    2 * capture as usize + usize::from(far_moves)
+}
+
+#[derive(Clone, Copy)]
+pub struct Learned<'a> {
+    hidden: Hidden<UNITS>,
+    network: &'a ValueNetwork,
+    capture: Capture,
+    far_moves: bool,
+}
+
+impl<'a> Learned<'a> {
+    pub fn of(network: &'a ValueNetwork, rules: Rules, board: Board, far_moves: bool) -> Learned<'a> {
+        let mut hidden = Hidden::ZERO;
+        features(rules.bowls(), board, far_moves)
+            .for_each(|feature| hidden.add(&network.features[usize::from(feature)]));
+        Learned { hidden, network, capture: rules.capture(), far_moves }
+    }
+
+    #[inline(always)]
+    fn update(&mut self, far: bool, before: Bowls, after: Bowls, bowl: usize) {
+        let rows = &self.network.features;
+        self.hidden.replace(&rows[feature(far, before, bowl)], &rows[feature(far, after, bowl)]);
+    }
+}
+
+impl Observer for Learned<'_> {
+    #[inline(always)]
+    fn observe(&mut self, delta: Delta, before: Board, after: Board) {
+        let far = self.far_moves;
+        match delta {
+            Delta::Lift { bowl, .. } => self.update(far, before.mine, after.mine, bowl),
+            Delta::Capture { bowl, opposite, .. } => {
+                self.update(far, before.mine, after.mine, bowl);
+                self.update(!far, before.theirs, after.theirs, opposite);
+            }
+            Delta::Sow { .. } | Delta::Sweep { .. } => {
+                for bowl in changed(before.mine, after.mine) {
+                    self.update(far, before.mine, after.mine, bowl);
+                }
+                for bowl in changed(before.theirs, after.theirs) {
+                    self.update(!far, before.theirs, after.theirs, bowl);
+                }
+            }
+            Delta::Pass => self.far_moves = !far,
+        }
+    }
+}
+
+impl Evaluator for Learned<'_> {
+    #[inline(always)]
+    fn outlook(&self, vector: impl Vector) -> i32 {
+        const PER_UNIT: i32 = (HIDDEN_SCALE * OUTPUT_SCALE / OUTPUT_STONES) as i32 / STONE;
+        self.network.output(vector, &self.hidden, output(self.capture, self.far_moves)) / PER_UNIT
+    }
+
+    #[inline(always)]
+    fn context(&self) -> bool {
+        self.far_moves
+    }
+}

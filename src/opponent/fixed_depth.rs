@@ -1,0 +1,161 @@
+//! The moves that a fixed-depth player thinks best.
+//!
+//! Such a player counts a stone in its kalah as four and one on its own side as some weight, and looks a
+//! number of moves ahead, extra turns counted. Its values do not depend on how it searches, so a memo and
+//! a good order find them for a fraction of what they cost the player.
+
+use crate::{
+    rules::{Board, Gain, Rules},
+    search::{
+        lookahead::{Entry, Memo},
+        proof::order::plain_score,
+        queue::Queue,
+    },
+    system::clock::Deadline,
+};
+
+const KALAH_STONE: i32 = 4;
+const INFINITY: i32 = 30_000;
+const NODES_BETWEEN_POLLS: u64 = 4096;
+const LEAST_MEMO_DEPTH: u32 = 3;
+
+/// A set of the mover's bowls, a bit each.
+pub type BowlSet = u8;
+
+/// How one such player searches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Habit {
+    pub depth: u8,
+    pub side_weight: u8,
+}
+
+pub struct Imitator {
+    rules: Rules,
+    pub memo: Memo,
+    pub nodes: u64,
+    next_poll: u64,
+}
+
+impl Imitator {
+    pub fn new(rules: Rules) -> Imitator {
+        Imitator { rules, memo: Memo::new(), nodes: 0, next_poll: 0 }
+    }
+
+    /// All the moves that tie for best. None if the deadline passed.
+    pub fn best_moves(&mut self, board: Board, habit: Habit, deadline: &Deadline) -> Option<BowlSet> {
+        let mut search = Search { imitator: self, weight: habit.side_weight, deadline };
+        let depth = u32::from(habit.depth);
+        let known =
+            search.imitator.memo.find(board, habit.side_weight).map_or(0, |entry| u32::from(entry.depth));
+        let mut value = 0;
+        for depth in (known.min(depth - 1) + 1..=depth).filter(|shallower| (depth - shallower) % 3 == 0) {
+            value = search.close_in(board, depth, value)?;
+        }
+        let mut best = 0;
+        for bowl in board.moves() {
+            best |= u8::from(search.after(board, bowl, depth, value)? >= value) << bowl;
+        }
+        Some(best)
+    }
+}
+
+struct Search<'a> {
+    imitator: &'a mut Imitator,
+    weight: u8,
+    deadline: &'a Deadline,
+}
+
+impl Search<'_> {
+    fn close_in(&mut self, board: Board, depth: u32, mut guess: i32) -> Option<i32> {
+        let (mut lower, mut upper) = (-INFINITY, INFINITY);
+        while lower < upper {
+            let need = guess.max(lower + 1);
+            guess = self.test(board, depth, need)?;
+            if guess < need { upper = guess } else { lower = guess }
+        }
+        Some(lower)
+    }
+
+    #[inline(always)]
+    fn after(&mut self, board: Board, bowl: usize, depth: u32, need: i32) -> Option<i32> {
+        let (child, gain) = self.imitator.rules.child(board, bowl);
+        let gain = Gain { net: KALAH_STONE * gain.net, ..gain };
+        let rest = if depth == 1 || child.is_over() {
+            i32::from(self.weight) * (child.mine.total() as i32 - child.theirs.total() as i32)
+        } else {
+            self.test(child, depth - 1, if gain.passed { gain.net - need + 1 } else { need - gain.net })?
+        };
+        Some(gain.plus(rest))
+    }
+
+    /// A result of at least `need` is a lower bound on the value, and any other an upper bound.
+    fn test(&mut self, board: Board, depth: u32, need: i32) -> Option<i32> {
+        let reach = KALAH_STONE * board.stones() as i32;
+        if need > reach || need <= -reach {
+            return Some(if need > reach { reach } else { -reach });
+        }
+        self.imitator.nodes += 1;
+        let mut best = -INFINITY;
+        if depth == 1 {
+            for bowl in board.moves().rev() {
+                best = best.max(self.after(board, bowl, 1, need)?);
+                if best >= need {
+                    break;
+                }
+            }
+            return Some(best);
+        }
+        let mut entry = Entry {
+            board,
+            lower: -INFINITY as i16,
+            upper: INFINITY as i16,
+            depth: depth as u8,
+            best: u8::MAX,
+            context: self.weight,
+            complete: false,
+        };
+        if depth >= LEAST_MEMO_DEPTH {
+            if self.imitator.nodes >= self.imitator.next_poll {
+                self.imitator.next_poll = self.imitator.nodes + NODES_BETWEEN_POLLS;
+                if self.deadline.passed() {
+                    return None;
+                }
+            }
+            match self.imitator.memo.find(board, self.weight) {
+                Some(known) if known.depth == entry.depth => entry = known,
+                Some(known) => entry.best = known.best,
+                None => {}
+            }
+            if i32::from(entry.lower) >= need || i32::from(entry.upper) < need {
+                return Some(i32::from(if i32::from(entry.lower) >= need {
+                    entry.lower
+                } else {
+                    entry.upper
+                }));
+            }
+        }
+        let mut queue = Queue::EMPTY;
+        for bowl in board.moves() {
+            let (child, gain) = self.imitator.rules.child(board, bowl);
+            if depth > LEAST_MEMO_DEPTH {
+                self.imitator.memo.prefetch(child, self.weight);
+            }
+            let promise =
+                if usize::from(entry.best) == bowl { INFINITY } else { plain_score(bowl, child, gain) };
+            queue.push(bowl, promise);
+        }
+        while best < need
+            && let Some(bowl) = queue.pop()
+        {
+            best = best.max(self.after(board, bowl, depth, need)?);
+            if best >= need {
+                entry.best = bowl as u8;
+            }
+        }
+        if depth >= LEAST_MEMO_DEPTH {
+            *(if best >= need { &mut entry.lower } else { &mut entry.upper }) = best as i16;
+            self.imitator.memo.store(entry);
+        }
+        Some(best)
+    }
+}

@@ -1,0 +1,259 @@
+//! The expected result of each move against a belief, several turns ahead.
+//!
+//! The models travel down the tree with their weights. At the opponent's boards they part by the moves
+//! that they would play; at ours, the move that is best for those who came is taken. A model stops, and
+//! counts the board's estimated value, once its weight no longer pays for imitating it. Each pass lowers
+//! that price, until the time is up.
+
+use std::collections::HashMap;
+
+use super::{
+    belief::{Belief, Chances, Model},
+    fixed_depth::{BowlSet, Habit, Imitator},
+};
+use crate::{
+    book::Oracle,
+    eval::STONE,
+    rules::{Board, MAX_BOWLS},
+    search::lookahead::Question,
+    system::clock::Deadline,
+};
+
+pub fn lab(n: &str, d: f32) -> f32 {
+    std::env::var(n).map_or(d, |v| v.parse().unwrap())
+}
+pub struct Lab {
+    pub judge: f32,
+    pub win: f32,
+    pub gift: f32,
+    pub window: f32,
+    pub trust: f32,
+    pub fade: f32,
+    pub share: f32,
+}
+pub static LAB: std::sync::LazyLock<Lab> = std::sync::LazyLock::new(|| Lab {
+    judge: lab("JUDGE", 7.0),
+    win: lab("WIN", 3.0),
+    gift: lab("GIFT", 1.0),
+    window: lab("WINDOW", 5.0),
+    trust: lab("TRUST", 0.7),
+    fade: lab("FADE", 0.35),
+    share: lab("SHARE", 0.3),
+});
+
+/// The nodes that judging one board's moves takes, roughly.
+const JUDGING_NODES: f32 = 2500.0;
+/// Below this many stones in play nobody errs much.
+const PLAIN_STONES: f32 = 8.0;
+/// Bytes for each board remembered, with the map's slack and growth.
+const BYTES_A_BOARD: usize = 256;
+
+/// What is remembered of the boards met, from pass to pass and move to move.
+pub struct Notes {
+    pub imitator: Imitator,
+    gains: HashMap<Board, Chances>,
+    choices: HashMap<(Board, Habit), BowlSet>,
+    most_boards: usize,
+}
+
+impl Notes {
+    pub fn new(imitator: Imitator, bytes: usize) -> Notes {
+        Notes { imitator, gains: HashMap::new(), choices: HashMap::new(), most_boards: bytes / BYTES_A_BOARD }
+    }
+
+    /// Drops the boards that can no longer come up.
+    pub fn forget_before(&mut self, board: Board) {
+        self.gains.retain(|known, _| known.stones() <= board.stones());
+        self.choices.retain(|(known, _), _| known.stones() <= board.stones());
+        if self.gains.len() + self.choices.len() > self.most_boards / 2 {
+            self.gains.clear();
+            self.choices.clear();
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.gains.len() + self.choices.len() >= self.most_boards
+    }
+
+    /// What each move is thought to gain under perfect play; minus infinity for an empty bowl.
+    pub fn gains(&mut self, oracle: &mut Oracle, board: Board) -> Chances {
+        *self.gains.entry(board).or_insert_with(|| {
+            let mut gains = [f32::NEG_INFINITY; MAX_BOWLS];
+            for bowl in board.moves() {
+                let known = oracle.known_after(board, bowl);
+                gains[bowl] = known.lower as f32;
+                if !known.is_exact() {
+                    let question = Question::up_to(LAB.judge as u32, oracle.prover.table());
+                    let estimate = oracle.lookahead.after(board, bowl, question, &Deadline::NEVER);
+                    gains[bowl] =
+                        (estimate.value as f32 / STONE as f32).clamp(known.lower as f32, known.upper as f32);
+                }
+            }
+            gains
+        })
+    }
+
+    pub fn best_moves(&mut self, board: Board, habit: Habit, deadline: &Deadline) -> Option<BowlSet> {
+        if let Some(&known) = self.choices.get(&(board, habit)) {
+            return Some(known);
+        }
+        let best = self.imitator.best_moves(board, habit, deadline)?;
+        self.choices.insert((board, habit), best);
+        Some(best)
+    }
+}
+
+pub fn best_of(gains: &Chances) -> f32 {
+    gains.iter().copied().fold(f32::NEG_INFINITY, f32::max)
+}
+
+/// The nodes that imitating a habit takes, roughly.
+pub fn imitation_nodes(habit: Habit, board: Board) -> f32 {
+    let growth = 1.25 + 0.4 * (board.stones() as f32 / 44.0).min(1.2);
+    15.0 * growth.powi(i32::from(habit.depth))
+}
+
+/// A board in the tree, with our lead in the kalahs.
+#[derive(Clone, Copy)]
+struct Place {
+    board: Board,
+    ours: bool,
+    lead: f32,
+    /// Our final margin from here, as estimated before the board's own moves are judged.
+    value: f32,
+}
+
+pub struct Foresight<'a> {
+    pub oracle: &'a mut Oracle,
+    pub notes: &'a mut Notes,
+    pub deadline: &'a Deadline,
+    /// The least value that our later moves may have.
+    pub floor: f32,
+    /// The weight that pays for one node in this pass.
+    price: f32,
+    /// Whether a lower price would have gone further.
+    stopped_short: bool,
+}
+
+impl<'a> Foresight<'a> {
+    pub fn new(
+        oracle: &'a mut Oracle,
+        notes: &'a mut Notes,
+        floor: i32,
+        deadline: &'a Deadline,
+    ) -> Foresight<'a> {
+        Foresight { oracle, notes, deadline, floor: floor as f32, price: 0.0, stopped_short: true }
+    }
+
+    /// The expected utility of each of `bowls`, by the last pass that finished; none if none did.
+    pub fn weigh(mut self, board: Board, lead: i32, bowls: &[usize], belief: &Belief) -> Option<Vec<f32>> {
+        const LOWEST_PRICE: f32 = 1e-10;
+        let root = Place { board, ours: true, lead: lead as f32, value: 0.0 };
+        let (mut weighed, mut last_pass) = (None, self.deadline.left());
+        self.price = 0.5 / JUDGING_NODES;
+        while std::mem::take(&mut self.stopped_short) && self.price > LOWEST_PRICE {
+            let gains = self.notes.gains(self.oracle, board);
+            let pass =
+                bowls.iter().map(|&bowl| self.expected(self.after(root, bowl, &gains), &belief.0, 1.0));
+            let Some(pass) = pass.collect() else { break };
+            weighed = Some(pass);
+            self.price /= 1.6;
+            // A pass that cannot finish is wasted.
+            let left = self.deadline.left();
+            if left.zip(last_pass).is_some_and(|(left, before)| left < before.saturating_sub(left)) {
+                break;
+            }
+            last_pass = left;
+        }
+        weighed
+    }
+
+    fn after(&self, place: Place, bowl: usize, gains: &Chances) -> Place {
+        let (board, gain) = self.oracle.rules.child(place.board, bowl);
+        let sign = if place.ours { 1.0 } else { -1.0 };
+        Place {
+            board,
+            ours: place.ours != gain.passed,
+            lead: place.lead + sign * gain.net as f32,
+            value: place.lead + sign * gains[bowl],
+        }
+    }
+
+    /// The sum over models of weight times utility. `heed` is how much this line of ours matters.
+    fn expected(&mut self, place: Place, models: &[(Model, f32)], heed: f32) -> Option<f32> {
+        let weight: f32 = models.iter().map(|(_, weight)| weight).sum();
+        if place.board.is_over() || heed * weight < self.price * JUDGING_NODES {
+            self.stopped_short |= !place.board.is_over();
+            return Some(models.iter().map(|(model, weight)| weight * utility(place, model)).sum());
+        }
+        if self.deadline.passed() || self.notes.is_full() {
+            return None;
+        }
+        let gains = self.notes.gains(self.oracle, place.board);
+        if place.ours {
+            self.our_turn(place, &gains, models, heed)
+        } else {
+            self.their_turn(place, &gains, models, heed)
+        }
+    }
+
+    fn our_turn(&mut self, place: Place, gains: &Chances, models: &[(Model, f32)], heed: f32) -> Option<f32> {
+        let best = best_of(gains);
+        let floor = if place.lead + best > 1.0 { self.floor.max(1.5) } else { self.floor };
+        // Half a step of slack, since these are estimates.
+        let least = (floor - 0.75 - place.lead).max(best - LAB.window).min(best);
+        let mut most = f32::NEG_INFINITY;
+        for bowl in place.board.moves().filter(|&bowl| gains[bowl] >= least) {
+            let heed = heed * 0.9 * (-LAB.fade * (best - gains[bowl])).exp();
+            most = most.max(self.expected(self.after(place, bowl, gains), models, heed)?);
+        }
+        Some(most)
+    }
+
+    fn their_turn(
+        &mut self,
+        place: Place,
+        gains: &Chances,
+        models: &[(Model, f32)],
+        heed: f32,
+    ) -> Option<f32> {
+        let best = best_of(gains);
+        let (losses, judged) = (gains.map(|gain| best - gain), Place { value: place.lead - best, ..place });
+        let mut parted: [Vec<(Model, f32)>; MAX_BOWLS] = Default::default();
+        let mut total = 0.0;
+        for alike in models.chunk_by(|a, b| a.0.habit == b.0.habit) {
+            let weight: f32 = alike.iter().map(|(_, weight)| weight).sum();
+            let choice = match alike[0].0.habit {
+                _ if place.board.moves().count() == 1 => None,
+                Some(habit)
+                    if heed * weight
+                        < self.price * imitation_nodes(habit, place.board).max(JUDGING_NODES / 50.0) =>
+                {
+                    self.stopped_short = true;
+                    total += alike.iter().map(|(model, weight)| weight * utility(judged, model)).sum::<f32>();
+                    continue;
+                }
+                Some(habit) => Some(self.notes.best_moves(place.board, habit, self.deadline)?),
+                None => None,
+            };
+            for &(model, weight) in alike {
+                let chances = model.chances(&losses, choice);
+                for bowl in place.board.moves().filter(|&bowl| chances[bowl] > 0.0) {
+                    parted[bowl].push((model, weight * chances[bowl]));
+                }
+            }
+        }
+        for bowl in place.board.moves() {
+            total += self.expected(self.after(place, bowl, gains), &parted[bowl], heed)?;
+        }
+        Some(total)
+    }
+}
+
+/// The margin expected against a model, and a little more for a win. What the model will yet give away
+/// is counted, or lines that were followed further would look better for that alone.
+fn utility(place: Place, model: &Model) -> f32 {
+    let stones = place.board.stones() as f32;
+    let margin = place.value + LAB.gift * model.generosity() * (stones - PLAIN_STONES).max(0.0);
+    margin + LAB.win * margin / (margin.abs() + 0.5 + stones / 8.0)
+}

@@ -1,0 +1,14 @@
+//! Plays for the opponent's mistakes: a belief about how it chooses, and a search for the best reply to that.
+
+mod belief;
+mod cunning;
+mod fixed_depth;
+mod foresight;
+pub mod prepared;
+mod promise;
+#[cfg(test)]
+mod tests;
+
+pub use cunning::Cunning;
+pub use foresight::LAB;
+pub use promise::Promise;

@@ -1,0 +1,194 @@
+//! The recursion that all four algorithms share.
+
+use super::{Algorithm, Entry, Memo, Question};
+use crate::{
+    eval::{Evaluator, STONE},
+    rules::{Board, Gain, Rules},
+    search::{proof::order::plain_score, queue::Queue},
+    system::{clock::Deadline, vector::Vector},
+};
+
+pub const INFINITY: i32 = 30_000;
+const NODES_BETWEEN_POLLS: u64 = 4096;
+/// Below this depth a search costs less than a look at the memo, or than judging each move first.
+const LEAST_MEMO_DEPTH: u32 = 2;
+const LEAST_JUDGED_DEPTH: u32 = 3;
+
+pub struct Walk<'a, V> {
+    pub vector: V,
+    pub rules: Rules,
+    pub algorithm: Algorithm,
+    pub question: &'a Question<'a>,
+    pub memo: &'a mut Memo,
+    pub deadline: &'a Deadline,
+    pub nodes: u64,
+    pub next_poll: u64,
+    /// How often a line was cut short by the depth.
+    pub horizons: u64,
+}
+
+impl<V: Vector> Walk<'_, V> {
+    /// The worth of sowing `bowl`, looking `depth` moves ahead in all. The window is as in [`Walk::best`].
+    #[inline(always)]
+    pub fn after(
+        &mut self,
+        board: Board,
+        judge: &impl Evaluator,
+        bowl: usize,
+        depth: u32,
+        window: (i32, i32),
+    ) -> Option<i32> {
+        self.nodes += 1;
+        let mut observers = (Gain::default(), *judge);
+        let child = self.rules.play(board, bowl, &mut observers);
+        let gain = Gain { net: STONE * observers.0.net, ..observers.0 };
+        let reach = STONE * child.stones() as i32;
+        let (alpha, beta) = match gain.passed {
+            true => (gain.net - window.1, gain.net - window.0),
+            false => (window.0 - gain.net, window.1 - gain.net),
+        };
+        let rest = if reach <= alpha {
+            reach
+        } else if reach == 0 || -reach >= beta {
+            -reach
+        } else if let Some(gain) = self.question.table.and_then(|table| table.gain(child)) {
+            STONE * gain
+        } else if depth <= 1 {
+            self.horizons += 1;
+            observers.1.outlook(self.vector).clamp(-reach, reach)
+        } else {
+            self.best(child, &observers.1, depth - 1, (alpha, beta))?.0
+        };
+        Some(gain.plus(rest))
+    }
+
+    /// The mover's gain and a move for it. The gain is exact strictly inside the window; at or below it,
+    /// an upper bound; at or above it, a lower bound. None if the deadline passed.
+    #[inline(never)]
+    pub fn best(
+        &mut self,
+        board: Board,
+        judge: &impl Evaluator,
+        depth: u32,
+        window: (i32, i32),
+    ) -> Option<(i32, usize)> {
+        self.vector.enter(
+            #[inline(always)]
+            || self.recall_or_search(board, judge, depth, window),
+        )
+    }
+
+    #[inline(always)]
+    fn recall_or_search(
+        &mut self,
+        board: Board,
+        judge: &impl Evaluator,
+        depth: u32,
+        window: (i32, i32),
+    ) -> Option<(i32, usize)> {
+        if self.nodes >= self.next_poll {
+            self.next_poll = self.nodes + NODES_BETWEEN_POLLS;
+            if self.deadline.passed() {
+                return None;
+            }
+        }
+        if depth < LEAST_MEMO_DEPTH || self.algorithm == Algorithm::Minimax {
+            return self.search(board, judge, depth, window, None);
+        }
+        let context = u8::from(judge.context()) | u8::from(self.question.exact_depth) << 1;
+        let entry = self.memo.find(board, context);
+        if let Some(entry) = entry.filter(|entry| self.answers(entry, depth)) {
+            let (lower, upper) = (i32::from(entry.lower), i32::from(entry.upper));
+            if lower >= window.1 || upper <= window.0 || lower == upper {
+                self.horizons += u64::from(!entry.complete);
+                return Some((if lower >= window.1 { lower } else { upper }, usize::from(entry.best)));
+            }
+        }
+        let (horizons, hint) = (self.horizons, entry.map(|entry| usize::from(entry.best)));
+        let (value, best) = self.search(board, judge, depth, window, hint)?;
+        let lower = if value > window.0 { value } else { -INFINITY } as i16;
+        let upper = if value < window.1 { value } else { INFINITY } as i16;
+        let (best, complete) =
+            (hint.filter(|_| value <= window.0).unwrap_or(best), self.horizons == horizons);
+        self.memo.store(Entry {
+            board,
+            lower,
+            upper,
+            depth: depth as u8,
+            best: best as u8,
+            context,
+            complete,
+        });
+        Some((value, best))
+    }
+
+    #[inline(always)]
+    fn answers(&self, entry: &Entry, depth: u32) -> bool {
+        let stored = u32::from(entry.depth);
+        stored == depth || if stored < depth { entry.complete } else { !self.question.exact_depth }
+    }
+
+    #[inline(always)]
+    fn search(
+        &mut self,
+        board: Board,
+        judge: &impl Evaluator,
+        depth: u32,
+        (alpha, beta): (i32, i32),
+        hint: Option<usize>,
+    ) -> Option<(i32, usize)> {
+        let mut best = (-INFINITY, 0);
+        let (mut left, mut queue) = (board.moves(), None);
+        if let Some(bowl) = hint {
+            best = (self.after(board, judge, bowl, depth, (alpha, beta))?, bowl);
+        }
+        while best.0 < beta || self.algorithm == Algorithm::Minimax {
+            let next = if depth == 1 || self.algorithm == Algorithm::Minimax {
+                left.next_back()
+            } else {
+                if queue.is_none() {
+                    queue = Some(self.ranked(board, judge, depth, hint));
+                }
+                queue.as_mut().and_then(Queue::pop)
+            };
+            let Some(bowl) = next else { break };
+            let floor = alpha.max(best.0);
+            let scouts =
+                self.algorithm == Algorithm::Negascout && best.0 > -INFINITY && depth > 1 && floor + 1 < beta;
+            let mut window = match self.algorithm {
+                Algorithm::Minimax => (-INFINITY, INFINITY),
+                _ => (floor, if scouts { floor + 1 } else { beta }),
+            };
+            let value = loop {
+                let value = self.after(board, judge, bowl, depth, window)?;
+                if !(scouts && window.1 < beta && floor < value && value < beta) {
+                    break value;
+                }
+                window = (floor, beta);
+            };
+            if value > best.0 {
+                best = (value, bowl);
+            }
+        }
+        Some(best)
+    }
+
+    #[inline(always)]
+    fn ranked(&self, board: Board, judge: &impl Evaluator, depth: u32, skipped: Option<usize>) -> Queue {
+        let mut queue = Queue::EMPTY;
+        for bowl in board.moves().filter(|&bowl| Some(bowl) != skipped) {
+            let (child, gain) = self.rules.child(board, bowl);
+            let mut promise = plain_score(bowl, child, gain);
+            if depth >= LEAST_JUDGED_DEPTH {
+                let mut judge = *judge;
+                self.rules.play(board, bowl, &mut judge);
+                self.memo
+                    .prefetch(child, u8::from(judge.context()) | u8::from(self.question.exact_depth) << 1);
+                promise = promise.min(2 * STONE + bowl as i32)
+                    + Gain { net: STONE * gain.net, ..gain }.plus(judge.outlook(self.vector));
+            }
+            queue.push(bowl, promise);
+        }
+        queue
+    }
+}

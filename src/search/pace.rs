@@ -1,0 +1,75 @@
+//! How a game's CPU is shared between the moves that cannot be proven.
+
+use std::time::Duration;
+
+use super::lookahead::Estimate;
+use crate::{
+    eval::STONE,
+    rules::{Board, named_enum},
+    system::clock::Deadline,
+};
+
+named_enum! {
+    /// How the CPU budget is shared between moves.
+    Pace, "simple, defensive, aggressive or adaptive" {
+        /// Equal shares.
+        Simple = "simple",
+        /// More for early moves.
+        Defensive = "defensive",
+        /// More for late moves.
+        Aggressive = "aggressive",
+        /// More while the choice is unsettled.
+        #[default]
+        Adaptive = "adaptive",
+    }
+}
+
+/// The time for one move.
+pub struct Allowance {
+    pace: Pace,
+    /// This move's share; none without a budget.
+    share: Option<Duration>,
+    /// When to break off a search.
+    pub deadline: Deadline,
+    at_start: Option<Duration>,
+    last: Option<Estimate>,
+    /// Rises when the best move changes or its value falls, and fades with each depth.
+    unrest: f64,
+}
+
+impl Pace {
+    /// The fraction of the time left that a move on this board gets.
+    pub fn fraction(self, board: Board) -> f64 {
+        // A side moves about once for every two stones banked, and the last half of them come free.
+        let moves_left = 2.0 + f64::from(board.stones()) / 4.0;
+        let factor = match self {
+            Pace::Simple | Pace::Adaptive => 1.0,
+            Pace::Defensive => 2.0,
+            Pace::Aggressive => 0.5,
+        };
+        (factor / moves_left).min(0.4)
+    }
+
+    pub fn allowance(self, board: Board, game: &Deadline) -> Allowance {
+        let fraction = self.fraction(board);
+        let deadline = game.share((4.0 * fraction).min(0.6));
+        let share = game.left().map(|left| left.mul_f64(fraction));
+        Allowance { pace: self, share, at_start: deadline.left(), deadline, last: None, unrest: 0.0 }
+    }
+}
+
+impl Allowance {
+    /// Whether to search one move deeper, which takes about as long as all the depths before.
+    pub fn go_on(&mut self, estimate: Estimate) -> bool {
+        if let Some(last) = self.last.replace(estimate) {
+            let upset = f64::from(
+                u8::from(last.best != estimate.best) + u8::from(last.value - estimate.value > STONE / 2),
+            );
+            self.unrest = 0.7 * self.unrest + upset;
+        }
+        let factor = if self.pace == Pace::Adaptive { (0.6 + 1.5 * self.unrest).min(3.0) } else { 1.0 };
+        let used =
+            self.at_start.zip(self.deadline.left()).map(|(at_start, left)| at_start.saturating_sub(left));
+        used.zip(self.share).is_none_or(|(used, share)| used < share.mul_f64(0.7 * factor))
+    }
+}

@@ -1,0 +1,50 @@
+use crate::rules::{Board, Gain};
+
+/// What is proven of the gain still to come for the mover. Both ends have the parity of the stones in play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub lower: i32,
+    pub upper: i32,
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub fn exactly(gain: i32) -> Bounds {
+        Bounds { lower: gain, upper: gain }
+    }
+
+    /// All that is known without a search: either side may get every stone.
+    #[inline(always)]
+    pub fn widest(board: Board) -> Bounds {
+        let stones = board.stones() as i32;
+        Bounds { lower: -stones, upper: stones }
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.lower == self.upper
+    }
+
+    /// The bounds of a move, given those of the board that it leads to.
+    #[inline(always)]
+    #[must_use]
+    pub fn before(self, gain: Gain) -> Bounds {
+        let (lower, upper) = if gain.passed { (-self.upper, -self.lower) } else { (self.lower, self.upper) };
+        Bounds { lower: gain.net + lower, upper: gain.net + upper }
+    }
+
+    /// Takes in the result of a test of `need`.
+    pub fn narrow(&mut self, need: i32, result: i32) {
+        if result >= need {
+            self.lower = self.lower.max(result);
+        } else {
+            self.upper = self.upper.min(result);
+        }
+    }
+}
+
+/// The test on the next board that decides whether a move reaches `need`. If the turn passes, the move
+/// succeeds when that test fails.
+#[inline(always)]
+pub fn need_after(need: i32, gain: Gain) -> i32 {
+    if gain.passed { gain.net - need + 2 } else { need - gain.net }
+}

@@ -1,0 +1,256 @@
+//! One thread's null-window search.
+
+use super::{
+    Bounds, Team, Transpositions,
+    bounds::need_after,
+    order::{self, OrderNetwork},
+    transpositions::Key,
+};
+use crate::{
+    rules::{Board, Gain, MAX_BOWLS, Rules},
+    search::queue::Queue,
+    system::{clock::Deadline, vector::Vector},
+    tables::Lookup,
+};
+
+const NODES_BETWEEN_POLLS: u64 = 512;
+/// Threads share out only the boards at least this many stones from being decided.
+const LEAST_SHARED_HEIGHT: i32 = 6;
+/// The number of a board with too many stones to have one. It is never stored.
+const UNNUMBERED: u64 = u64::MAX;
+
+#[derive(Clone, Copy, Default)]
+struct Child {
+    board: Board,
+    gain: Gain,
+    number: u64,
+}
+
+/// A test in progress.
+#[derive(Clone, Copy)]
+struct Goal {
+    number: u64,
+    stones: u32,
+    need: i32,
+}
+
+pub struct Searcher<'a, V> {
+    vector: V,
+    rules: Rules,
+    table: Lookup<'a>,
+    known: &'a Transpositions,
+    network: Option<&'a OrderNetwork>,
+    deadline: &'a Deadline,
+    team: Option<&'a Team>,
+    /// The shared tests that this thread is inside, outermost first.
+    path: Vec<Goal>,
+    /// While unwinding: how many tests of `path` stay open.
+    unwind_to: usize,
+    pub nodes: u64,
+    node_limit: u64,
+    next_poll: u64,
+}
+
+impl<'a, V: Vector> Searcher<'a, V> {
+    pub fn new(
+        vector: V,
+        rules: Rules,
+        table: Lookup<'a>,
+        known: &'a Transpositions,
+        deadline: &'a Deadline,
+    ) -> Self {
+        let searcher = Searcher {
+            vector,
+            rules,
+            table,
+            known,
+            network: None,
+            deadline,
+            team: None,
+            path: Vec::new(),
+            unwind_to: 0,
+            nodes: 0,
+            node_limit: 0,
+            next_poll: 0,
+        };
+        searcher.ordered_by(order::embedded())
+    }
+
+    #[must_use]
+    pub fn ordered_by(self, network: Option<&'a OrderNetwork>) -> Self {
+        Searcher { network: network.filter(|_| self.rules.bowls() == order::BOWLS), ..self }
+    }
+
+    #[must_use]
+    pub fn in_team(self, team: Option<&'a Team>) -> Self {
+        Searcher { team, ..self }
+    }
+
+    /// What the tables already prove of a board.
+    pub fn bounds(&self, board: Board) -> Bounds {
+        self.look_up(board.stones(), self.number(board))
+    }
+
+    /// Roughly the nodes that the stored result for a board took.
+    pub fn cost(&self, board: Board) -> u64 {
+        self.known.cost(Key::of(self.number(board)))
+    }
+
+    /// Tests whether the mover can gain `need`, which has the parity of the stones in play.
+    ///
+    /// A result of at least `need` is a lower bound on the gain, and any other an upper bound. None if the
+    /// deadline passed or `most_nodes` were not enough; what was proven on the way is kept.
+    pub fn test(&mut self, board: Board, need: i32, most_nodes: u64) -> Option<i32> {
+        self.node_limit = self.nodes.saturating_add(most_nodes);
+        self.next_poll = self.node_limit.min(self.nodes + NODES_BETWEEN_POLLS);
+        self.descend(board, self.number(board), need)
+    }
+
+    #[inline(always)]
+    fn number(&self, board: Board) -> u64 {
+        if board.stones() <= self.table.index.most_stones() {
+            self.table.index.number(board)
+        } else {
+            UNNUMBERED
+        }
+    }
+
+    #[inline(always)]
+    fn look_up(&self, stones: u32, number: u64) -> Bounds {
+        if stones <= self.table.stones {
+            Bounds::exactly(self.table.gain_at(number))
+        } else if number == UNNUMBERED {
+            Bounds { lower: -(stones as i32), upper: stones as i32 }
+        } else {
+            self.known.bounds(Key::of(number), stones)
+        }
+    }
+
+    /// The test of one board: answered from the tables, or searched and stored.
+    #[inline(always)]
+    fn descend(&mut self, board: Board, number: u64, need: i32) -> Option<i32> {
+        let stones = board.stones();
+        loop {
+            let mut bounds = self.look_up(stones, number);
+            if bounds.lower >= need {
+                return Some(bounds.lower);
+            } else if bounds.upper < need {
+                return Some(bounds.upper);
+            }
+            let (nodes_before, open) = (self.nodes, self.path.len());
+            let height = ((stones - self.table.stones) as i32).min(stones as i32 - need.abs());
+            let team = self.team.filter(|_| open == 0 || height >= LEAST_SHARED_HEIGHT);
+            if team.is_some() {
+                self.path.push(Goal { number, stones, need });
+            }
+            let result = self.expand(board, need, team);
+            self.path.truncate(open);
+            let Some(result) = result else {
+                if team.is_some() && self.unwind_to == open + 1 {
+                    continue;
+                }
+                return None;
+            };
+            if number != UNNUMBERED {
+                bounds.narrow(need, result);
+                self.known.store(Key::of(number), stones, bounds, self.nodes - nodes_before);
+            }
+            return Some(result);
+        }
+    }
+
+    #[inline(never)]
+    fn expand(&mut self, board: Board, need: i32, team: Option<&'a Team>) -> Option<i32> {
+        self.vector.enter(
+            #[inline(always)]
+            || self.search_moves(board, need, team),
+        )
+    }
+
+    #[inline(always)]
+    fn search_moves(&mut self, board: Board, need: i32, team: Option<&'a Team>) -> Option<i32> {
+        if self.nodes >= self.next_poll && self.must_unwind() {
+            return None;
+        }
+        self.nodes += 1;
+
+        // Every child's entry is on its way from memory while the network thinks.
+        let mut children = [Child::default(); MAX_BOWLS];
+        let mut banked = [0; MAX_BOWLS];
+        for bowl in board.moves().rev() {
+            let (child, gain) = self.rules.child(board, bowl);
+            let sure = gain.net - child.stones() as i32;
+            if sure >= need {
+                return Some(sure);
+            }
+            let number = self.number(child);
+            if child.stones() <= self.table.stones {
+                self.table.prefetch(number);
+            } else {
+                self.known.prefetch(Key::of(number));
+            }
+            children[bowl] = Child { board: child, gain, number };
+            banked[bowl] = gain.net.max(0) as u8;
+        }
+        let mut ranks = [0; MAX_BOWLS];
+        if let Some(network) = self.network {
+            let hidden =
+                network.hidden(&order::features(self.rules, board, need, self.table.stones, &banked));
+            for bowl in 0..order::BOWLS {
+                ranks[bowl] = network.output(self.vector, &hidden, bowl) >> 6;
+            }
+        } else {
+            for bowl in board.moves() {
+                ranks[bowl] = order::plain_score(bowl, children[bowl].board, children[bowl].gain);
+            }
+        }
+
+        let mut best = i32::MIN;
+        let mut queue = Queue::EMPTY;
+        for bowl in board.moves().rev() {
+            let child = &children[bowl];
+            let bounds = self.look_up(child.board.stones(), child.number).before(child.gain);
+            if bounds.lower >= need {
+                return Some(bounds.lower);
+            }
+            let refuted = bounds.upper < need;
+            best = best.max(if refuted { bounds.upper } else { i32::MIN });
+            queue.push_if(!refuted, bowl, ranks[bowl]);
+        }
+
+        let (mut first, mut put_off) = (true, 0u8);
+        while let Some(bowl) = queue.pop() {
+            let Child { board, gain, number } = children[bowl];
+            let claimed = team.filter(|team| team.claim(number));
+            if team.is_some() && claimed.is_none() && !first && put_off & 1 << bowl == 0 {
+                put_off |= 1 << bowl;
+                queue.push(bowl, ranks[bowl] - (1 << 26));
+                continue;
+            }
+            first = false;
+            let result = self.descend(board, number, need_after(need, gain));
+            if let Some(team) = claimed {
+                team.release(number);
+            }
+            best = best.max(gain.plus(result?));
+            if best >= need {
+                break;
+            }
+        }
+        Some(best)
+    }
+
+    /// True if time or nodes have run out, or another thread has decided a test that this one is inside.
+    #[cold]
+    fn must_unwind(&mut self) -> bool {
+        self.next_poll = self.node_limit.min(self.nodes + NODES_BETWEEN_POLLS);
+        let decided = |goal: &Goal| {
+            let bounds = self.look_up(goal.stones, goal.number);
+            bounds.lower >= goal.need || bounds.upper < goal.need
+        };
+        let out_of_means = self.nodes >= self.node_limit || self.deadline.passed();
+        let target = if out_of_means { Some(0) } else { self.path.iter().position(decided).map(|at| at + 1) };
+        self.unwind_to = target.unwrap_or(0);
+        target.is_some()
+    }
+}

@@ -1,0 +1,186 @@
+//! Turns null-window tests into values and best moves, and grows the tables as the work demands.
+
+use std::{io, sync::Arc};
+
+use super::{
+    Bounds, Resources, Searcher, Team, Transpositions, need_after,
+    order::plain_score,
+    sizing::{self, likely_nodes},
+};
+use crate::{
+    rules::{Board, Rules},
+    system::{clock::Deadline, threads::together, vector::with_vector},
+    tables::{Endgame, Lookup},
+};
+
+/// A test runs in slices, between which tables grow. Most tests end within the first, on one thread.
+const FIRST_SLICE: u64 = 4096;
+const LONGEST_SLICE: u64 = 1 << 23;
+
+/// How far a long proof has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    pub nodes: u64,
+    /// The stones in play up to which the endgame table is built.
+    pub table_stones: u32,
+}
+
+pub type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// Given one thread and no deadline, it does the same work every time.
+pub struct Prover {
+    rules: Rules,
+    resources: Resources,
+    built: Arc<Endgame>,
+    stored: Option<Endgame>,
+    /// The stones up to which a table is in use. Others in this process may have built further.
+    table_stones: u32,
+    known: Transpositions,
+    team: Option<Team>,
+    pub nodes: u64,
+    /// Tests fail once `nodes` reaches this.
+    pub node_limit: u64,
+    pub watcher: Option<Watcher>,
+}
+
+impl Prover {
+    /// Takes less memory if the system will not map it all.
+    pub fn new(rules: Rules, mut resources: Resources, stored: Option<Endgame>) -> io::Result<Prover> {
+        let known = Transpositions::new(0)?;
+        let built = loop {
+            match Endgame::shared(rules, resources.most_table_stones(rules.bowls())) {
+                Ok(table) => break table,
+                Err(error) if resources.memory == 0 => return Err(error),
+                Err(_) => resources.memory /= 2,
+            }
+        };
+        Ok(Prover {
+            rules,
+            resources,
+            built,
+            table_stones: stored.as_ref().map_or(0, Endgame::capacity),
+            stored,
+            known,
+            team: (resources.threads > 1).then(Team::new),
+            nodes: 0,
+            node_limit: u64::MAX,
+            watcher: None,
+        })
+    }
+
+    pub fn table(&self) -> Lookup<'_> {
+        let stored = self.stored.as_ref().filter(|stored| stored.capacity() >= self.table_stones);
+        stored.unwrap_or(&self.built).lookup().up_to(self.table_stones)
+    }
+
+    pub fn likely_seconds(&self, board: Board) -> f64 {
+        sizing::likely_seconds(self.rules, board, self.table_stones, self.built.capacity())
+    }
+
+    /// What is already proven of a board.
+    pub fn bounds(&self, board: Board) -> Bounds {
+        let never = Deadline::NEVER;
+        with_vector!(self.resources.vector, vector => Searcher::new(vector, self.rules, self.table(), &self.known, &never).bounds(board))
+    }
+
+    /// Narrows the bounds of a board until they meet or the deadline passes, starting from a guess.
+    pub fn prove(&mut self, board: Board, guess: i32, deadline: &Deadline) -> Bounds {
+        let mut bounds = self.bounds(board);
+        if !bounds.is_exact() {
+            self.grow_for(0.7 * likely_nodes(self.rules, board), deadline);
+        }
+        let mut need = guess + (guess + board.stones() as i32).rem_euclid(2);
+        while !bounds.is_exact() {
+            need = need.clamp(bounds.lower + 2, bounds.upper);
+            let Some(result) = self.test(board, need, deadline) else { break };
+            bounds.narrow(need, result);
+        }
+        bounds
+    }
+
+    /// Whether sowing `bowl` gains at least `need`. None if that is not proven in time.
+    pub fn move_reaches(
+        &mut self,
+        board: Board,
+        bowl: usize,
+        need: i32,
+        deadline: &Deadline,
+    ) -> Option<bool> {
+        let need = need + (need + board.stones() as i32).rem_euclid(2);
+        let (child, gain) = self.rules.child(board, bowl);
+        Some(gain.plus(self.test(child, need_after(need, gain), deadline)?) >= need)
+    }
+
+    /// A move that gains at least `need`. After a proof of as much for the board, this costs next to nothing.
+    pub fn move_reaching(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<usize> {
+        let mut moves: Vec<usize> = board.moves().collect();
+        moves.sort_by_cached_key(|&bowl| {
+            let (child, gain) = self.rules.child(board, bowl);
+            (self.bounds(child).before(gain).lower < need, -plain_score(bowl, child, gain))
+        });
+        moves.into_iter().find(|&bowl| self.move_reaches(board, bowl, need, deadline) == Some(true))
+    }
+
+    /// The contract is that of [`Searcher::test`].
+    fn test(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<i32> {
+        let (mut slice, mut threads) = (FIRST_SLICE, 1);
+        loop {
+            let most_nodes =
+                if deadline.passed() { 0 } else { slice.min(self.node_limit.saturating_sub(self.nodes)) };
+            let (table, team) = (self.table(), self.team.as_ref().filter(|_| threads > 1));
+            let results = together(threads, || {
+                with_vector!(self.resources.vector, vector => {
+                    let mut searcher = Searcher::new(vector, self.rules, table, &self.known, deadline).in_team(team);
+                    (searcher.test(board, need, most_nodes), searcher.nodes)
+                })
+            });
+            self.nodes += results.iter().map(|(_, nodes)| nodes).sum::<u64>();
+            let result = results.iter().find_map(|&(result, _)| result);
+            if most_nodes == 0 {
+                return result;
+            }
+            self.grow_for(self.nodes as f64, deadline);
+            if result.is_some() {
+                return result;
+            }
+            (slice, threads) =
+                ((self.nodes / 4).clamp(2 * slice, 4 * slice).min(LONGEST_SLICE), self.resources.threads);
+        }
+    }
+
+    /// Brings the tables to the sizes that suit a search of so many nodes.
+    pub fn grow_for(&mut self, nodes: f64, deadline: &Deadline) {
+        let Resources { threads, vector, .. } = self.resources;
+        let wanted = sizing::table_stones(
+            self.rules,
+            nodes,
+            deadline.left(),
+            self.table_stones,
+            self.built.capacity(),
+        );
+        for stones in self.table_stones + 1..=wanted {
+            self.report();
+            if !self.built.grow(stones, vector, threads, deadline) {
+                break;
+            }
+            self.table_stones = stones;
+        }
+        let bytes = sizing::transposition_bytes(nodes, deadline.left())
+            .min(self.resources.most_transposition_bytes());
+        if bytes >= 2 * self.known.bytes() {
+            match self.known.resized(bytes, || deadline.passed()) {
+                Ok(bigger) => self.known = bigger,
+                // The old table still serves, so stop asking.
+                Err(_) => self.resources.memory = 0,
+            }
+        }
+        self.report();
+    }
+
+    fn report(&self) {
+        if let Some(watcher) = &self.watcher {
+            watcher(Progress { nodes: self.nodes, table_stones: self.table_stones });
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Proven bounds, shared between threads without locks.
+//!
+//! A board's number is scrambled one-to-one. The top bits choose the bucket and the slot keeps the rest,
+//! so a match is the very board and never a collision. A slot is one word, and so is never torn:
+//!
+//! ```text
+//! 63      58 57       50 49      42 41          0
+//! log2 cost | theirs    | mine     | key          mine, theirs: the stones that each side is sure of
+//! ```
+
+use std::{
+    io,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use super::Bounds;
+use crate::{
+    system::pages::{Words, prefetch},
+    tables::KEY_BITS,
+};
+
+const SLOTS: usize = 4;
+const TAG_BITS: u32 = 42;
+const TAG: u64 = (1 << TAG_BITS) - 1;
+const COST_SHIFT: u32 = TAG_BITS + 16;
+/// Odd, so that multiplying by it is one-to-one: 2^54 over the golden ratio.
+const SCRAMBLE: u64 = 0x0027_8d_de6e_5fd2_9f;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Key(u64);
+
+impl Key {
+    #[inline(always)]
+    pub fn of(number: u64) -> Key {
+        Key(number.wrapping_mul(SCRAMBLE) & ((1 << KEY_BITS) - 1))
+    }
+}
+
+pub struct Transpositions {
+    slots: Words,
+    shift: u32,
+}
+
+impl Transpositions {
+    /// With fewer buckets the slots would not hold the rest of the key.
+    pub const LEAST_BYTES: usize = (SLOTS * size_of::<u64>()) << (KEY_BITS - TAG_BITS);
+
+    /// The biggest table within `bytes`, or the smallest there is.
+    pub fn new(bytes: usize) -> io::Result<Transpositions> {
+        let bits = (bytes.max(Self::LEAST_BYTES) / (SLOTS * size_of::<u64>())).ilog2();
+        Ok(Transpositions { slots: Words::zeroed(SLOTS << bits)?, shift: KEY_BITS - bits })
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.slots)
+    }
+
+    pub fn clear(&self) {
+        self.slots.iter().for_each(|slot| slot.store(0, Relaxed));
+    }
+
+    /// A table of `bytes` that keeps this one's results, or as many as are copied before `stop` says so.
+    pub fn resized(&self, bytes: usize, stop: impl Fn() -> bool) -> io::Result<Transpositions> {
+        const SLOTS_BETWEEN_CHECKS: usize = 1 << 14;
+        let resized = Transpositions::new(bytes)?;
+        for (at, slot) in self.slots.iter().enumerate() {
+            if at % SLOTS_BETWEEN_CHECKS == 0 && stop() {
+                break;
+            }
+            let slot = slot.load(Relaxed);
+            if slot != 0 {
+                resized.put(Key(((at / SLOTS) as u64) << self.shift | slot & TAG), slot);
+            }
+        }
+        Ok(resized)
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> &[AtomicU64; SLOTS] {
+        &self.slots.as_chunks().0[(key.0 >> self.shift) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        prefetch(self.slots.as_ptr().wrapping_add((key.0 >> self.shift) as usize * SLOTS));
+    }
+
+    /// The slot of this key, or zero, which claims nothing.
+    #[inline(always)]
+    fn find(&self, key: Key) -> u64 {
+        let mut found = 0;
+        for slot in self.bucket(key) {
+            let slot = slot.load(Relaxed);
+            found = found.max(std::hint::select_unpredictable((slot ^ key.0) & TAG == 0, slot, 0));
+        }
+        found
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, key: Key, stones: u32) -> Bounds {
+        let slot = self.find(key);
+        let (mine, theirs) = (i32::from((slot >> TAG_BITS) as u8), i32::from((slot >> (TAG_BITS + 8)) as u8));
+        Bounds { lower: 2 * mine - stones as i32, upper: stones as i32 - 2 * theirs }
+    }
+
+    /// Roughly the nodes that the stored result took; zero if there is none.
+    pub fn cost(&self, key: Key) -> u64 {
+        (1 << (self.find(key) >> COST_SHIFT)) / 2
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: Key, stones: u32, bounds: Bounds, nodes: u64) {
+        let (mine, theirs) =
+            ((stones as i32 + bounds.lower) as u64 / 2, (stones as i32 - bounds.upper) as u64 / 2);
+        let cost = u64::from(u64::BITS - nodes.leading_zeros()).max(self.find(key) >> COST_SHIFT);
+        self.put(key, cost << COST_SHIFT | theirs << (TAG_BITS + 8) | mine << TAG_BITS | key.0 & TAG);
+    }
+
+    /// Replaces the key's own slot, or else the cheapest.
+    #[inline(always)]
+    fn put(&self, key: Key, slot: u64) {
+        let bucket = self.bucket(key);
+        let mut victim = u64::MAX;
+        for (at, old) in (0..).zip(bucket) {
+            let old = old.load(Relaxed);
+            let worth = std::hint::select_unpredictable((old ^ key.0) & TAG == 0, 0, (old >> COST_SHIFT) + 1);
+            victim = victim.min(worth * SLOTS as u64 + at);
+        }
+        bucket[victim as usize % SLOTS].store(slot, Relaxed);
+    }
+}

@@ -1,0 +1,39 @@
+//! How much memory the machine lets this process have.
+
+use std::fs;
+
+use rustix::process::{Resource, getrlimit};
+
+pub const MIB: usize = 1 << 20;
+
+/// Free memory in bytes, within this process's control group if that is tighter. Linux only.
+pub fn free_memory() -> Option<usize> {
+    let free = kibibytes("/proc/meminfo", "MemAvailable:")?;
+    Some(control_group_limit().map_or(free, |limit| limit.min(free)))
+}
+
+/// The bytes that `ulimit -v` and `ulimit -d` still allow to be mapped, if either is set.
+pub fn address_space_left() -> Option<usize> {
+    const ASSUMED_IN_USE: usize = 32 * MIB;
+    let left = |resource, field| {
+        let limit = usize::try_from(getrlimit(resource).current?).ok()?;
+        Some(limit.saturating_sub(kibibytes("/proc/self/status", field).unwrap_or(ASSUMED_IN_USE)))
+    };
+    [left(Resource::As, "VmSize:"), left(Resource::Data, "VmData:")].into_iter().flatten().min()
+}
+
+fn kibibytes(path: &str, field: &str) -> Option<usize> {
+    let text = fs::read_to_string(path).ok()?;
+    let amount = text.lines().find_map(|line| line.strip_prefix(field))?;
+    amount.trim().strip_suffix(" kB")?.parse::<usize>().ok()?.checked_mul(1024)
+}
+
+fn control_group_limit() -> Option<usize> {
+    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
+    let own = groups.lines().find_map(|line| line.strip_prefix("0::/"))?;
+    let limit = |group: &std::path::Path| {
+        let file = std::path::Path::new("/sys/fs/cgroup").join(group).join("memory.max");
+        fs::read_to_string(file).ok()?.trim().parse().ok()
+    };
+    std::path::Path::new(own).ancestors().filter_map(limit).min()
+}

@@ -1,0 +1,219 @@
+//! Fills one level of the table from those below it, a row at a time.
+//!
+//! A move that banks a stone leads to a finished level. One that banks nothing leads from a block to its
+//! mirror, where the sides have swapped totals, so the two are settled together. With `small` and `large`
+//! for the sides of the two totals:
+//!
+//! 1. For each large side, take its banking moves and the small sides' extra turns.
+//! 2. For each small side, highest rank first, take the rest. Its quiet moves lead to rows already
+//!    settled, and the large sides' quiet moves lead into the row just made.
+//!
+//! An entry is the gain plus [`BIAS`]. It starts as zero, which is below every value, and only rises.
+
+use std::sync::Mutex;
+
+use super::{
+    index::{Index, PADDING},
+    plans::Plans,
+};
+use crate::{
+    rules::{Bowls, Capture, Rules},
+    system::{
+        clock::Deadline,
+        threads::together,
+        vector::{Level, TILE, Value, Vector, with_vector},
+    },
+};
+
+pub const BIAS: i32 = 128;
+/// Rows made between transposes: a cache line of each column.
+const STRIP: usize = 64;
+const ENTRIES_BETWEEN_CLOCK_READINGS: usize = 1 << 18;
+const ENTRIES_WORTH_A_THREAD: usize = 1 << 20;
+
+pub struct LevelBuilder<'a> {
+    pub rules: Rules,
+    pub index: &'a Index,
+    /// By total, up to the stones of this level less one.
+    pub plans: &'a [Plans],
+    pub finished: &'a [u8],
+    pub deadline: &'a Deadline,
+}
+
+/// A block and its mirror, which is the block itself when the totals are equal.
+struct Pair<'a> {
+    small: &'a Plans,
+    large: &'a Plans,
+    small_waits: &'a mut [u8],
+    large_waits: Option<&'a mut [u8]>,
+}
+
+impl LevelBuilder<'_> {
+    /// Returns false if the deadline came first. A later call may start again on what this one left.
+    pub fn fill(&self, stones: u32, mut level: &mut [u8], vector: Level, threads: usize) -> bool {
+        let threads = threads.min(1 + level.len() / ENTRIES_WORTH_A_THREAD);
+        let mut pairs = Vec::new();
+        for small in 0..=stones / 2 {
+            let large = stones - small;
+            let len = self.index.width(small) * self.index.width(large) + PADDING;
+            let small_waits = level.split_off_mut(..len).expect("the level holds every block");
+            let large_waits = level.len().checked_sub(len).and_then(|start| level.split_off_mut(start..));
+            if small == 0 {
+                small_waits.fill((BIAS + stones as i32) as u8);
+                large_waits.unwrap_or_default().fill((BIAS - stones as i32) as u8);
+            } else {
+                let (small, large) = (&self.plans[small as usize], &self.plans[large as usize]);
+                pairs.push(Pair { small, large, small_waits, large_waits });
+            }
+        }
+        // The most even pair is the biggest, and is taken first.
+        let pairs = Mutex::new(pairs);
+        let next = || pairs.lock().ok()?.pop();
+        let work = || {
+            let mut strip = Vec::new();
+            std::iter::from_fn(next).all(|pair| {
+                with_vector!(vector, vector => vector.enter(#[inline(always)] || self.settle(vector, pair, &mut strip)))
+            })
+        };
+        together(threads, work).into_iter().all(|done| done)
+    }
+
+    #[inline(always)]
+    fn settle(&self, vector: impl Vector, pair: Pair, strip: &mut Vec<u8>) -> bool {
+        let Pair { small, large, small_waits, mut large_waits } = pair;
+        let (narrow, wide) = (small.sides.len(), large.sides.len());
+        let mut entries = 0;
+        let mut out_of_time = |more: usize| {
+            entries += more;
+            entries > ENTRIES_BETWEEN_CLOCK_READINGS
+                && std::mem::take(&mut entries) > 0
+                && self.deadline.passed()
+        };
+
+        let stride = narrow.next_multiple_of(PADDING);
+        for (first, sides) in (0..).step_by(STRIP).zip(large.sides.chunks(STRIP)) {
+            strip.clear();
+            strip.resize(sides.len() * stride, 0);
+            for (&side, row) in sides.iter().zip(strip.chunks_exact_mut(stride)) {
+                self.passing_moves(vector, side, small, row, None);
+            }
+            transpose(vector, (strip, stride), (&mut small_waits[first..], wide), sides.len(), narrow);
+            if out_of_time(strip.len()) {
+                return false;
+            }
+        }
+        let mirror = large_waits.as_deref_mut().unwrap_or(small_waits);
+        for (rank, &side) in large.sides.iter().enumerate() {
+            self.extra_turns(vector, side, small, &mut mirror[rank * narrow..]);
+            if out_of_time(narrow) {
+                return false;
+            }
+        }
+
+        let stride = wide.next_multiple_of(PADDING);
+        strip.resize(narrow.min(STRIP) * stride + PADDING, 0);
+        for (chunk, sides) in small.sides.chunks(STRIP).enumerate().rev() {
+            let first = chunk * STRIP;
+            let mirror = large_waits.as_deref().unwrap_or(small_waits);
+            transpose(vector, (&mirror[first..], narrow), (strip, stride), wide, sides.len());
+            for (offset, &side) in sides.iter().enumerate().rev() {
+                let moving = &mut strip[offset * stride..];
+                self.passing_moves(vector, side, large, moving, Some(small_waits));
+                let waiting = &mut small_waits[(first + offset) * wide..];
+                self.extra_turns(vector, side, large, waiting);
+                for quiet in large.quiet() {
+                    if quiet.unless_taken_from.is_none_or(|bowl| side.get(bowl) == 0) {
+                        quiet.gather.raise(vector, waiting, moving, Value::TakenFrom(0));
+                    }
+                }
+                if out_of_time(wide) {
+                    return false;
+                }
+            }
+            if let Some(mirror) = &mut large_waits {
+                transpose(vector, (strip, stride), (&mut mirror[first..], narrow), sides.len(), wide);
+            }
+        }
+        true
+    }
+
+    /// Raises `row`, where `mover` faces each of `others`, by the moves that pass the turn. Quiet moves
+    /// are taken only if the block that they lead to is given.
+    #[inline(always)]
+    fn passing_moves(
+        &self,
+        vector: impl Vector,
+        mover: Bowls,
+        others: &Plans,
+        row: &mut [u8],
+        block: Option<&[u8]>,
+    ) {
+        for bowl in mover.occupied() {
+            let sowing = self.rules.sowing(bowl, mover.get(bowl));
+            if sowing.extra_turn {
+                continue;
+            }
+            let after = mover - Bowls::only(bowl, mover.get(bowl)) + sowing.mine;
+            let landing = Rules::lone_landing(sowing, after);
+            if block.is_none() && sowing.banked == 0 && landing.is_none() {
+                continue;
+            }
+            let rank =
+                self.index.rank(after - landing.map_or(Bowls::EMPTY, |landing| Bowls::only(landing, 1)));
+            for reply in
+                others.replies(sowing.theirs, landing.map(|landing| self.rules.bowls() - 1 - landing))
+            {
+                let captures =
+                    landing.is_some() && (reply.taken > 0 || self.rules.capture() == Capture::Empty);
+                let banked = sowing.banked + u8::from(captures) + reply.taken as u8;
+                let from = match block {
+                    _ if banked > 0 => &self.finished[self.index.row(rank, reply.total)..],
+                    Some(block) => &block[self.index.rank(after).0 as usize * others.sides.len()..],
+                    None => continue,
+                };
+                reply.gather.raise(vector, row, from, Value::TakenFrom(banked));
+            }
+        }
+    }
+
+    /// Raises `row`, where each of `movers` faces `waiter`, by the moves that keep the turn.
+    #[inline(always)]
+    fn extra_turns(&self, vector: impl Vector, waiter: Bowls, movers: &Plans, row: &mut [u8]) {
+        let untouched = self.index.rank(waiter);
+        for turn in movers.extra_turns() {
+            let rank =
+                if turn.dropped.is_empty() { untouched } else { self.index.rank(waiter + turn.dropped) };
+            let from = &self.finished[self.index.row(rank, turn.total)..];
+            turn.gather.raise(vector, row, from, Value::AddedTo(turn.banked));
+        }
+    }
+}
+
+/// Copies `rows` by `columns` bytes, rows for columns. Each side is given with its stride.
+#[inline(always)]
+fn transpose(vector: impl Vector, from: (&[u8], usize), to: (&mut [u8], usize), rows: usize, columns: usize) {
+    let ((from, from_stride), (to, to_stride)) = (from, to);
+    if rows < TILE || columns < TILE {
+        for row in 0..rows {
+            for (column, &entry) in from[row * from_stride..][..columns].iter().enumerate() {
+                to[column * to_stride + row] = entry;
+            }
+        }
+        return;
+    }
+    // The last tile of a row or column overlaps the one before. The short way is the inner loop, so
+    // that a cache line is finished while it is near.
+    let (down, across) = (rows.div_ceil(TILE), columns.div_ceil(TILE));
+    for outer in 0..down.max(across) {
+        for inner in 0..down.min(across) {
+            let (row, column) = if down > across { (outer, inner) } else { (inner, outer) };
+            let (row, column) = ((row * TILE).min(rows - TILE), (column * TILE).min(columns - TILE));
+            vector.transpose(
+                &from[row * from_stride + column..],
+                from_stride,
+                &mut to[column * to_stride + row..],
+                to_stride,
+            );
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The endgame table: what the mover still gains in every position with few stones in play.
+
+mod build;
+mod endgame;
+mod gather;
+mod index;
+mod plans;
+mod stored;
+#[cfg(test)]
+mod tests;
+
+pub use endgame::{Endgame, Lookup};
+pub use index::{Index, KEY_BITS};
+pub use stored::{TableError, check_folder};
