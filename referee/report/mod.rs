@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 use self::standings::Report;
 pub use self::{
     marks::mark,
+    sections::count,
     solved::Solved,
     table::{Table, rounded, to_csv},
 };

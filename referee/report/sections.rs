@@ -130,13 +130,10 @@ fn marks(report: &Report) -> Section {
 fn forfeits(report: &Report) -> Section {
     let mut table = Table::new(&["<Player", "<Reason", "Games", "<First case"]);
     for row in &report.forfeits {
+        let (first, more) = row.detail.split_at(row.detail.find('\n').unwrap_or(row.detail.len()));
+        let detail = Cell { more: more.to_owned(), ..first.to_owned().into() };
         let reason = linked(report, row.reason.to_string(), &row.example, usize::from(u16::MAX));
-        table.add([
-            row.name.clone().into(),
-            reason,
-            row.games.to_string().into(),
-            Cell::from(row.detail.clone()),
-        ]);
+        table.add([row.name.clone().into(), reason, row.games.to_string().into(), detail]);
     }
     let help = "A forfeit loses the game by all the stones, and loses its match.";
     Section { id: "forfeits", heading: "Forfeits", help, table }
@@ -145,5 +142,5 @@ fn forfeits(report: &Report) -> Section {
 /// A cell that opens a game after `ply` moves, or at its end if it is shorter.
 fn linked(report: &Report, text: String, fixture: &Fixture, ply: usize) -> Cell {
     let index = report.played.iter().chain(&report.graded).position(|listed| listed.id == fixture.id);
-    Cell { text, link: index.map(|index| format!("game={index}&move={ply}")) }
+    Cell { link: index.map(|index| format!("game={index}&move={ply}")), ..text.into() }
 }

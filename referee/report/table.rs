@@ -21,13 +21,15 @@ pub struct Column {
 
 pub struct Cell {
     pub text: String,
+    /// Further lines, for which only the page has room.
+    pub more: String,
     /// The place in the page that the cell leads to.
     pub link: Option<String>,
 }
 
 impl From<String> for Cell {
     fn from(text: String) -> Cell {
-        Cell { text, link: None }
+        Cell { text, more: String::new(), link: None }
     }
 }
 
@@ -46,10 +48,10 @@ impl Table {
     }
 }
 
-/// For a terminal: the first line of each cell, escaped.
+/// For a terminal.
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let shown = |cell: &Cell| text::escape(cell.text.lines().next().unwrap_or_default());
+        let shown = |cell: &Cell| text::escape(&cell.text);
         let mut lines = vec![self.columns.iter().map(|column| column.heading.clone()).collect::<Vec<_>>()];
         lines.extend(self.rows.iter().map(|row| row.iter().map(shown).collect()));
         let widest = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);

@@ -19,8 +19,8 @@ Examples:
   referee stats 136 96 111                       wins, losses, draws
   referee stats 34 54 63 64 75                   pairs that scored 0, ½, 1, 1½, 2
   referee stats 34 54 31 32 64 75 --sprt -1 4    pairs LL, LD, WL, DD, WD, WW, and a test";
-/// Keeps every sum exact in a float.
-const LARGEST_COUNT: u64 = 1_000_000_000_000;
+/// Beyond this, floats are too coarse for a test on lopsided counts.
+const LARGEST_COUNT: u64 = 1_000_000_000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -190,12 +190,12 @@ mod tests {
         for model in [Model::Normalized, Model::Logistic] {
             for bound in [0.5, 30.0, 400.0, WIDEST_BOUND] {
                 let llr = |counts| Sprt { elo0: -bound, elo1: bound, model }.llr(&counts);
-                for many in [1, 50, 1_000_000_000_000] {
+                for many in [1, 50, 1_000_000_000] {
                     for counts in [Counts::Pairs([0, 0, 0, 0, many]), Counts::Games([0, many, many])] {
                         assert!(llr(counts) > 0.0 && llr(counts).is_finite(), "{model:?} {bound} {counts:?}");
                     }
                     assert!(llr(Counts::Pairs([many, 0, 0, 0, 0])) < 0.0);
-                    assert!(llr(Counts::Pairs([0, 0, many, 0, 0])).abs() <= 1e-3 * many as f64);
+                    assert!(llr(Counts::Pairs([0, 0, many, 0, 0])).abs() <= 1e-6 * many as f64);
                 }
             }
         }

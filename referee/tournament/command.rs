@@ -99,6 +99,10 @@ pub fn run(args: Args) -> Result<()> {
     let _lock = (!args.dry_run).then(|| Lock::take(&folder)).transpose()?;
     if let Some(old) = read_manifest(&folder)? {
         changes::carry_over(&old, &mut manifest, args.update)?;
+        if args.rounds.is_none() && old.plan.format == Format::Swiss {
+            // The default goes by the number of players, and one latecomer is no reason for another round.
+            manifest.plan.rounds = old.plan.rounds;
+        }
     }
     if args.dry_run {
         announce(&Run::with(&folder, manifest)?);
@@ -188,7 +192,10 @@ impl Args {
         });
         refuse_if(
             format == Format::Swiss && rounds >= entrants,
-            format!("a Swiss of {entrants} players has at most {} rounds", entrants - 1),
+            format!(
+                "a Swiss of {entrants} players has at most {}",
+                report::count(u64::from(entrants - 1), "round")
+            ),
         )?;
         Ok(Plan { format, rounds, openings: self.openings, sprt, tuning: false })
     }

@@ -129,10 +129,13 @@ fn missing_matches(run: &Run, round: u32) -> Vec<Match> {
     let mut singles: Vec<usize> = ranked.iter().copied().filter(|player| !seated.contains(player)).collect();
     let mut added = Vec::new();
     if paired.is_empty() {
-        let odd_one = singles.split_off(singles.len() / 2 * 2);
+        let was_odd =
+            |player: &usize| earlier.iter().any(|pairing| pairing.one_sided && pairing.players[0] == *player);
+        let lowest = singles.iter().rposition(|player| !was_odd(player)).unwrap_or(singles.len() - 1);
+        let odd_one = (singles.len() % 2 == 1).then(|| singles.remove(lowest));
         let pairs = swiss::pair(&singles, &|a, b| have_met(&met, a, b));
         added.extend(pairs.into_iter().map(|players| Match { players, round, one_sided: false }));
-        singles = odd_one;
+        singles = Vec::from_iter(odd_one);
     }
     for single in singles {
         if let Some(rival) = swiss::nearest_rival(&ranked, single, &|a, b| have_met(&met, a, b)) {

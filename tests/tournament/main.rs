@@ -1,0 +1,15 @@
+//! `referee tournament`, `report`, `tune` and `stats`, run as their users run them.
+#![cfg(feature = "referee")]
+
+mod browser;
+mod formats;
+mod grading;
+mod players;
+mod report;
+mod resume;
+mod slurm;
+mod sprt;
+mod stats;
+mod support;
+mod tune;
+mod update;
