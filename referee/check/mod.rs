@@ -8,6 +8,7 @@ mod steering;
 use std::{
     collections::BTreeMap,
     fs,
+    io::{self, Write},
     path::Path,
     sync::{
         atomic::{AtomicUsize, Ordering},
@@ -142,30 +143,33 @@ fn examine_all(
 /// Each executable in `folder`, and each sub-folder's `player`, which runs in a copy of that sub-folder.
 fn players_in(folder: &Path, options: &Options) -> Result<Vec<Entrant>> {
     let shown = text::escape(&folder.to_string_lossy());
-    let entries = fs::read_dir(folder).with_context(|| Usage::new(format!("cannot read {shown}")))?;
+    let entrant = |name: &Path, folder: &Path, file: &str, private| {
+        let (argv, folder) = (vec![format!("./{file}")], Some(folder.into()));
+        let kind = Kind::Program(Program { argv, folder, private, ..Program::default() });
+        Entrant { name: name.to_string_lossy().into_owned(), kind }
+    };
+    let can_start = |entrant: &Entrant| entrant.ensure_startable().is_ok();
     let mut entrants = Vec::new();
-    for entry in entries {
+    for entry in fs::read_dir(folder).with_context(|| Usage::new(format!("cannot read {shown}")))? {
         let (path, name) =
             entry.map(|entry| (entry.path(), entry.file_name().to_string_lossy().into_owned()))?;
-        let (folder, file, private) = match path.is_dir() {
-            true => (path.as_path(), "player", Private::Folder),
-            false => (folder, name.as_str(), Private::Files),
-        };
-        let program = Program {
-            argv: vec![format!("./{file}")],
-            folder: Some(folder.into()),
-            private,
-            ..Program::default()
-        };
         // A sub-folder without a player is a submission that is not fit; a plain file is just a file.
-        if !name.starts_with('.') && (path.is_dir() || program.executable().is_ok()) {
-            entrants
-                .push(Entrant { name: path.to_string_lossy().into_owned(), kind: Kind::Program(program) });
+        match path.is_dir() {
+            _ if name.starts_with('.') || name == "__MACOSX" => {}
+            true => entrants.push(entrant(&path, &path, "player", Private::Folder)),
+            false => entrants.extend(Some(entrant(&path, folder, &name, Private::Files)).filter(can_start)),
         }
+    }
+    let alone = entrant(folder, folder, "player", Private::Folder);
+    if can_start(&alone) && entrants.iter().filter(|entrant| can_start(entrant)).count() == 1 {
+        return Ok(vec![alone]);
     }
     ensure!(!entrants.is_empty(), Usage::new(format!("{shown} holds no executable and no sub-folder")));
     if !options.sandbox {
-        eprintln!("referee: warning: without --sandbox these programs can do all that you can");
+        let _ = writeln!(
+            io::stderr(),
+            "referee: warning: without --sandbox these programs can do all that you can"
+        );
     }
     entrants.sort_by(|one, other| one.name.cmp(&other.name));
     Ok(entrants)

@@ -10,7 +10,7 @@ use super::{Options, Watcher};
 use crate::{
     record::{Reason, Record},
     seats::{Entrant, Kind},
-    text,
+    terminal, text,
     usage::Usage,
 };
 
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<()> {
     args.record.as_ref().map(ensure_writable).transpose()?;
 
     let record = if entrants.iter().any(|entrant| entrant.kind == Kind::Human) {
-        bail!(Usage::new("a person cannot play yet"))
+        terminal::play(&args.options, entrants)?
     } else if args.json {
         super::play(&args.options, entrants, &mut ())?
     } else {

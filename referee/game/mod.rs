@@ -1,5 +1,4 @@
 //! One game between two seats.
-#![allow(dead_code, unused_imports)]
 
 pub mod command;
 mod hints;

@@ -1,5 +1,4 @@
 //! A game as it is stored: rules, players, moves, CPU and verdict.
-#![allow(dead_code, unused_imports)]
 
 mod file;
 mod verdict;

@@ -1,5 +1,4 @@
 //! What each move of a game cost against perfect play.
-#![allow(dead_code, unused_imports)]
 
 mod command;
 mod list;

@@ -5,6 +5,7 @@ use std::fmt;
 use kalah::Position;
 use serde::{Deserialize, Serialize};
 
+use super::wire::{Breach, Limits};
 use crate::text;
 
 /// Why a game ended.
@@ -64,6 +65,24 @@ impl Fault {
         let detail =
             format!("played {number}, but {why}; the legal moves were {legal}\n{}", position.diagram());
         Err(Fault { reason: Reason::IllegalMove, detail, named })
+    }
+
+    pub(super) fn of_breach(breach: Breach, limits: Limits) -> Fault {
+        let (reason, detail) = match breach {
+            Breach::Cpu(used) => {
+                let [used, budget] = [used, limits.cpu.unwrap_or_default()].map(|cpu| cpu.as_secs_f64());
+                (Reason::Cpu, format!("used {used:.3} s of CPU, past its budget of {budget} s"))
+            }
+            Breach::Memory { mib } => (
+                Reason::Memory,
+                format!("held {mib} MiB, past its limit of {} MiB", limits.memory_mib.unwrap_or(0)),
+            ),
+            Breach::Tasks(count) => {
+                let most = limits.tasks.unwrap_or(0);
+                (Reason::Memory, format!("ran {count} processes and threads, past its limit of {most}"))
+            }
+        };
+        Fault::new(reason, detail)
     }
 
     pub(super) fn with_stderr(mut self, last_lines: &[String]) -> Fault {

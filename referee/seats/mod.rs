@@ -4,12 +4,12 @@
 //! referee ── socket: orders and reports ── supervisor (meters, reaps, keeps stderr, kills)
 //!    └────── pipes: the moves ──────────── player, and all that it starts
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod belongings;
 mod build;
 mod entrant;
 mod fault;
+mod launch;
 mod lines;
 mod link;
 mod options;
@@ -22,7 +22,7 @@ mod seat;
 mod supervisor;
 mod wire;
 
-pub use build::{Build, run_build};
+pub use build::run_build;
 pub use entrant::{Entrant, Kind, Private, Program};
 pub use fault::{Fault, Reason};
 pub use options::{Options, parse_seconds};

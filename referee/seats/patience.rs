@@ -1,6 +1,6 @@
 //! How long the referee waits for a move. Time spent waiting for a core never counts.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use super::wire::Activity;
 
@@ -10,9 +10,20 @@ const HOUSEKEEPING_SHARE: f64 = 0.01;
 #[derive(Debug, PartialEq, Eq)]
 pub enum Exhausted {
     /// It did nothing for the whole of `--silence`.
-    Silent,
+    Silent(Duration),
     /// It kept waking, but slept through the wall limit.
     Trickled(Duration),
+}
+
+impl fmt::Display for Exhausted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Exhausted::Silent(time) => write!(f, "did nothing for {} s", time.as_secs_f64()),
+            Exhausted::Trickled(time) => {
+                write!(f, "slept through the wall limit of {} s", time.as_secs_f64())
+            }
+        }
+    }
 }
 
 pub struct Patience {
@@ -27,10 +38,6 @@ impl Patience {
     pub fn new(silence: Duration, budget: Duration) -> Patience {
         let zero = Duration::ZERO;
         Patience { silence, wall_limit: 2 * budget + 4 * silence, cpu: zero, silent: zero, asleep: zero }
-    }
-
-    pub fn silence(&self) -> Duration {
-        self.silence
     }
 
     /// Starts afresh for the next move.
@@ -51,7 +58,7 @@ impl Patience {
             self.asleep += waited;
         }
         if self.silent >= self.silence {
-            return Some(Exhausted::Silent);
+            return Some(Exhausted::Silent(self.silence));
         }
         (self.asleep >= self.wall_limit).then_some(Exhausted::Trickled(self.wall_limit))
     }
@@ -76,8 +83,8 @@ mod tests {
 
     #[test]
     fn a_trickle_delays_the_verdict_unless_the_program_waits_for_input() {
-        assert_eq!(outcome(Activity::Asleep, 0), Some((3, Exhausted::Silent)));
+        assert_eq!(outcome(Activity::Asleep, 0), Some((3, Exhausted::Silent(3 * SECOND))));
         assert_eq!(outcome(Activity::Asleep, 500), Some((32, Exhausted::Trickled(32 * SECOND))));
-        assert_eq!(outcome(Activity::Reading, 500), Some((3, Exhausted::Silent)));
+        assert_eq!(outcome(Activity::Reading, 500), Some((3, Exhausted::Silent(3 * SECOND))));
     }
 }

@@ -1,43 +1,42 @@
 //! A program in a seat, seen from the referee: its moves, and the verdict on its conduct.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, Read, Write},
     os::fd::AsFd,
     thread,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use kalah::{Position, Side};
 
 use super::{
-    Ending, Fault, Meter, Options, Private, Program, Reason,
-    belongings::Belongings,
+    Ending, Fault, Meter, Options, Program, Reason, launch,
     lines::{Line, Lines},
-    link::{self, Link, State},
-    os,
-    patience::{Exhausted, Patience},
-    sandbox::{self, Sandbox},
-    wire::{Activity, Breach, Job, Limits, Place},
+    link::{Link, State},
+    os::{self, TaskClock},
+    patience::Patience,
+    wire::{Activity, Limits},
 };
-use crate::usage::Usage;
 
 /// The longest that one call waits for a move.
 const MOMENT: Duration = Duration::from_millis(50);
 /// How often the referee looks at a program that keeps it waiting.
 const LOOK_EVERY: Duration = Duration::from_millis(100);
-/// A reading this young serves for the next move too; asking costs more than an instant player's move.
-const FRESH: Duration = Duration::from_millis(3);
+/// The supervisor is asked for a move's CPU at most this often, since that costs more than an instant move.
+const FRESH: Duration = Duration::from_millis(10);
 /// The time to exit after the game, and for an exit and the end of output to catch up with each other.
 const GRACE: Duration = Duration::from_secs(1);
-const LOG_BYTES: u64 = 1 << 20;
 
 pub struct Process {
     link: Link,
     stdin: Option<File>,
     stdout: File,
     lines: Lines,
+    clock: Option<TaskClock>,
+    /// What the clock showed at the last move.
+    clocked: Duration,
     limits: Limits,
     patience: Patience,
     read_at: Instant,
@@ -54,49 +53,21 @@ impl Process {
         options: &Options,
         opponent: Option<&Program>,
     ) -> Result<Result<Process, String>> {
-        let mut env = options.variables(options.start()?);
-        env.extend(program.env.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
-        let limits = Limits {
-            cpu: Some(options.cpu_limit()),
-            memory_mib: Some(options.memory),
-            tasks: options.sandbox.then_some(sandbox::MOST_TASKS),
-        };
-        let mut job = Job {
-            argv: [&program.argv[..], &[side.to_string()]].concat(),
-            folder: program.folder.clone(),
-            env,
-            place: Place::Original,
-            limits,
-            is_build: false,
-            log_bytes: LOG_BYTES,
-            meter: link::chosen_meter()?,
-        };
-        let log = open_log(options, side)?;
-        let (mut parcel, mut sandbox) = (None, None);
-        if options.sandbox || program.private != Private::No {
-            if let Err(why) = program.executable() {
-                return Ok(Err(why));
-            }
-            let belongings = Belongings::of(program, opponent, options.logs.as_deref())?;
-            let packed = match belongings.pack() {
-                Ok(packed) => parcel.insert(packed),
-                Err(why) => return Ok(Err(why)),
-            };
-            sandbox = options.sandbox.then(|| Sandbox::for_player(packed, &belongings));
-            job.place = if options.sandbox { Place::Sandbox } else { Place::TemporaryCopy };
-            job.folder = Some(belongings.working_folder);
-        }
-        let (link, pipes) = match Link::launch(&job, log.as_ref(), parcel.as_ref(), sandbox.as_ref())? {
+        let (link, descriptors) = match launch::launch(program, side, options, opponent)? {
             Ok(started) => started,
             Err(why) => return Ok(Err(why)),
         };
-        let [stdin, stdout] = <[_; 2]>::try_from(pipes).map_err(|_| anyhow!("too many open files"))?;
+        let mut descriptors = descriptors.into_iter();
+        let (stdin, stdout) =
+            descriptors.next().zip(descriptors.next()).context("a supervisor sent no pipes")?;
         Ok(Ok(Process {
             link,
             stdin: Some(stdin.into()),
             stdout: stdout.into(),
             lines: Lines::default(),
-            limits,
+            clock: descriptors.next().and_then(TaskClock::received),
+            clocked: Duration::ZERO,
+            limits: launch::limits(options),
             patience: Patience::new(Duration::from_secs_f64(options.silence), options.cpu_limit()),
             read_at: Instant::now(),
             waited_since_look: Duration::ZERO,
@@ -127,9 +98,8 @@ impl Process {
             quiet = !self.await_output()?;
             line = self.lines.next();
         }
-        if line.is_some() && self.read_at.elapsed() > FRESH {
-            self.link.read_cpu()?;
-            self.read_at = Instant::now();
+        if line.is_some() {
+            self.read_cpu()?;
         }
         let answer = match line {
             Some(Line::Number(number)) => Some(Fault::check_move(&number, position)),
@@ -146,6 +116,18 @@ impl Process {
             (self.waited_since_look, self.waited_since_gone) = (Duration::ZERO, Duration::ZERO);
         }
         Ok(self.known_breach().map(Err).or(answer))
+    }
+
+    fn read_cpu(&mut self) -> Result<()> {
+        let clocked = self.clock.as_ref().map(TaskClock::read).transpose()?.unwrap_or_default();
+        if self.read_at.elapsed() > FRESH {
+            self.link.read_cpu()?;
+            self.read_at = Instant::now();
+        } else {
+            self.link.cpu += clocked.saturating_sub(self.clocked);
+        }
+        self.clocked = clocked;
+        Ok(())
     }
 
     /// Waits a moment for output or a report, and says whether output came.
@@ -198,15 +180,8 @@ impl Process {
             let grace = if look.activity == Activity::Runnable { 5 * GRACE } else { GRACE };
             return if self.waited_since_gone >= grace { self.crash().map(Some) } else { Ok(None) };
         }
-        let mut detail = match exhausted {
-            None => return Ok(None),
-            Some(Exhausted::Silent) => {
-                format!("was to move, and did nothing for {} s", self.patience.silence().as_secs_f64())
-            }
-            Some(Exhausted::Trickled(limit)) => {
-                format!("was to move, and slept through the wall limit of {} s", limit.as_secs_f64())
-            }
-        };
+        let Some(exhausted) = exhausted else { return Ok(None) };
+        let mut detail = format!("was to move, and {exhausted}");
         if let Some(unread) = self.lines.unread() {
             detail += &format!("\nHint: it wrote \"{unread}\" with no newline; end each move with one.");
         } else if look.activity == Activity::Reading {
@@ -235,28 +210,9 @@ impl Process {
     }
 
     fn known_breach(&self) -> Option<Fault> {
-        let Limits { cpu, memory_mib, tasks } = self.limits;
-        Some(match self.link.breach {
-            Some(Breach::Cpu(used)) => Fault::new(
-                Reason::Cpu,
-                format!(
-                    "used {:.3} s of CPU, past its budget of {} s",
-                    used.as_secs_f64(),
-                    cpu?.as_secs_f64()
-                ),
-            ),
-            Some(Breach::Memory { mib }) => {
-                Fault::new(Reason::Memory, format!("held {mib} MiB, past its limit of {} MiB", memory_mib?))
-            }
-            Some(Breach::Tasks(count)) => Fault::new(
-                Reason::Memory,
-                format!("ran {count} processes and threads, past its limit of {}", tasks?),
-            ),
-            None if self.link.state == State::Lost => {
-                Fault::new(Reason::Crash, "lost its supervisor, the parent process, to a kill")
-            }
-            None => return None,
-        })
+        let lost = || Fault::new(Reason::Crash, "lost its supervisor, the parent process, to a kill");
+        let breach = self.link.breach.map(|breach| Fault::of_breach(breach, self.limits));
+        breach.or_else(|| (self.link.state == State::Lost).then(lost))
     }
 
     pub fn dismiss(&mut self, with_grace: bool) {
@@ -280,11 +236,4 @@ impl Process {
 /// referee's own signal arrives in this pause, before a forfeit is recorded.
 fn outlast_shutdown() {
     thread::sleep(Duration::from_millis(200));
-}
-
-fn open_log(options: &Options, side: Side) -> Result<Option<File>> {
-    let Some(folder) = &options.logs else { return Ok(None) };
-    let path = folder.join(format!("{side}.log"));
-    let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
-    file.map(Some).with_context(|| Usage::new(format!("cannot write {}", path.display())))
 }

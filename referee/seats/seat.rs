@@ -110,7 +110,7 @@ impl Seat {
             None => Turn::Pending,
             Some(Err(fault)) => Turn::Fault(self.fault.insert(fault).clone()),
             Some(Ok(bowl)) => {
-                let cpu = self.cpu() - self.cpu_at_last_move;
+                let cpu = self.cpu().saturating_sub(self.cpu_at_last_move);
                 self.cpu_at_last_move += cpu;
                 Turn::Move { bowl, cpu }
             }

@@ -59,7 +59,7 @@ pub enum Order {
 
 #[derive(Serialize, Deserialize)]
 pub enum Report {
-    /// With the far ends of a player's stdin and stdout.
+    /// With the far ends of a player's stdin and stdout, and the task clock if there is one.
     Started {
         pid: i32,
         meter: Meter,

@@ -90,6 +90,15 @@ fn a_folder_is_checked_in_order_and_in_copies() {
 }
 
 #[test]
+fn a_folder_with_just_a_player_is_one_submission() {
+    let room = Room::new();
+    room.add_script("mine/player", "exec lib/real \"$@\"");
+    room.add_player("mine/lib/real");
+    let findings = check(&room, &["mine"]);
+    assert!(findings["player"] == "mine" && findings["fit"] == true, "{findings}");
+}
+
+#[test]
 fn what_is_no_program_is_refused() {
     let room = Room::new();
     room.write("empty/notes.txt", "");

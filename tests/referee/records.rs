@@ -109,7 +109,7 @@ fn a_list_of_moves_reads_alike_in_every_usual_form() {
 fn a_list_is_read_under_the_rule_that_it_fits() {
     // Bowl 1 keeps the stone sown into it only under `opposite`.
     let room = Room::new();
-    let args = ["0", "6", "1", "--position", "1 0 1 0 1 0 1 0 MIN"];
+    let args = ["0", "4", "1", "--position", "1 0 1 0 2 0 1 0 MIN"];
     assert_eq!(review(&room, &args)["capture"], "opposite");
     let named = room.run(room.referee(&["review", "--capture", "empty"]).args(args));
     named.refused(&["fit --capture opposite", "move 3 (1) cannot be played: bowl 1 is empty"]);

@@ -1,12 +1,31 @@
 //! What stands in for `linux` on other systems.
 
-use std::{env, io, path::PathBuf, time::Duration};
+use std::{
+    env, io,
+    os::fd::{BorrowedFd, OwnedFd},
+    path::PathBuf,
+    time::Duration,
+};
+
+pub use super::spawn::fork as vfork;
 
 pub enum TaskClock {}
 
 impl TaskClock {
     pub fn open() -> Option<TaskClock> {
         None
+    }
+
+    pub fn descriptor(&self) -> BorrowedFd<'_> {
+        match *self {}
+    }
+
+    pub fn received(_: OwnedFd) -> Option<TaskClock> {
+        None
+    }
+
+    pub fn correct(&self, _: Duration) -> io::Result<Duration> {
+        match *self {}
     }
 
     pub fn read(&self) -> io::Result<Duration> {

@@ -1,64 +1,19 @@
 //! The calls that only Linux has.
 
 use std::{
-    ffi::CString,
-    fs::File,
-    io::{self, Read},
-    os::fd::FromRawFd,
+    ffi::{CString, c_void},
+    io,
     path::PathBuf,
-    time::Duration,
 };
 
+use nix::errno::Errno;
 use nix::sys::{
     prctl,
     resource::{Resource, getrlimit, setrlimit},
     signal::Signal,
 };
 
-/// Counts the CPU of every program that this process starts from now on, with all their descendants.
-pub struct TaskClock(File);
-
-/// The first published form of `struct perf_event_attr`, which every kernel takes.
-#[repr(C)]
-#[derive(Default)]
-struct EventAttributes {
-    kind: u32,
-    size: u32,
-    config: u64,
-    sampling: [u64; 3],
-    flags: u64,
-    rest: [u64; 2],
-}
-
-impl TaskClock {
-    /// None where the kernel forbids it, as with `perf_event_paranoid` above 2.
-    pub fn open() -> Option<TaskClock> {
-        const SOFTWARE: u32 = 1;
-        const TASK_CLOCK: u64 = 1;
-        const CLOSE_ON_EXEC: libc::c_ulong = 8;
-        // Disabled here and enabled by a child's exec, it leaves the supervisor out. An ordinary user must
-        // exclude the kernel, which a task clock that only counts does not heed.
-        let [disabled, inherit, exclude_kernel, exclude_hypervisor, enable_on_exec] = [0, 1, 5, 6, 12]
-            .map(|bit: u32| if cfg!(target_endian = "little") { 1u64 << bit } else { 1 << (63 - bit) });
-        let attributes = EventAttributes {
-            kind: SOFTWARE,
-            size: size_of::<EventAttributes>() as u32,
-            config: TASK_CLOCK,
-            flags: disabled | inherit | exclude_kernel | exclude_hypervisor | enable_on_exec,
-            ..EventAttributes::default()
-        };
-        // SAFETY: the attributes outlive the call and state their own size.
-        let fd = unsafe { libc::syscall(libc::SYS_perf_event_open, &attributes, 0, -1, -1, CLOSE_ON_EXEC) };
-        // SAFETY: the descriptor is new, so nothing else owns it.
-        (fd >= 0).then(|| TaskClock(unsafe { File::from_raw_fd(fd as i32) }))
-    }
-
-    pub fn read(&self) -> io::Result<Duration> {
-        let mut count = [0; 8];
-        (&self.0).read_exact(&mut count)?;
-        Ok(Duration::from_nanos(u64::from_ne_bytes(count)))
-    }
-}
+pub use super::clock::TaskClock;
 
 /// This very program, even after a rebuild has replaced its file.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -107,4 +62,20 @@ pub fn share_memory(one: i32, other: i32) -> bool {
     const ADDRESS_SPACE: i32 = 1;
     // SAFETY: `kcmp` takes only numbers.
     unsafe { libc::syscall(libc::SYS_kcmp, one, other, ADDRESS_SPACE, 0usize, 0usize) == 0 }
+}
+
+/// As [`super::spawn::fork`], but the child borrows this process's memory, which spares copying its page tables.
+///
+/// # Safety
+/// As for that function.
+pub unsafe fn vfork(mut child: &mut dyn FnMut() -> i32) -> io::Result<i32> {
+    extern "C" fn enter(child: *mut c_void) -> i32 {
+        // SAFETY: it points at `child` below, whose owner is suspended until this process has gone its own way.
+        unsafe { (*child.cast::<&mut dyn FnMut() -> i32>())() }
+    }
+    let mut stack = Vec::<u128>::with_capacity(4096);
+    let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: the stack is aligned, and like `child` outlives the call, which returns only after the `exec`.
+    Ok(Errno::result(unsafe { libc::clone(enter, top.cast(), flags, (&raw mut child).cast()) })?)
 }

@@ -1,6 +1,8 @@
 //! Every system call of the seats that the standard library lacks. `posix` and `ps` serve on any Unix;
-//! `linux` and `procfs` do better where they can.
+//! `linux`, `clock` and `procfs` do better where they can.
 
+#[cfg(target_os = "linux")]
+mod clock;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(target_os = "linux"))]

@@ -45,6 +45,19 @@ fn pids(list: &str) -> Vec<i32> {
     list.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
+fn time(ticks: u64) -> Duration {
+    Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
+}
+
+/// What all the cores have lost to interrupts and to a hypervisor since the machine started.
+pub fn stolen_time() -> Duration {
+    let mut start = [0; 256];
+    let read = File::open("/proc/stat").and_then(|mut file| file.read(&mut start)).unwrap_or(0);
+    let text = String::from_utf8_lossy(&start[..read]);
+    // cpu user nice system idle iowait irq softirq steal
+    time(text.split_whitespace().skip(6).take(3).filter_map(|ticks| ticks.parse::<u64>().ok()).sum())
+}
+
 struct Stat {
     state: char,
     parent: i32,
@@ -63,7 +76,6 @@ impl Stat {
         // The name, field 2, is the program's to choose, brackets and all.
         let fields: Vec<&str> = text.rsplit_once(')')?.1.split_whitespace().collect();
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        let time = |ticks| Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32;
         Some(Stat {
             state: fields.first()?.chars().next()?,
             parent: field(4)? as i32,

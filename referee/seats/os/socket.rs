@@ -27,9 +27,9 @@ pub fn send_with(socket: BorrowedFd, bytes: &[u8], descriptors: &[BorrowedFd]) -
     }
 }
 
-/// Reads into `buffer`, and takes up to two descriptors, which close on exec.
+/// Reads into `buffer`, and takes up to three descriptors, which close on exec.
 pub fn receive_with(socket: BorrowedFd, buffer: &mut [u8]) -> io::Result<(usize, Vec<OwnedFd>)> {
-    let mut space = nix::cmsg_space!([RawFd; 2]);
+    let mut space = nix::cmsg_space!([RawFd; 3]);
     loop {
         let mut slices = [IoSliceMut::new(buffer)];
         let message = match recvmsg::<()>(socket.as_raw_fd(), &mut slices, Some(&mut space), RECEIVE) {

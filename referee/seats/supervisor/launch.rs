@@ -6,12 +6,11 @@ use std::{
     io::{self, PipeReader, PipeWriter, Read},
     os::fd::{AsFd, BorrowedFd},
     path::{Path, PathBuf},
-    process::Stdio,
 };
 
 use crate::{
     seats::{
-        Program, os, parcel,
+        Meter, Program, os, parcel,
         wire::{Channel, Job, Place},
     },
     text,
@@ -73,7 +72,7 @@ impl Workplace {
         };
         let sandboxed = if job.place == Place::Sandbox { " in the sandbox" } else { "" };
         let file = program.executable().map_err(|why| why + sandboxed)?;
-        os::spawn(&file, &program.argv, &variables, streams)
+        os::spawn(&file, &program.argv, &variables, streams, job.meter == Meter::Posix)
             .map_err(|error| text::escape(&format!("{}: {}{sandboxed}", job.argv[0], explain(&file, &error))))
     }
 }
@@ -116,7 +115,8 @@ impl Pipes {
         let (stderr, its_stderr) = io::pipe()?;
         os::set_nonblocking(&stderr)?;
         if is_build {
-            let streams = [Stdio::null(), its_stderr.try_clone()?.into(), its_stderr.into()];
+            let streams =
+                [File::open("/dev/null")?.into(), its_stderr.try_clone()?.into(), its_stderr.into()];
             return Ok((Pipes { stdin: None, stdout: None, stderr: Some(stderr) }, streams));
         }
         let ((its_stdin, stdin), (stdout, its_stdout)) = (io::pipe()?, io::pipe()?);

@@ -55,7 +55,8 @@ fn serve(channel: &Channel) -> io::Result<()> {
     match workplace.start(&job, streams) {
         Ok(pid) => {
             tree.plant(pid);
-            channel.send(&Report::Started { pid, meter: tree.meter() }, &pipes.far_ends())?;
+            let descriptors: Vec<_> = pipes.far_ends().into_iter().chain(tree.clock()).collect();
+            channel.send(&Report::Started { pid, meter: tree.meter() }, &descriptors)?;
         }
         Err(why) => return channel.send(&Report::CannotStart(why), &[]),
     }

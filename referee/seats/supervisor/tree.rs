@@ -2,7 +2,9 @@
 
 use std::{
     collections::HashMap,
-    io, thread,
+    io,
+    os::fd::BorrowedFd,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -73,6 +75,10 @@ impl Tree {
         }
     }
 
+    pub fn clock(&self) -> Option<BorrowedFd<'_>> {
+        self.clock.as_ref().map(TaskClock::descriptor)
+    }
+
     /// The CPU as of the last check.
     pub fn cpu(&self) -> Duration {
         self.cpu
@@ -100,9 +106,7 @@ impl Tree {
         }
         self.count()?;
         let seen = self.ended_cpu + self.members.iter().map(|member| member.cpu).sum::<Duration>();
-        // Each can miss what the other sees: the clock stops at a program that its user may not read.
-        let clocked = self.clock.as_ref().map(TaskClock::read).transpose()?.unwrap_or_default();
-        self.cpu = self.cpu.max(seen).max(clocked);
+        self.cpu = self.cpu.max(self.clock.as_ref().map_or(Ok(seen), |clock| clock.correct(seen))?);
         if self.limits.cpu.is_some_and(|limit| self.cpu > limit) {
             return Ok(Some(Breach::Cpu(self.cpu)));
         }
