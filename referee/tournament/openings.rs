@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result};
-use kalah::{Capture, Position, Query, Settings, Solver};
+use kalah::{Capture, Position, Query, Settings, Side, Solver};
 
 use super::{manifest::Manifest, progress::Progress};
 use crate::usage::Usage;
@@ -15,9 +15,10 @@ const TRIES: u32 = 400;
 /// Every so many tries, the walk gets a move longer.
 const TRIES_A_LENGTH: u32 = 40;
 /// Up to this many stones in play, on up to six bowls, a proof takes milliseconds.
-const PROVEN_STONES: u32 = 32;
+const PROVEN_STONES: u32 = 30;
 /// Otherwise a search of fixed depth judges: one limited by time would not repeat.
-const DEPTH: u32 = 9;
+const DEPTH: u32 = 10;
+const SEARCH_MIB: usize = 16;
 
 /// Gives each round up to `last` its opening, and says whether any was new.
 pub fn extend(manifest: &mut Manifest, last: u32) -> Result<bool> {
@@ -26,9 +27,9 @@ pub fn extend(manifest: &mut Manifest, last: u32) -> Result<bool> {
         return Ok(false);
     }
     let (start, capture) = (manifest.game.start()?, manifest.game.capture);
-    let mut judge = Judge { capture, solver: None };
+    let mut judge = Judge::new(capture)?;
     let mut tried: HashSet<Position> = manifest.openings.iter().copied().collect();
-    let progress = (last - known > 200).then(|| Progress::new((last - known).into(), "openings"));
+    let progress = (last - known > 50).then(|| Progress::new((last - known).into(), "openings"));
     for round in known + 1..=last {
         let mut random = fastrand::Rng::with_seed(manifest.seed(round));
         let mut found = None;
@@ -58,39 +59,27 @@ fn walk(start: Position, capture: Capture, moves: u32, random: &mut fastrand::Rn
 }
 
 struct Judge {
-    capture: Capture,
-    solver: Option<Solver>,
+    settings: Settings,
+    prover: Solver,
 }
 
 impl Judge {
-    fn lead(&mut self, position: &Position) -> Result<i32> {
-        let in_play =
-            position.stones() - kalah::Side::BOTH.map(|side| position.kalah(side)).iter().sum::<u32>();
-        if in_play > PROVEN_STONES || position.bowls() > 6 {
-            return Ok(self.search(position, DEPTH, -CLOSE - 1, CLOSE + 1));
-        }
+    fn new(capture: Capture) -> Result<Judge> {
         let mut settings = Settings::default();
-        settings.capture = self.capture;
-        let solver = match &mut self.solver {
-            Some(solver) => solver,
-            none => none.insert(Solver::new(&settings)?),
-        };
-        Ok(solver.solve(position, &Query::default()).worth.value)
+        settings.capture = capture;
+        let prover = Solver::new(&settings)?;
+        (settings.depth, settings.memory) = (Some(DEPTH), SEARCH_MIB);
+        Ok(Judge { settings, prover })
     }
 
-    /// The mover's margin after `depth` moves, or the nearer of the bounds if it is not between them.
-    fn search(&self, position: &Position, depth: u32, mut alpha: i32, beta: i32) -> i32 {
-        let mover = position.mover();
-        for next in position.bowls_of(mover).rev().filter_map(|bowl| position.play(bowl, self.capture).ok()) {
-            alpha = alpha.max(match next.mover() {
-                _ if depth == 1 || next.is_over() => next.margin(mover),
-                again if again == mover => self.search(&next, depth - 1, alpha, beta),
-                _ => -self.search(&next, depth - 1, -beta, -alpha),
-            });
-            if alpha >= beta {
-                return beta;
-            }
-        }
-        alpha
+    fn lead(&mut self, position: &Position) -> Result<i32> {
+        let in_play = position.stones() - position.kalah(Side::Min) - position.kalah(Side::Max);
+        let solution = if in_play <= PROVEN_STONES && position.bowls() <= 6 {
+            self.prover.solve(position, &Query::default())
+        } else {
+            // A new solver remembers nothing, so its answer does not depend on where a run was resumed.
+            Solver::new(&self.settings)?.solve(position, &Query::default())
+        };
+        Ok(solution.worth.value)
     }
 }

@@ -75,6 +75,18 @@ fn openings_are_paired_seeded_distinct_and_balanced() {
 }
 
 #[test]
+fn openings_too_big_to_prove_do_not_depend_on_where_a_run_was_resumed() {
+    let desk = Desk::new();
+    let openings = |rounds: u32, run: &str| {
+        desk.ok(&format!("tournament level:1 level:2 --openings --rounds {rounds} --out {run}"));
+        serde_json::from_str::<serde_json::Value>(&desk.read(&format!("{run}/tournament.json"))).unwrap()["openings"].clone()
+    };
+    openings(3, "resumed");
+    assert_eq!(openings(8, "resumed"), openings(8, "whole"));
+    desk.assert_each_once("resumed", 16);
+}
+
+#[test]
 fn only_players_marked_for_it_get_an_opening() {
     let desk = Desk::new();
     desk.script("marked", "echo \"$KALAH_POSITION\" >&2");

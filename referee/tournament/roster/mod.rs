@@ -23,13 +23,14 @@ use crate::{
     usage::Usage,
 };
 
+/// `level:10` is left out: it hardly varies with its seed, and costs many times what all the others do.
 const PANEL: [Opponent; 6] = [
     Opponent::Random,
     Opponent::Level(2),
     Opponent::Level(4),
     Opponent::Level(6),
     Opponent::Level(8),
-    Opponent::Level(10),
+    Opponent::Level(9),
 ];
 
 /// A player before it is built.
