@@ -1,0 +1,132 @@
+// Starts servers and browsers, and reads the page as a person would.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+export const DESKTOP = { viewport: { width: 1280, height: 720 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+export const scratch = mkdtempSync(join(tmpdir(), "kalah-browser-"));
+const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+
+export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM, args: FLAGS });
+const usualBrowser = await launch();
+
+after(async () => {
+  await usualBrowser.close();
+  rmSync(scratch, { recursive: true });
+});
+
+/** Builds the course's sample player in the servers' folder. */
+export function buildSample() {
+  execFileSync("cc", ["-O1", "-DDEPTH=4", "-o", join(scratch, "sample"), "tests/course/sampleplayer.c"]);
+  return "./sample";
+}
+
+/** Whatever address a link names, the tests stay on loopback. */
+export const onLoopback = (link) => Object.assign(new URL(link), { hostname: "127.0.0.1" }).href;
+
+/** Runs `referee serve` for the length of a test, and gives the links that it printed. */
+export async function serve(t, ...args) {
+  const options = { cwd: scratch, stdio: ["ignore", "pipe", "inherit"] };
+  const server = spawn(process.env.REFEREE, ["serve", "--port", "0", ...args], options);
+  t.after(() => server.kill());
+  const links = [];
+  for await (const line of createInterface(server.stdout)) {
+    const link = line.match(/http:\S+/);
+    if (!link) break;
+    links.push(onLoopback(link[0]));
+  }
+  assert.ok(links.length, "the server printed a link");
+  return links;
+}
+
+/** Opens a link. The test fails if the page throws, breaks its security policy or asks another server. */
+export async function visit(t, link, { browser = usualBrowser, ...options } = {}) {
+  const context = await browser.newContext({ ...DESKTOP, reducedMotion: "reduce", ...options });
+  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120000));
+  const page = await context.newPage();
+  const faults = [];
+  const { origin } = new URL(link);
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => new URL(request.url()).origin === origin || faults.push(request.url()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(link);
+  await page.locator("#board .place, #connection:not(:empty)").first().waitFor();
+  return page;
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const place = (page, number) => page.locator(`[data-place="${number}"]`);
+export const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+export const counts = async (page) => (await page.locator("#board .count").allTextContents()).join(" ");
+export const moves = async (page) => (await page.locator("#moves b").allTextContents()).map(Number);
+
+export const hasMoves = (page, count) =>
+  page.waitForFunction((wanted) => document.querySelectorAll("#moves li").length === wanted, count);
+
+/** Waits until the board holds these counts, or until it holds any others. */
+export const shows = (page, board, same = true) =>
+  page.waitForFunction(
+    ([text, equal]) => ([...document.querySelectorAll(".count")].map((n) => n.textContent).join(" ") === text) === equal,
+    [board, same],
+  );
+
+/** Does something, and waits until the server has answered it. */
+export async function answered(page, act) {
+  const answer = page.waitForResponse((response) => response.request().method() === "POST");
+  await act();
+  await (await answer).finished();
+}
+
+export const choose = (page, label, choice) => answered(page, () => page.getByLabel(label).selectOption(choice));
+export const seat = (page, side, choice) => choose(page, `Who plays ${side}`, choice);
+
+export async function sow(page, ...bowls) {
+  for (const bowl of bowls) {
+    await page.locator(`[data-place="${bowl}"].legal`).waitFor();
+    const before = await counts(page);
+    await place(page, bowl).click();
+    await shows(page, before, false);
+  }
+}
+
+/** Plays the first marked bowl whenever there is one, until the game ends. */
+export async function playOut(page) {
+  for (;;) {
+    await page.locator("#board .legal, #status.result").first().waitFor();
+    if (await page.locator("#status.result").count()) return;
+    await sow(page, await page.locator("#board .legal").first().getAttribute("data-place"));
+  }
+}
+
+export async function setPosition(page, position) {
+  await button(page, "New game").click();
+  await page.locator("#position").fill(position);
+  await button(page, "Start").click();
+  await page.locator("#editor").waitFor({ state: "hidden" });
+}
+
+export async function save(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save").click()]);
+  return JSON.parse(readFileSync(await download.path(), "utf8"));
+}
+
+export async function load(page, buffer) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Load").click()]);
+  await chooser.setFiles({ name: "game.json", mimeType: "application/json", buffer: Buffer.from(buffer) });
+}
+
+/** Leaves a picture of the page, if SCREENSHOTS names a folder. */
+export async function picture(page, name, options = {}) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), ...options });
+}

@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as ui from "./harness.js";
+
+test("two browsers share a whole game, each with its own seat", async (t) => {
+  const [hostLink, guestLink] = await ui.serve(t, "--lan");
+  const browser = await ui.launch();
+  const host = await ui.visit(t, hostLink);
+  const guest = await ui.visit(t, guestLink, { browser, ...ui.PHONE }).finally(() => t.after(() => browser.close()));
+  assert.equal(ui.onLoopback(await host.locator("#far").getByLabel("Link for the guest").inputValue()), guestLink);
+  assert.equal(await ui.button(guest, "Undo").count(), 0);
+  assert.equal(await guest.locator(".legal").count(), 0);
+  await guest.getByLabel("MAX's name").fill("Guest");
+  await guest.keyboard.press("Enter");
+
+  await ui.sow(host, 0);
+  await ui.sees(host, "#status", "Waiting for Guest");
+  assert.equal(await host.locator(".legal").count(), 0);
+  await guest.reload();
+  await ui.sees(guest, "#status", "Guest to move");
+  await ui.picture(host, "host");
+  await ui.picture(guest, "guest");
+  await Promise.all([ui.playOut(host), ui.playOut(guest)]);
+  assert.equal(await ui.counts(guest), await ui.counts(host));
+  assert.deepEqual(await ui.save(guest), await ui.save(host));
+
+  await ui.button(host, "Take back").click();
+  await ui.sees(guest, "#connection", "no valid secret");
+  assert.equal(await guest.locator("#board").isVisible(), false);
+});
+
+test("the bare page shows no game", async (t) => {
+  const page = await ui.visit(t, new URL((await ui.serve(t))[0]).origin);
+  await ui.sees(page, "#connection", "open the whole link that the server printed");
+  assert.equal(await page.locator(".place").count(), 0);
+});
