@@ -1,5 +1,4 @@
 //! Games with a person at the keyboard. The browser's games rest on [`Line`] and [`Machine`] too.
-#![allow(dead_code)]
 
 mod line;
 mod machine;
@@ -28,7 +27,7 @@ use crate::{
     usage::Usage,
 };
 
-const HINT_CPU: Duration = Duration::from_secs(3);
+const HINT_CPU: Duration = Duration::from_secs(5);
 
 /// Plays a game in which one side or both are people. After `quit` the record has no verdict.
 pub fn play(options: &Options, entrants: [&Entrant; 2]) -> Result<Record> {

@@ -160,7 +160,9 @@ impl Game {
     }
 
     pub fn restart(&mut self, line: Line) {
-        self.study.forget();
+        if line.capture() != self.line.capture() {
+            self.study.forget();
+        }
         (self.line, self.round, self.paused) = (line, self.round + 1, self.paused && !self.has_person());
         self.begin_turn();
     }

@@ -7,7 +7,7 @@ import { onRender, render, seatOf, shownPly, state } from "./state.js";
 import { counted, worthWords } from "./words.js";
 /** @import {Game} from "./types.js" */
 
-/** The last position asked for unprompted. It is not asked for twice, so that stopping holds. */
+/** The last position that the page asked about by itself. It is not asked for twice, so that stopping holds. */
 let askedFor = "";
 
 /** @param {Game} game */
@@ -37,7 +37,7 @@ function renderAnalysis(game) {
   const waits = game.pending.includes(position);
   const key = `${game.id} ${game.capture} ${position}`;
   if (analysis || !look.analysis) askedFor = "";
-  else if (!waits && askedFor !== key) {
+  else if (askedFor !== key) {
     askedFor = key;
     void act({ action: "analyse", position });
   }

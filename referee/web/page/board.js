@@ -1,14 +1,14 @@
 // The board: its bowls, their marks and values, and the preview of a move.
 
-import { enable, find, html, onPress, part, redraw, svg, write } from "./dom.js";
+import { enable, find, html, onPress, part, redraw, silent, svg, write } from "./dom.js";
 import { look } from "./look.js";
 import { drawPieces } from "./pieces.js";
 import { act } from "./server.js";
-import { mayMove, nearSeat, onRender, seatOf, shownIndex, shownPly, state } from "./state.js";
+import { mayMove, nearSeat, onRender, render, seatOf, shownIndex, shownPly, state } from "./state.js";
 import { counted, landingWords, signed, worthWords } from "./words.js";
 /** @import {Game, Move} from "./types.js" */
 
-/** @type {number | null} The bowl under the pointer or the keyboard's focus. */
+/** @type {number | null} The bowl under the pointer, a finger or the keyboard's focus. */
 let pointedAt = null;
 
 /** @param {number} place */
@@ -20,7 +20,9 @@ export const placeAt = (place) => find(`[data-place="${place}"]`, HTMLElement, p
  */
 export function fillPlace(place, count) {
   const pieces = find("svg", SVGElement, placeAt(place));
-  redraw(pieces, [look.theme, count], () => drawPieces(look.theme, count, place));
+  const { width, height } = pieces.getBoundingClientRect();
+  const [x, y] = [width / height, height / width].map((ratio) => Math.max(0, Math.round(50 * ratio - 50) || 0));
+  redraw(pieces, [look.theme, count, x, y], () => drawPieces(look.theme, count, place, { x, y }));
   write(find(".count", HTMLElement, placeAt(place)), String(count));
 }
 
@@ -52,17 +54,18 @@ function makePlace(game, place) {
   const side = place > game.bowls ? "MAX" : "MIN";
   const isKalah = place % (game.bowls + 1) === game.bowls;
   /** @type {HTMLElement} */
-  const cell = html(
-    isKalah ? "div" : "button",
-    `place ${side}`,
-    html("span", "label", isKalah ? side : String(place)),
-    html("span", "hollow", svg("svg", { viewBox: "-50 -50 100 100" }), html("span", "gain"), html("span", "worth")),
-    html("span", "count"),
+  const cell = html(isKalah ? "div" : "button", `place ${side}`);
+  cell.append(
+    ...silent(
+      html("span", "label", isKalah ? side : String(place)),
+      html("span", "hollow", svg("svg", { viewBox: "-50 -50 100 100" }), html("span", "gain"), html("span", "worth")),
+      html("span", "count"),
+    ),
+    html("span", "spoken"),
   );
   cell.dataset.place = String(place);
-  if (isKalah) cell.setAttribute("role", "img");
-  else onPress(cell, () => act({ action: "move", bowl: place, position: state.shown }));
-  cell.addEventListener("pointerenter", (event) => event.pointerType === "touch" || pointAt(place));
+  if (!isKalah) onPress(cell, () => act({ action: "move", bowl: place, position: state.shown }));
+  cell.addEventListener("pointerenter", () => pointAt(place));
   cell.addEventListener("focus", () => cell.matches(":focus-visible") && pointAt(place));
   for (const leaving of ["pointerleave", "blur"]) cell.addEventListener(leaving, () => pointAt(null));
   return arrange(cell, place, game.bowls, nearSeat(game).side === side);
@@ -107,7 +110,7 @@ function markPlace(game, place) {
     estimated: worth && !worth.exact,
   };
   for (const [mark, on] of Object.entries(marks)) cell.classList.toggle(mark, Boolean(on));
-  write(find(".worth", HTMLElement, cell), worth ? (worth.exact ? "" : "≈") + signed(worth.value) : "");
+  write(find(".worth", HTMLElement, cell), worth ? (worth.exact ? "" : "≈\u2009") + signed(worth.value) : "");
 
   const owner = seatOf(game, place > game.bowls ? "MAX" : "MIN").name;
   const isBowl = cell instanceof HTMLButtonElement;
@@ -117,11 +120,12 @@ function markPlace(game, place) {
     worth && `worth ${worthWords(worth)}`,
     hinted && "the hint",
   ];
-  cell.setAttribute("aria-label", words.filter(Boolean).join("; "));
+  write(find(".spoken", HTMLElement, cell), words.filter(Boolean).join("; "));
   if (isBowl) enable(cell, Boolean(move));
 }
 
 export function setUpBoard() {
+  addEventListener("resize", render);
   onRender((game) => {
     const { counts } = shownPly(game);
     const board = part("board");

@@ -46,6 +46,12 @@ export function svg(tag, attributes, ...children) {
 }
 
 /**
+ * Hides figures and marks from screen readers, where a `.spoken` sentence says the same.
+ * @param {HTMLElement[]} parts
+ */
+export const silent = (...parts) => parts.map((shown) => Object.assign(shown, { ariaHidden: "true" }));
+
+/**
  * Leaves equal text alone, since a screen reader repeats whatever is written to a live region.
  * @param {Element} target
  * @param {string} text

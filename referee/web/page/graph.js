@@ -7,7 +7,7 @@ import { lookAt, onRender, shownIndex, state } from "./state.js";
 import { counted, signed } from "./words.js";
 /** @import {Game} from "./types.js" */
 
-const PLOT = { left: 30, right: 314, middle: 60, reach: 50, width: 320 };
+const PLOT = { left: 30, right: 314, middle: 60, reach: 42, band: 57, width: 320 };
 
 /** @param {Game} game */
 const graphStep = (game) => (PLOT.right - PLOT.left) / Math.max(game.plies.length - 1, 10);
@@ -18,14 +18,15 @@ function drawGraph(game) {
   const most = Math.max(4, ...worths.map((worth) => Math.abs(worth?.value ?? 0)));
   const x = (/** @type {number} */ index) => PLOT.left + index * graphStep(game);
   const y = (/** @type {number} */ value) => PLOT.middle - (value / most) * PLOT.reach;
-  const band = { x: PLOT.left, width: PLOT.right - PLOT.left, height: PLOT.reach };
+  const band = { x: PLOT.left, width: PLOT.right - PLOT.left, height: PLOT.band };
+  const [top, bottom] = [PLOT.middle - PLOT.band, PLOT.middle + PLOT.band];
   const drawn = [
-    svg("rect", { ...band, y: y(most), class: "MIN" }),
+    svg("rect", { ...band, y: top, class: "MIN" }),
     svg("rect", { ...band, y: y(0), class: "MAX" }),
-    svg("text", { x: PLOT.left + 4, y: y(most) + 11 }, "MIN ahead"),
-    svg("text", { x: PLOT.left + 4, y: y(-most) - 4 }, "MAX ahead"),
+    svg("text", { x: PLOT.left + 4, y: top + 10 }, "MIN ahead"),
+    svg("text", { x: PLOT.left + 4, y: bottom - 3 }, "MAX ahead"),
     ...[most, 0, -most].map((value) => svg("text", { x: PLOT.left - 4, y: y(value) + 3, class: "tick" }, signed(value))),
-    svg("path", { d: `M${x(shownIndex(game))} ${y(most)}V${y(-most)}`, class: "cursor" }),
+    svg("path", { d: `M${x(shownIndex(game))} ${top}V${bottom}`, class: "cursor" }),
   ];
   const dots = [];
   for (const [index, worth] of worths.entries()) {

@@ -1,6 +1,6 @@
 // The list of moves, and going through it.
 
-import { enable, html, onPress, part, redraw } from "./dom.js";
+import { enable, html, onPress, part, redraw, silent } from "./dom.js";
 import { look } from "./look.js";
 import { act } from "./server.js";
 import { lookAt, onRender, shownIndex, state } from "./state.js";
@@ -19,15 +19,19 @@ function fillMove(game, index, button) {
   const { move, mover } = game.plies[index];
   const lost = mistakeOf(game.plies[index]);
   const mark = move?.captured ? `×${move.captured}` : move?.again ? "↻" : "";
-  redraw(button, [move?.bowl, mark, lost], () => [
-    html("small", "", String(index + 1)),
-    html("b", "", String(move?.bowl)),
-    mark,
-    html("span", "lost", lost ? `${lost.exact ? "" : "≈"}−${lost.value}` : ""),
+  const loss = lost ? `, losing ${lost.exact ? "" : "about "}${counted(lost.value, "stone")}` : "";
+  const words = `Move ${index + 1}: ${moveWords(game, index)}${loss}`;
+  redraw(button, words, () => [
+    ...silent(
+      html("small", "", String(index + 1)),
+      html("b", "", String(move?.bowl)),
+      html("span", "", mark),
+      html("span", "lost", lost ? `${lost.exact ? "" : "≈\u2009"}−${lost.value}` : ""),
+    ),
+    html("span", "spoken", words),
   ]);
   button.className = index < game.at ? `${mover}` : `${mover} undone`;
-  const loss = lost ? `, losing ${lost.exact ? "" : "about "}${counted(lost.value, "stone")}` : "";
-  button.title = button.ariaLabel = `Move ${index + 1}: ${moveWords(game, index)}${loss}`;
+  button.title = words;
 
   const current = index + 1 === shownIndex(game);
   // Scrolls the list alone: `scrollIntoView` would pull a phone's page away from the board.

@@ -1,6 +1,9 @@
-// Draws a count of stones in each theme, in a box that is 100 wide and centred on the origin.
+// Draws a count of stones in each theme, in a hollow of radius 50 around the origin. A piece has radius 20.
 
 import { html, svg } from "./dom.js";
+
+/** @typedef {{x: number, y: number}} Shape How far a hollow is drawn out each way; a bowl's is not at all. */
+/** @typedef {{x: number, y: number, radius: number}} Spot */
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const GLASS = ["#3fb6d3", "#f4bf3f", "#ea6a5a", "#6cc777", "#f3ede0", "#a58be8"];
@@ -19,6 +22,11 @@ function makeChange(count, values) {
     count -= pieces * value;
     return Array.from({ length: pieces }, () => value);
   });
+}
+
+/** @param {number} colour */
+function stone(colour) {
+  return [GLASS[colour % GLASS.length], "url(#shine)"].map((fill) => svg("circle", { r: 20, fill }));
 }
 
 /** @param {number} value */
@@ -46,47 +54,69 @@ function note(beats) {
 }
 
 /**
- * Lays pieces out in rows, as large as fit.
- * @param {number[]} values
- * @param {(value: number) => Element[]} draw
+ * Whether a round piece lies within the hollow.
+ * @param {Spot} spot
+ * @param {Shape} shape
  */
-function inRows(values, draw) {
-  const columns = Math.ceil(Math.sqrt(values.length));
-  const rows = Math.ceil(values.length / columns);
-  const cell = Math.min(54, 100 / Math.hypot(columns, rows) + 3 / columns);
-  return values.map((value, index) => {
-    const row = Math.floor(index / columns);
-    const x = ((index % columns) - (Math.min(columns, values.length - row * columns) - 1) / 2) * cell;
-    const transform = `translate(${x} ${(row - (rows - 1) / 2) * cell}) scale(${cell / 40})`;
-    return svg("g", { transform, "data-value": value }, ...draw(value));
-  });
+function fits({ x, y, radius }, shape) {
+  return Math.hypot(Math.max(0, Math.abs(x) - shape.x), Math.max(0, Math.abs(y) - shape.y)) + radius <= 46;
 }
 
 /**
- * Stones lie as the seeds of a sunflower do, so each keeps its spot when another comes.
+ * Spots in rows, as large as fit.
  * @param {number} count
- * @param {number} place
+ * @param {Shape} shape
+ * @returns {Spot[]}
  */
-function heap(count, place) {
-  const radius = Math.min(11.5, 44 / (1.25 * Math.sqrt(count) + 1));
-  return Array.from({ length: count }, (_, index) => {
-    const [angle, reach] = [place * 2 + index * GOLDEN_ANGLE, 1.25 * radius * Math.sqrt(index + 0.4)];
-    const at = { cx: reach * Math.cos(angle), cy: reach * Math.sin(angle), r: radius };
-    const glass = svg("circle", { ...at, fill: GLASS[(place * 5 + index) % GLASS.length] });
-    return svg("g", { "data-value": 1 }, glass, svg("circle", { ...at, fill: "url(#shine)" }));
-  });
+function inRows(count, shape) {
+  for (let radius = 27; ; radius *= 0.95) {
+    for (let columns = count; columns > 0; columns--) {
+      const rows = Math.ceil(count / columns);
+      const spots = Array.from({ length: count }, (_, index) => {
+        const row = Math.floor(index / columns);
+        const inRow = Math.min(columns, count - row * columns);
+        return { x: (2 * (index % columns) - inRow + 1) * radius, y: (2 * row - rows + 1) * radius, radius };
+      });
+      if (spots.every((spot) => fits(spot, shape))) return spots;
+    }
+  }
+}
+
+/**
+ * Spots as the seeds of a sunflower lie, so each stone keeps its own when another comes.
+ * @param {number} count
+ * @param {Shape} shape
+ * @param {number} turn
+ * @returns {Spot[]}
+ */
+function inHeap(count, shape, turn) {
+  for (let radius = 11.5; ; radius *= 0.95) {
+    const spots = Array.from({ length: 4 * count }, (_, index) => {
+      const [angle, reach] = [turn + index * GOLDEN_ANGLE, 1.24 * radius * Math.sqrt(index + 0.5)];
+      return { x: reach * Math.cos(angle), y: reach * Math.sin(angle), radius };
+    }).filter((spot) => fits(spot, shape));
+    if (spots.length >= count) return spots;
+  }
 }
 
 /**
  * @param {string} theme
  * @param {number} count
  * @param {number} place
+ * @param {Shape} shape
  */
-export function drawPieces(theme, count, place) {
-  if (theme === "coins") return inRows(makeChange(count, COINS), coin);
-  if (theme === "notes") return inRows(makeChange(count, NOTES), note);
-  if (theme === "stones") return heap(count, place);
-  return [svg("text", { class: count ? "figure" : "figure nought", y: 15, "data-value": count }, String(count))];
+export function drawPieces(theme, count, place, shape) {
+  if (theme === "number") {
+    return [svg("text", { class: count ? "figure" : "figure nought", y: 15, "data-value": count }, String(count))];
+  }
+  if (count === 0) return [];
+  const values = makeChange(count, theme === "coins" ? COINS : theme === "notes" ? NOTES : [1]);
+  const spots = theme === "stones" ? inHeap(count, shape, 2 * place) : inRows(values.length, shape);
+  return values.map((value, index) => {
+    const { x, y, radius } = spots[index];
+    const piece = theme === "coins" ? coin(value) : theme === "notes" ? note(value) : stone(5 * place + index);
+    return svg("g", { transform: `translate(${x} ${y}) scale(${radius / 20})`, "data-value": value }, ...piece);
+  });
 }
 
 /**
