@@ -15,8 +15,7 @@ async function midGame(t, options) {
   await ui.seat(page, "MAX", "human");
   await ui.sow(page, 2, 5, 8, 7, 0, 9, 1, 12);
   await ui.seat(page, "MAX", "level:8");
-  await ui.answered(page, () => ui.button(page, "Review the game").click());
-  await page.waitForFunction(() => document.querySelectorAll("#graph .line").length === 9);
+  await ui.review(page);
   await ui.button(page, "Hint").click();
   await page.locator(".hinted").waitFor();
   return page;
@@ -25,7 +24,7 @@ async function midGame(t, options) {
 test("a whole game can be played by keyboard, and the bowls say what they hold", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t, "--bowls", "3", "--stones", "2"))[0]);
   await ui.seat(page, "MAX", "human");
-  const focused = () => page.evaluate(() => document.activeElement.ariaLabel ?? "");
+  const focused = () => page.evaluate(() => document.querySelector(":focus > .spoken")?.textContent ?? "");
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
   };
@@ -96,7 +95,7 @@ test("in every theme the pieces add up to the count, and the number beside them 
   const counts = [1, 2, 3, 4, 7, 0, 38, 5, 6, 9, 13, 19, 8, 77];
   const page = await ui.visit(t, (await ui.serve(t, "--position", `${counts.join(" ")} MIN`))[0]);
   for (const theme of ["number", "stones", "coins", "notes"]) {
-    await page.getByLabel("Bowls hold").selectOption(theme);
+    await page.getByLabel("Theme").selectOption(theme);
     await ui.picture(page, `theme-${theme}`);
     const pieces = await page.locator(".place").evaluateAll((places) =>
       places.map((place) => [...place.querySelectorAll("[data-value]")].map((piece) => Number(piece.dataset.value))),

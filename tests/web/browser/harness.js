@@ -49,7 +49,7 @@ export async function serve(t, ...args) {
 /** Opens a link. The test fails if the page throws, breaks its security policy or asks another server. */
 export async function visit(t, link, { browser = usualBrowser, ...options } = {}) {
   const context = await browser.newContext({ ...DESKTOP, reducedMotion: "reduce", ...options });
-  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120000));
+  context.setDefaultTimeout(180000);
   const page = await context.newPage();
   const faults = [];
   const { origin } = new URL(link);
@@ -107,6 +107,15 @@ export async function playOut(page) {
     if (await page.locator("#status.result").count()) return;
     await sow(page, await page.locator("#board .legal").first().getAttribute("data-place"));
   }
+}
+
+export const hasThought = (page) => button(page, "Stop thinking").waitFor({ state: "hidden" });
+
+/** Reviews the game, and waits for the last value. */
+export async function review(page) {
+  await button(page, "Review the game").click();
+  await page.locator("#graph .line").nth((await moves(page)).length).waitFor({ state: "attached" });
+  await hasThought(page);
 }
 
 export async function setPosition(page, position) {

@@ -75,10 +75,10 @@ test("a reload or a dropped connection loses nothing", async (t) => {
   const page = await ui.visit(t, link);
   await ui.seat(page, "MAX", "human");
   await ui.sow(page, 2, 5);
-  await page.getByLabel("Bowls hold").selectOption("coins");
+  await page.getByLabel("Theme").selectOption("coins");
   await page.reload();
   await ui.shows(page, "4 4 0 5 5 0 2 5 5 5 5 4 4 0");
-  assert.equal(await page.getByLabel("Bowls hold").inputValue(), "coins");
+  assert.equal(await page.getByLabel("Theme").inputValue(), "coins");
   await page.getByLabel("MAX's clock").filter({ hasNotText: "0:00" }).waitFor();
 
   const other = await ui.visit(t, link);

@@ -6,8 +6,11 @@ test("the hint and each bowl's value are the published ones", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await page.getByLabel("Show values").check();
   await ui.sees(page, "#value", /Proven|Estimated/);
-  if (await ui.button(page, "Think longer").isVisible()) await ui.button(page, "Think longer").click();
-  await page.waitForFunction(() => !document.querySelector("#board .estimated"));
+  await ui.hasThought(page);
+  if (await ui.button(page, "Think longer").isVisible()) {
+    await ui.button(page, "Think longer").click();
+    await page.locator("#board .estimated").first().waitFor({ state: "detached" });
+  }
   await ui.sees(page, "#value", "Proven: with best play Player 1 wins by 10");
   assert.deepEqual(await page.locator(".legal .worth").allTextContents(), ["−14", "−8", "+10", "−2", "−6", "+4"]);
   await ui.button(page, "Hint").click();
@@ -19,8 +22,7 @@ test("a review marks the mistakes, and they add up to the result", async (t) => 
   const page = await ui.visit(t, (await ui.serve(t, "--bowls", "4", "--stones", "3"))[0]);
   await ui.seat(page, "MAX", "human");
   await ui.playOut(page);
-  await ui.answered(page, () => ui.button(page, "Review the game").click());
-  await page.waitForFunction(() => document.querySelectorAll("#graph .line").length > document.querySelectorAll("#moves li").length);
+  await ui.review(page);
   await ui.button(page, "Show the start").click();
   await ui.sees(page, "#value", "Proven: with best play Player 1 wins by 8.");
 
@@ -42,7 +44,7 @@ test("an estimate is marked, and long thinking can be stopped and blocks nothing
   assert.equal(await page.locator(".estimated .worth", { hasText: "≈" }).count(), 8);
   await ui.picture(page, "largest");
   await ui.button(page, "Think longer").click();
-  await ui.sees(page, "#value", "Thinking");
+  await ui.sees(page, "#value", "Thinking: 1 position");
   await ui.seat(page, "MAX", "human");
   await ui.sow(page, 0);
   await ui.sees(page, "#value", "2 positions to go");

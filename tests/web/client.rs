@@ -1,0 +1,123 @@
+//! A server on loopback, and plain HTTP to it.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    path::Path,
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use serde_json::{Value, json};
+
+use crate::programs::REFEREE;
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Server {
+    pub child: Child,
+    pub port: u16,
+    pub secret: String,
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub head: String,
+    pub body: String,
+}
+
+impl Reply {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        assert_eq!(self.status, 200, "{}", self.body);
+        serde_json::from_str(&self.body).unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, status: u16, words: &str) {
+        assert!(self.status == status && self.body.contains(words), "{}: {}", self.status, self.body);
+    }
+}
+
+impl Server {
+    pub fn start(folder: impl AsRef<Path>, args: &[&str]) -> Server {
+        let mut command = Command::new(REFEREE);
+        command.args(["serve", "--port", "0"]).args(args).current_dir(folder).stdout(Stdio::piped());
+        let mut server = Server { child: command.spawn().unwrap(), port: 0, secret: String::new() };
+        let line = BufReader::new(server.child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let (port, secret) = line.strip_prefix("Open http://127.0.0.1:").unwrap().split_once("/#").unwrap();
+        (server.port, server.secret) = (port.parse().unwrap(), secret.to_owned());
+        server
+    }
+
+    /// `request` is a method and a path; each of the `headers` ends its own line.
+    pub fn raw(&self, request: &str, headers: &str, body: &str) -> Reply {
+        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let length = body.len();
+        let text = format!(
+            "{request} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n{body}"
+        );
+        // A server that refuses early may close before all is sent; its answer still counts.
+        let mut reply = String::new();
+        let _ = stream.write_all(text.as_bytes());
+        let _ = stream.read_to_string(&mut reply);
+        let (head, body) = reply.split_once("\r\n\r\n").expect("an answer");
+        Reply { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
+    }
+
+    pub fn send_as(&self, secret: &str, request: &str, body: &str) -> Reply {
+        self.raw(
+            request,
+            &format!("Host: 127.0.0.1:{}\r\nAuthorization: Bearer {secret}\r\n", self.port),
+            body,
+        )
+    }
+
+    pub fn send(&self, request: &str, body: &str) -> Reply {
+        self.send_as(&self.secret, request, body)
+    }
+
+    /// Asks something of the first game, as its host.
+    pub fn act(&self, action: Value) -> Reply {
+        self.send("POST /api/games/1", &action.to_string())
+    }
+
+    /// The first game, as soon as it is `ready`.
+    #[track_caller]
+    pub fn until(&self, ready: impl Fn(&Value) -> bool) -> Value {
+        self.until_in(1, ready)
+    }
+
+    #[track_caller]
+    pub fn until_in(&self, id: u64, ready: impl Fn(&Value) -> bool) -> Value {
+        let (began, mut game) = (Instant::now(), self.send(&format!("GET /api/games/{id}"), "").json());
+        while !ready(&game) {
+            assert!(began.elapsed() < PATIENCE, "the game stays at {game}");
+            game = self.send(&format!("GET /api/games/{id}?after={}", game["version"]), "").json();
+        }
+        game
+    }
+
+    /// Plays MIN's first legal bowl when its turn comes, and waits for its next turn.
+    pub fn take_turn(&self) -> Value {
+        let waits = |game: &Value| {
+            present(game)["mover"] == "MIN" || !game["result"].is_null() || !game["notice"].is_null()
+        };
+        let game = self.until(waits);
+        let (bowl, position) = (&game["legal"][0]["bowl"], &present(&game)["position"]);
+        self.act(json!({"action": "move", "bowl": bowl, "position": position})).json();
+        self.until(waits)
+    }
+}
+
+pub fn present(game: &Value) -> &Value {
+    &game["plies"][game["at"].as_u64().unwrap() as usize]
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

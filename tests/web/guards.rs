@@ -1,0 +1,177 @@
+//! What the server refuses.
+
+use std::{fs, process::Command};
+
+use serde_json::json;
+
+use crate::{
+    client::Server,
+    programs::{REFEREE, START},
+};
+
+#[test]
+fn only_the_bare_page_needs_no_secret() {
+    let server = Server::start(".", &[]);
+    let page = server.raw("GET /", "Host: localhost\r\n", "");
+    assert_eq!(page.status, 200);
+    assert!(page.head.contains("default-src 'none'") && !page.body.contains(&server.secret));
+    let longer = server.secret.clone() + "0";
+    for request in [
+        "GET /api/games",
+        "POST /api/games",
+        "GET /api/games/1",
+        "POST /api/games/1",
+        "DELETE /api/games/1",
+        "GET /api/games/1/record",
+        "POST /api/records",
+        "GET /anything",
+    ] {
+        server.raw(request, "Host: localhost\r\n", "").assert_refused(403, "secret");
+        for wrong in ["", &server.secret[..31], &longer, &"0".repeat(32)] {
+            server.send_as(wrong, request, "").assert_refused(403, "secret");
+        }
+    }
+    assert_ne!(server.secret, Server::start(".", &[]).secret);
+}
+
+#[test]
+fn a_foreign_host_or_origin_is_refused_even_with_the_secret() {
+    for args in [&[][..], &["--lan"]] {
+        let server = Server::start(".", args);
+        let status = |path: &str, headers: &str| {
+            let headers = format!("{headers}Authorization: Bearer {}\r\n", server.secret);
+            server.raw(&format!("GET {path}"), &headers, "").status
+        };
+        for path in ["/", "/api/games"] {
+            assert_eq!(status(path, "Host: localhost:9\r\nOrigin: http://localhost:9\r\n"), 200);
+            for headers in [
+                "",
+                "Host: other.invalid\r\n",
+                "Host: localhost.other.invalid\r\n",
+                "Host: localhost:9\r\nOrigin: http://localhost:10\r\n",
+                "Host: localhost\r\nOrigin: null\r\n",
+            ] {
+                assert_eq!(status(path, headers), 403, "{headers}");
+            }
+        }
+    }
+}
+
+#[test]
+fn it_listens_beyond_loopback_only_when_told_to() {
+    let loopback = format!("{:08X}", u32::from_ne_bytes([127, 0, 0, 1]));
+    for (args, address) in [(&[][..], loopback.as_str()), (&["--lan"], "00000000")] {
+        let server = Server::start(".", args);
+        let listening = format!("{address}:{:04X} 00000000:0000 0A", server.port);
+        assert!(fs::read_to_string("/proc/net/tcp").unwrap().contains(&listening));
+    }
+}
+
+#[test]
+fn a_guest_has_its_own_seat_and_nothing_else() {
+    let server = Server::start(".", &[]);
+    let game = server.act(json!({"action": "invite", "side": "MIN"})).json();
+    let guest = game["seats"][0]["invitation"].as_str().unwrap();
+    let another = json!({"position": START, "capture": "empty", "seats_of": 1}).to_string();
+    server.send("POST /api/games", &another).json();
+    server.act(json!({"action": "seat", "side": "MAX", "choice": "human"})).json();
+    let game = server.act(json!({"action": "invite", "side": "MAX"})).json();
+    let other_guest = game["seats"][1]["invitation"].as_str().unwrap();
+
+    let first_move = json!({"action": "move", "bowl": 0, "position": START});
+    server.act(first_move.clone()).assert_refused(403, "does not allow");
+    for action in [
+        first_move.clone(),
+        json!({"action": "name", "side": "MIN", "name": "x"}),
+        json!({"action": "undo"}),
+        json!({"action": "seat", "side": "MIN", "choice": "random"}),
+        json!({"action": "invite", "side": "MIN"}),
+        json!({"action": "restart", "position": START, "capture": "empty"}),
+    ] {
+        server
+            .send_as(other_guest, "POST /api/games/1", &action.to_string())
+            .assert_refused(403, "does not allow");
+    }
+    for request in ["POST /api/games", "POST /api/records", "DELETE /api/games/1"] {
+        server.send_as(guest, request, &another).assert_refused(403, "only the host");
+    }
+    server.send_as(guest, "GET /api/games/2", "").assert_refused(404, "no such game");
+    assert_eq!(server.send_as(guest, "GET /api/games", "").json()["games"].as_array().unwrap().len(), 1);
+
+    let seen = server.send_as(guest, "POST /api/games/1", &first_move.to_string());
+    assert_eq!(seen.json()["at"], 1);
+    assert!(!seen.body.contains(other_guest) && !seen.body.contains(&server.secret));
+    server.act(json!({"action": "seat", "side": "MIN", "choice": "random"})).json();
+    server.send_as(guest, "GET /api/games/1", "").assert_refused(403, "secret");
+}
+
+#[test]
+fn neither_a_request_nor_a_record_can_name_a_program() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(&folder, &[]);
+    for choice in ["touch ran", "program:0", "absent"] {
+        server
+            .act(json!({"action": "seat", "side": "MIN", "choice": choice}))
+            .assert_refused(400, "no such player");
+    }
+    let mut record = server.send("GET /api/games/1/record", "").json();
+    record["players"]["MIN"] = json!({"name": "touch ran", "kind": "program"});
+    server.send("POST /api/records", &record.to_string()).json();
+    server.send("POST /api/games/2", r#"{"action": "step"}"#).json();
+    let stalled = server.until_in(2, |game| game["notice"].is_string());
+    assert!(stalled["notice"].as_str().unwrap().starts_with("touch ran is not on this server"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn requests_and_games_are_capped() {
+    let server = Server::start(".", &[]);
+    server.send("POST /api/games/1", &" ".repeat(4097)).assert_refused(413, "4 KiB");
+    server.send("POST /api/records", &" ".repeat((1 << 20) + 1)).assert_refused(413, "1024 KiB");
+    server.send("DELETE /api/games/1", "").assert_refused(400, "the last game");
+    let another = json!({"position": START, "capture": "empty", "seats_of": 1}).to_string();
+    for id in 2..=16 {
+        assert_eq!(server.send("POST /api/games", &another).json()["id"], id);
+    }
+    server.send("POST /api/games", &another).assert_refused(400, "16 games are open");
+    assert_eq!(server.send("DELETE /api/games/5", "").status, 200);
+    assert_eq!(server.send("POST /api/games", &another).json()["id"], 17);
+}
+
+#[test]
+fn a_bad_action_names_its_fault_and_changes_nothing() {
+    let server = Server::start(".", &[]);
+    let before = server.send("GET /api/games/1/record", "").body;
+    for (action, why) in [
+        (json!({"action": "move", "bowl": 6, "position": START}), "6 is a kalah"),
+        (json!({"action": "move", "bowl": -1, "position": START}), "malformed"),
+        (json!({"action": "move", "bowl": 0, "position": "1 0 1 0 MIN"}), "moved on"),
+        (json!({"action": "name", "side": "MIN", "name": " "}), "1 to 40"),
+        (json!({"action": "name", "side": "MIN", "name": "a\u{1b}[2J"}), "control"),
+        (json!({"action": "restart", "position": "0 1 1 0 MIN", "capture": "empty"}), "already over"),
+        (json!({"action": "restart", "position": "1 0 x 0 MIN", "capture": "empty"}), "a count of stones"),
+        (json!({"action": "undo"}), "nothing to undo"),
+        (json!({"action": "redo"}), "nothing to redo"),
+        (json!({"action": "step"}), "no engine or program"),
+        (json!({"action": "invite", "side": "MAX"}), "only a person's seat"),
+    ] {
+        server.act(action).assert_refused(400, why);
+    }
+    assert_eq!(server.send("GET /api/games/1/record", "").body, before);
+}
+
+#[test]
+fn a_wrong_call_exits_with_2() {
+    let server = Server::start(".", &[]);
+    let taken = server.port.to_string();
+    for (args, why) in [
+        (&["./missing"][..], "no such file"),
+        (&["perfect"], "is no program"),
+        (&["--bowls", "9"], "1 to 8 bowls"),
+        (&["--port", &taken], "cannot listen on port"),
+    ] {
+        let output = Command::new(REFEREE).arg("serve").args(args).output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(why), "{output:?}");
+    }
+}
