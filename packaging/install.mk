@@ -1,0 +1,44 @@
+# Installing, and binaries to copy. The Makefile includes this.
+
+PREFIX ?= /usr/local
+PROGRAMS := player referee
+MANUAL := $(TARGET)/manual
+# Every recipe quotes this, so a PREFIX may hold spaces; the shell then leaves `~` alone, so make expands it.
+ROOT = $(DESTDIR)$(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
+# What was installed, so that `uninstall` removes just that and needs no build.
+MANIFEST = $(ROOT)/share/doc/kalah/installed-files
+DIST_TARGET ?= $(shell rustc -vV | sed -n 's/^host: //p')
+
+.PHONY: install uninstall dist manual
+
+manual: all
+	rm -rf $(MANUAL)
+	set -e; for program in $(PROGRAMS); do bin/$$program manual $(MANUAL); done
+
+install: manual ## install both programs, man pages and shell completions under PREFIX (/usr/local)
+	@set -e; install -d "$(ROOT)/share/doc/kalah"; : > "$(MANIFEST)"; \
+	put() { \
+		mode=$$1 folder=$$2; shift 2; \
+		for file; do \
+			install -D -m $$mode "$$file" "$(ROOT)/$$folder/$${file##*/}"; \
+			echo "$$folder/$${file##*/}" >> "$(MANIFEST)"; \
+		done; \
+	}; \
+	put 755 bin $(addprefix bin/,$(PROGRAMS)); \
+	put 644 share/man/man1 $(MANUAL)/man/*.1; \
+	put 644 share/bash-completion/completions $(MANUAL)/completions/bash/*; \
+	put 644 share/zsh/site-functions $(MANUAL)/completions/zsh/*; \
+	put 644 share/fish/vendor_completions.d $(MANUAL)/completions/fish/*; \
+	put 644 share/doc/kalah LICENSE
+	@echo "Installed $(PROGRAMS) in $(ROOT)/bin"
+
+uninstall: ## remove what `install` put under PREFIX
+	@test -f "$(MANIFEST)" || { echo "Nothing is installed under $(ROOT)" >&2; exit 1; }
+	@set -e; while read -r file; do rm -f "$(ROOT)/$$file"; done < "$(MANIFEST)"; rm "$(MANIFEST)"
+	@rmdir --ignore-fail-on-non-empty "$(ROOT)/share/doc/kalah"
+
+# Naming the target keeps the flag away from procedural macros, which cannot be linked statically.
+dist: ## build statically linked programs in bin/dist, to copy to a machine without Rust
+	RUSTFLAGS="$$RUSTFLAGS -C target-feature=+crt-static" $(CARGO) build --release --locked --target $(DIST_TARGET)
+	install -D -t bin/dist $(addprefix $(TARGET)/$(DIST_TARGET)/release/,$(PROGRAMS))
+	install -m 644 LICENSE bin/dist

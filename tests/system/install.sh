@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# Installs the programs in each documented way, and has each copy play a perfect game far from the source.
+# The git installation takes the last commit. All share one target folder, so the crates they need are built once.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+source tests/system/packages.bash
+need_packages binutils man-db
+
+CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+export CARGO_TARGET_DIR
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+passed=0
+
+fail() {
+    echo "FAILED: $1" >&2
+    exit 1
+}
+
+pass() {
+    echo "ok: $1"
+    passed=$((passed + 1))
+}
+
+# plays_perfectly BIN: MIN wins the usual start by 10, and no file is left behind.
+plays_perfectly() {
+    local elsewhere result
+    elsewhere=$(mktemp -d -p "$scratch")
+    result=$(env -i -C "$elsewhere" HOME="$elsewhere" PATH="$1" \
+        referee 'player --style perfect' 'player --style perfect' --capture empty --json)
+    [[ $result == *'"kalahs":[29,19]'* && $result == *'"reason":"score"'* ]] || fail "$1 played $result"
+    rmdir "$elsewhere"
+}
+
+# Cargo goes by file times, and could take a build of other sources for the one that is asked for.
+forget_own_build() {
+    cargo clean --quiet --release --package kalah
+}
+
+prefix="$scratch/a prefix"
+make --no-print-directory install PREFIX="$prefix"
+plays_perfectly "$prefix/bin"
+for page in player referee referee-serve; do
+    [[ $(man -M "$prefix/share/man" "$page") == *SYNOPSIS* ]] || fail "no man page for $page"
+done
+for program in player referee; do
+    [[ $("$prefix/bin/$program" --help) == *Examples:* ]] || fail "$program --help shows no examples"
+    bash -c 'source "$1" && complete -p "$2"' - "$prefix/share/bash-completion/completions/$program" "$program" >/dev/null
+    [[ -s $prefix/share/zsh/site-functions/_$program ]] || fail "no zsh completion for $program"
+    [[ -s $prefix/share/fish/vendor_completions.d/$program.fish ]] || fail "no fish completion for $program"
+done
+pass "make install"
+
+touch "$prefix/share/man/man1/player-of-another-package.1"
+make --no-print-directory uninstall PREFIX="$prefix"
+left=$(find "$prefix" -type f -printf '%f ')
+[[ $left == "player-of-another-package.1 " ]] || fail "make uninstall left: $left"
+pass "make uninstall"
+
+make --no-print-directory install DESTDIR="$scratch/staged" PREFIX=/opt/kalah
+[[ -x $scratch/staged/opt/kalah/bin/referee ]] || fail "DESTDIR is ignored"
+pass "make install with DESTDIR"
+
+make --no-print-directory dist
+cp -r bin/dist "$scratch/dist"
+for program in player referee; do
+    linking=$(readelf --program-headers --dynamic "$scratch/dist/$program")
+    [[ $linking == *LOAD* && $linking != *INTERP* && $linking != *NEEDED* ]] || fail "$program is not static"
+done
+plays_perfectly "$scratch/dist"
+pass "make dist"
+
+trap 'rm -rf "$scratch"; forget_own_build' EXIT
+forget_own_build
+cargo install --quiet --locked --git "file://$PWD" --rev "$(git rev-parse HEAD)" --root "$scratch/from-git" kalah
+plays_perfectly "$scratch/from-git/bin"
+pass "cargo install from git"
+
+cargo package --quiet --locked --allow-dirty --no-verify --target-dir "$scratch/packed"
+mkdir "$scratch/source"
+tar -xzf "$scratch"/packed/package/kalah-*.crate --strip-components 1 -C "$scratch/source"
+[[ -f $scratch/source/LICENSE ]] || fail "the package has no licence"
+[[ -z $(find "$scratch/source" -name node_modules) ]] || fail "the package holds node_modules"
+forget_own_build
+cargo install --quiet --locked --path "$scratch/source" --root "$scratch/from-package"
+rm -r "$scratch/source"
+plays_perfectly "$scratch/from-package/bin"
+pass "cargo install from the package"
+
+echo "install: $passed passed, 0 failed"
