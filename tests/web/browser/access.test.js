@@ -16,6 +16,7 @@ async function midGame(t, options) {
   await ui.sow(page, 2, 5, 8, 7, 0, 9, 1, 12);
   await ui.seat(page, "MAX", "level:8");
   await ui.review(page);
+  if (process.env.SCREENSHOTS) await ui.hasThought(page);
   await ui.button(page, "Hint").click();
   await page.locator(".hinted").waitFor();
   return page;

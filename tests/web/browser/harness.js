@@ -111,11 +111,10 @@ export async function playOut(page) {
 
 export const hasThought = (page) => button(page, "Stop thinking").waitFor({ state: "hidden" });
 
-/** Reviews the game, and waits for the last value. */
+/** Reviews the game, and waits until each position has a first value. */
 export async function review(page) {
   await button(page, "Review the game").click();
   await page.locator("#graph .line").nth((await moves(page)).length).waitFor({ state: "attached" });
-  await hasThought(page);
 }
 
 export async function setPosition(page, position) {

@@ -23,6 +23,7 @@ test("a review marks the mistakes, and they add up to the result", async (t) => 
   await ui.seat(page, "MAX", "human");
   await ui.playOut(page);
   await ui.review(page);
+  await ui.hasThought(page);
   await ui.button(page, "Show the start").click();
   await ui.sees(page, "#value", "Proven: with best play Player 1 wins by 8.");
 
