@@ -104,7 +104,7 @@ fn standings(report: &Report) -> Section {
         table.add(lead.into_iter().chain(counts).chain(rest));
     }
     let help = "A point for each two-game match won on total margin. Ratings are Bradley-Terry Elo with 95% \
-                intervals. CPU is that of all games, then of the costliest.";
+                intervals.";
     Section { id: "standings", heading: "Standings", help, table }
 }
 
@@ -112,15 +112,18 @@ fn marks(report: &Report) -> Section {
     let mut marked: Vec<(&Standing, _)> =
         report.standings.iter().filter_map(|row| Some((row, row.grade.as_ref()?))).collect();
     marked.sort_by(|(_, a), (_, b)| a.stones_lost.total_cmp(&b.stones_lost));
-    let mut table = Table::new(&["<Player", "Stones lost", "Forfeits", "<Worst move"]);
+    let mut table = Table::new(&["<Player", "Stones lost", "Forfeits", "<Worst move", "Cost", "<Position"]);
     for (row, mark) in marked {
-        let worst = mark.worst_move.as_ref().map_or("none".to_owned().into(), |worst| {
-            let best = worst.best.map(|best| format!(" for {best}")).unwrap_or_default();
-            let text = format!("{}{best} lost {} in {}", worst.played, worst.lost, worst.position);
-            linked(report, text, &worst.fixture, worst.ply)
-        });
+        let worst =
+            mark.worst_move.as_ref().map_or(["none", "", ""].map(|text| text.to_owned().into()), |worst| {
+                let best = worst.best.map(|best| format!(" instead of {best}")).unwrap_or_default();
+                let shown = linked(report, format!("{}{best}", worst.played), &worst.fixture, worst.ply);
+                [shown, worst.lost.to_string().into(), worst.position.to_string().into()]
+            });
         let lost = format!("{}{:.2}", if mark.exact { "" } else { "about " }, mark.stones_lost);
-        table.add([row.name.clone().into(), lost.into(), mark.forfeits.to_string().into(), worst]);
+        table.add(
+            [row.name.clone(), lost, mark.forfeits.to_string()].map(Cell::from).into_iter().chain(worst),
+        );
     }
     let help =
         "Stones given away in a game against the panel, by the measure of perfect play: 0 is flawless.";
@@ -135,7 +138,8 @@ fn forfeits(report: &Report) -> Section {
         let reason = linked(report, row.reason.to_string(), &row.example, usize::from(u16::MAX));
         table.add([row.name.clone().into(), reason, row.games.to_string().into(), detail]);
     }
-    let help = "A forfeit loses the game by all the stones, and loses its match.";
+    let help =
+        "A forfeit loses the game by all the stones, and loses its match. Graded games are counted here too.";
     Section { id: "forfeits", heading: "Forfeits", help, table }
 }
 

@@ -155,7 +155,8 @@ fn read_on<T: DeserializeOwned>(
                 _ => false,
             },
         };
-        if !is_whole && !is_endless {
+        // No torn line holds a carriage return; a file whose line ends were all turned into them does.
+        if !is_whole && !is_endless && !json.contains(&b'\r') {
             break;
         }
         *place = Place { bytes: place.bytes + length as u64, lines: place.lines + 1 };

@@ -66,6 +66,8 @@ fn a_damaged_line_is_named_and_a_copied_journal_counts_once() {
     let said = desk.ok(command);
     assert_has(&said.stderr, "damaged lines");
     assert_has(&said.stderr, "up to 1 (5 on file)");
+    desk.write("run/games/joined.jsonl", damaged.replace('\n', "\r"));
+    assert_has(&desk.ok(command).stderr, "joined.jsonl: 1");
     assert_eq!(results(&desk.json("report run")), expected);
 }
 
