@@ -9,7 +9,7 @@ use super::{
     fingerprint,
     local::Machine,
     manifest::Role,
-    roster,
+    panel,
     run::Run,
     say, slurm,
 };
@@ -20,9 +20,7 @@ pub fn play_panel(run: &mut Run, concurrency: usize) -> Result<()> {
     slurm::wait_for_earlier_job(&run.folder)?;
     run.read_games("")?;
     if run.manifest.in_role(Role::Examiner).is_empty() {
-        run.manifest
-            .players
-            .extend(roster::panel(Role::Examiner).into_iter().map(|candidate| candidate.player));
+        run.manifest.players.extend(panel::members(Role::Examiner));
     }
     let missing = run.unplayed(&run.manifest.exams());
     let mut seated: Vec<usize> = missing.iter().flat_map(|fixture| fixture.seats).collect();

@@ -11,20 +11,13 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use kalah::Side;
 
 use super::{
-    director::Watch,
-    games::Finished,
-    journal::Journal,
-    manifest::{Manifest, Player},
-    run::Run,
-    schedule::Fixture,
+    bout, director::Watch, games::Finished, journal::Journal, manifest::Manifest, run::Run, schedule::Fixture,
 };
 use crate::{
-    game::{self, Options, Watcher},
-    record::{Reason, Record, Verdict, Winner},
-    seats::Entrant,
+    game::Options,
+    record::{Reason, Record},
 };
 
 const MOST_BY_DEFAULT: usize = 8;
@@ -116,54 +109,12 @@ impl Machine {
     }
 
     fn play_one(&self, manifest: &Manifest, fixture: &Fixture, called_off: &AtomicBool) -> Result<Record> {
-        let players = fixture.seats.map(|player| &manifest.players[player]);
-        let entrants = players.map(|player| Entrant { name: player.name.clone(), kind: player.kind.clone() });
-        let options = Options {
-            position: manifest.opening(fixture).or(manifest.game.position),
-            seed: manifest.seed(fixture.round),
-            logs: manifest.game.logs.as_ref().map(|logs| logs.join(log_folder(players, fixture))),
-            ..manifest.game.clone()
-        };
-        if players.iter().any(|player| player.failure.is_some()) {
-            return Ok(walkover(game::new_record(&options, entrants.each_ref())?, players));
-        }
-        for entrant in &entrants {
-            // It could start when the run began, so this is no fault of its author's.
-            entrant
-                .ensure_startable()
-                .map_err(|why| anyhow!("{} is out of reach: {why}", crate::text::escape(&entrant.name)))?;
-        }
-        let record = game::play(&options, entrants.each_ref(), &mut CalledOff(called_off))?;
+        let record = bout::play(manifest, fixture, called_off)?;
         if record.verdict.as_ref().is_some_and(|verdict| verdict.reason == Reason::Crash) {
             thread::sleep(self.doubt_crashes_for);
         }
         Ok(record)
     }
-}
-
-struct CalledOff<'a>(&'a AtomicBool);
-
-impl Watcher for CalledOff<'_> {
-    fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
-
-/// The record of a game in which one player, or both, is known to be unable to start.
-fn walkover(record: Record, players: [&Player; 2]) -> Record {
-    let winner = match players.map(|player| player.failure.is_some()) {
-        [true, true] => Winner::Draw,
-        [true, false] => Winner::Max,
-        [false, _] => Winner::Min,
-    };
-    let why = |(side, player): (&Side, &Player)| Some(format!("{side} {}", player.failure.as_ref()?));
-    let detail = Side::BOTH.iter().zip(players).filter_map(why).collect::<Vec<_>>().join("\n");
-    let kalahs = Side::BOTH.map(|side| record.start.kalah(side));
-    Record { verdict: Some(Verdict { winner, reason: Reason::CannotStart, detail, kalahs }), ..record }
-}
-
-fn log_folder(players: [&Player; 2], fixture: &Fixture) -> String {
-    format!("{}-{}-{}", players[0].file_name(), players[1].file_name(), fixture.id)
 }
 
 /// Runs `work` on that many threads at once, and returns the first error.

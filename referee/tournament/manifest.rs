@@ -49,6 +49,9 @@ pub struct Player {
     /// A digest of its command and its files, which tells when it was replaced.
     pub fingerprint: String,
     pub takes_position: bool,
+    /// How many of its first moves a built-in opponent makes at random.
+    #[serde(default)]
+    pub random_moves: u8,
     /// Why it cannot play, if that is known beforehand: the end of its build log, say.
     pub failure: Option<String>,
 }

@@ -1,9 +1,10 @@
 //! Many games between many players, kept in a folder from which a run can always go on.
 //!
 //! ```text
-//! roster → build → manifest → schedule → director → local or slurm → journal → games → tally, trial
+//! roster → build → manifest → schedule → director → local or slurm → bout → journal → games → tally, trial
 //! ```
 
+mod bout;
 mod build;
 mod changes;
 mod command;
@@ -16,6 +17,7 @@ mod journal;
 mod local;
 mod manifest;
 mod openings;
+mod panel;
 mod progress;
 mod roster;
 mod run;

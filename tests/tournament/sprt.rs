@@ -53,6 +53,17 @@ fn deterministic_versions_are_compared_against_the_same_opponents() {
 }
 
 #[test]
+fn the_panel_varies_its_games_and_treats_all_alike() {
+    let desk = Desk::new();
+    desk.player("old", 3);
+    let report = desk.json("tournament old old --against panel --rounds 4 --out run");
+    assert!(report["repeats"].as_u64().unwrap() <= 8, "{} of 96", report["repeats"]);
+    assert_eq!(row(&report, "old")["margin"], row(&report, "old (2)")["margin"]);
+    assert!(row(&report, "panel level:9")["cpu"].as_f64().unwrap() > 0.0);
+    assert!(desk.games("run").iter().all(|game| !game.to_string().contains("human")));
+}
+
+#[test]
 fn openings_are_paired_seeded_distinct_and_balanced() {
     let desk = Desk::new();
     let starts = |options: &str, run: &str| {

@@ -23,16 +23,6 @@ use crate::{
     usage::Usage,
 };
 
-/// `level:10` is left out: it hardly varies with its seed, and costs many times what all the others do.
-const PANEL: [Opponent; 6] = [
-    Opponent::Random,
-    Opponent::Level(2),
-    Opponent::Level(4),
-    Opponent::Level(6),
-    Opponent::Level(8),
-    Opponent::Level(9),
-];
-
 /// A player before it is built.
 #[derive(Clone)]
 pub struct Candidate {
@@ -56,7 +46,8 @@ impl Candidate {
             Ok(fingerprint) => (fingerprint, None),
             Err(why) => (String::new(), Some(format!("cannot start: {why:#}"))),
         };
-        let player = Player { name, role: Role::Entrant, kind, fingerprint, takes_position, failure };
+        let player =
+            Player { name, role: Role::Entrant, kind, fingerprint, takes_position, random_moves: 0, failure };
         Candidate { player, build, other_names: Vec::new() }
     }
 
@@ -90,11 +81,8 @@ pub fn program(argv: Vec<String>, folder: PathBuf, private: Private) -> Kind {
     Kind::Program(Program { argv, folder: Some(folder), private, ..Program::default() })
 }
 
-/// The seeded built-in opponents that stand in for a class, from the weakest to the strongest.
-pub fn panel(role: Role) -> Vec<Candidate> {
-    let mut panel = PANEL.map(|opponent| Candidate::new(opponent.to_string(), Kind::Builtin(opponent), None));
-    panel.iter_mut().for_each(|candidate| candidate.player.role = role);
-    panel.to_vec()
+pub fn panel(role: Role) -> [Candidate; 6] {
+    super::panel::members(role).map(|player| Candidate { player, build: None, other_names: Vec::new() })
 }
 
 impl Roster {
