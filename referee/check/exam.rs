@@ -1,6 +1,6 @@
 //! The games of a check: first those that find the player's capture rule, then those that try it out.
 
-use std::{cmp::Reverse, time::Duration};
+use std::{cmp::Reverse, iter::successors, time::Duration};
 
 use anyhow::Result;
 use kalah::{Capture, Opponent, Position, Side};
@@ -13,6 +13,8 @@ use crate::{
 };
 
 const MOST_RULE_GAMES: usize = 6;
+/// Fewer could have been written ahead, or be legal by luck.
+const MOVES_TO_REFUTE: usize = 3;
 const MOST_STEERED_GAMES: usize = 8;
 
 pub struct Game {
@@ -29,9 +31,17 @@ impl Game {
         self.record.verdict.as_ref().map(|verdict| verdict.reason).filter(|&reason| reason != Reason::Score)
     }
 
-    /// The positions of this game under the other rule, if its moves are possible there.
-    fn under_other_rule(&self) -> Option<Vec<Position>> {
-        Record { capture: self.record.capture.other(), ..self.record.clone() }.replay().ok()
+    /// The positions of this game under the other rule, as far as its moves are possible there.
+    fn under_other_rule(&self) -> Vec<Position> {
+        let (mut moves, rule) = (self.record.moves.iter(), self.record.capture.other());
+        successors(Some(self.record.start), |position| position.play(*moves.next()?, rule).ok()).collect()
+    }
+
+    /// Whether the player went on well past a move that the other rule makes impossible.
+    fn refutes_other_rule(&self) -> bool {
+        let impossible_on = &self.record.moves[self.under_other_rule().len() - 1..];
+        let own = self.record.start.bowls_of(self.side);
+        impossible_on.iter().filter(|bowl| own.contains(bowl)).count() >= MOVES_TO_REFUTE
     }
 }
 
@@ -59,8 +69,12 @@ fn met_in(games: &[Game]) -> Situations {
 }
 
 pub fn examine(player: &Entrant, options: &Options, rule_is_named: bool) -> Result<Exam> {
-    let mut table =
-        Table { player, options: Options { capture_is_untold: true, ..options.clone() }, played: 0 };
+    let mut table = Table {
+        player,
+        options: Options { capture_is_untold: true, ..options.clone() },
+        played: 0,
+        seeks_rule: true,
+    };
     let mut trials: Vec<Trial> = Vec::new();
     for rule in [options.capture, options.capture.other()] {
         if !trials.iter().any(Trial::failed_under_both_rules) {
@@ -74,6 +88,7 @@ pub fn examine(player: &Entrant, options: &Options, rule_is_named: bool) -> Resu
     (table.options.capture, table.options.capture_is_untold) = (chosen.rule, false);
     // A forfeit counts only if it comes again once the player is told the rule.
     let mut games = if chosen.is_clean() { chosen.games } else { table.try_rule(chosen.rule)?.games };
+    table.seeks_rule = false;
     let builtin = [Opponent::Random, Opponent::Perfect].into_iter().flat_map(|opponent| [Some(opponent); 2]);
     for (opponent, side) in builtin.chain([None; MOST_STEERED_GAMES]).zip(Side::BOTH.into_iter().cycle()) {
         let is_complete = opponent.is_none() && met_in(&games).missing().is_empty();
@@ -98,19 +113,21 @@ impl Trial {
 
     /// Whether the player finished two games that no player of the other rule could have followed.
     fn shows_rule(&self) -> bool {
-        self.is_clean() && self.games.iter().filter(|game| game.under_other_rule().is_none()).count() >= 2
+        self.is_clean() && self.games.iter().filter(|game| game.refutes_other_rule()).count() >= 2
     }
 
     /// Whether it forfeited before the rules had parted, and so would under the other rule too.
     fn failed_under_both_rules(&self) -> bool {
-        self.games
-            .iter()
-            .any(|game| game.forfeit().is_some() && game.under_other_rule() == game.record.replay().ok())
+        self.games.iter().any(|game| {
+            game.forfeit().is_some() && game.record.replay().ok() == Some(game.under_other_rule())
+        })
     }
 
     /// Greater for the rule that the player more likely follows.
-    fn promise(&self) -> usize {
-        if self.is_clean() { usize::MAX } else { self.games.iter().map(|game| game.record.moves.len()).sum() }
+    fn promise(&self) -> (bool, bool, usize) {
+        let survived =
+            self.games.iter().filter(|_| !self.is_clean()).map(|game| game.record.moves.len()).sum();
+        (self.shows_rule(), self.is_clean(), survived)
     }
 }
 
@@ -118,6 +135,7 @@ struct Table<'a> {
     player: &'a Entrant,
     options: Options,
     played: u64,
+    seeks_rule: bool,
 }
 
 impl Table<'_> {
@@ -143,7 +161,14 @@ impl Table<'_> {
             None => Entrant { name: "the check's own opponent".to_owned(), kind: Kind::Human },
         };
         let (capture, random) = (options.capture, fastrand::Rng::with_seed(seed));
-        let steering = Steering { capture, side, met, under_other_rule: Some(options.start()?), random };
+        let steering = Steering {
+            capture,
+            side,
+            met,
+            seeks_rule: self.seeks_rule,
+            under_other_rule: Some(options.start()?),
+            random,
+        };
         let mut examiner = Examiner { steering, ending: None, unread_output: None };
         let entrants = if side == Side::Min { [self.player, &opponent] } else { [&opponent, self.player] };
         let record = game::play(&options, entrants, &mut examiner)?;

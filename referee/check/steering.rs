@@ -13,6 +13,8 @@ pub struct Steering {
     pub met: Situations,
     /// The game as a player of the other capture rule sees it, until a move there is impossible.
     pub under_other_rule: Option<Position>,
+    /// Whether the game is to show the capture rule above all.
+    pub seeks_rule: bool,
     pub random: fastrand::Rng,
 }
 
@@ -23,22 +25,18 @@ impl Steering {
             self.under_other_rule.and_then(|other| other.play(bowl, self.capture.other()).ok());
     }
 
-    /// The move whose random continuations meet the most.
+    /// The move whose random continuations show the most.
     pub fn choose(&mut self, position: &Position) -> Option<usize> {
         let moves = self.candidates(position, self.met);
-        let other = self.under_other_rule;
-        moves.into_iter().max_by_key(|&bowl| {
-            let tells_rules_apart =
-                other.is_some_and(|other| other.play(bowl, self.capture.other()).is_err());
-            let met: u32 = (0..PLAY_OUTS).map(|_| self.play_out(*position, bowl).count()).sum();
-            (tells_rules_apart, met)
-        })
+        moves
+            .into_iter()
+            .max_by_key(|&bowl| (0..PLAY_OUTS).map(|_| self.play_out(*position, bowl)).sum::<u32>())
     }
 
     /// While no lap has been seen, the fullest bowl is left to grow into one.
     fn candidates(&self, position: &Position, met: Situations) -> Vec<usize> {
         let mut moves = position.legal_moves();
-        if position.mover() != self.side && !met.has(Situation::Lap) && moves.len() > 1 {
+        if position.mover() != self.side && !self.seeks_rule && !met.has(Situation::Lap) && moves.len() > 1 {
             let counts = position.counts();
             let fullest = moves.iter().copied().max_by_key(|&bowl| counts[bowl]);
             let laps = |bowl: usize| counts[bowl] as usize > 2 * position.bowls();
@@ -47,14 +45,18 @@ impl Steering {
         moves
     }
 
-    fn play_out(&mut self, mut position: Position, first: usize) -> Situations {
+    /// A point for each situation met, and for each of the player's moves once the other rule is left behind.
+    fn play_out(&mut self, mut position: Position, first: usize) -> u32 {
         let (mut met, mut next) = (self.met, Some(first));
+        let (mut other, mut moves_apart) = (self.under_other_rule, 0);
         while let Some((bowl, Ok(after))) = next.map(|bowl| (bowl, position.play(bowl, self.capture))) {
             met = met.with(Situations::of_move(&position, bowl, self.capture, self.side));
+            other = other.and_then(|other| other.play(bowl, self.capture.other()).ok());
+            moves_apart += u32::from(self.seeks_rule && other.is_none() && position.mover() == self.side);
             position = after;
             let moves = self.candidates(&position, met);
             next = self.random.choice(moves);
         }
-        met
+        met.count() + moves_apart
     }
 }

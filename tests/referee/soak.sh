@@ -5,9 +5,11 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 runs=${1:-50}
 
-cargo test --locked --test referee --no-run
+# shellcheck source=tests/referee/home.bash
+source tests/referee/home.bash
+make_test_home
 loops=()
-trap 'kill "${loops[@]}"' EXIT
+trap 'kill "${loops[@]}"; rm -rf "$TEST_HOME"' EXIT
 for _ in $(seq "$(nproc)"); do
     # It ends with this script, even one that is killed.
     (while kill -0 $$ 2>/dev/null; do :; done) &
@@ -15,7 +17,7 @@ for _ in $(seq "$(nproc)"); do
 done
 
 for run in $(seq "$runs"); do
-    if ! output=$(cargo test --locked --test referee -- --test-threads 16 verdicts:: cleanup:: 2>&1); then
+    if ! output=$("$TEST_HOME/tests" --test-threads 16 verdicts:: cleanup:: 2>&1); then
         echo "$output"
         echo "run $run failed" >&2
         exit 1

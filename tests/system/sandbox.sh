@@ -5,18 +5,15 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=tests/system/packages.bash
 source tests/system/packages.bash
+# shellcheck source=tests/referee/home.bash
+source tests/referee/home.bash
 
 need_packages bubblewrap procps util-linux
 command -v javac >/dev/null || need_packages default-jdk-headless
 
-home=$(mktemp -d)
+make_test_home
+home=$TEST_HOME
 trap 'rm -rf "$home"' EXIT
-chmod 755 "$home"
-cp bin/referee "$home/referee"
-built=$(cargo test --locked --test referee --no-run --message-format json)
-cp "$(sed -n 's/.*"kind":\["test"\].*"executable":"\([^"]*\)".*/\1/p' <<<"$built")" "$home/tests"
-chmod 755 "$home/referee" "$home/tests"
-export TEST_HOME=$home
 
 "$home/tests" --ignored
 TEST_SANDBOX=1 "$home/tests" --include-ignored verdicts:: metering:: cleanup::

@@ -9,6 +9,8 @@ use std::{
 
 pub use super::spawn::fork as vfork;
 
+pub const READ_CALLS: [libc::c_long; 0] = [];
+
 pub enum TaskClock {}
 
 impl TaskClock {
@@ -54,5 +56,9 @@ pub fn set_name(_: &str) {}
 pub fn die_with_parent() {}
 
 pub fn close_from(_: u32) -> bool {
+    false
+}
+
+pub fn share_memory(_: i32, _: i32) -> bool {
     false
 }

@@ -15,6 +15,9 @@ use nix::sys::{
 
 pub use super::clock::TaskClock;
 
+/// The numbers of the system calls that read from a descriptor.
+pub const READ_CALLS: [libc::c_long; 2] = [libc::SYS_read, libc::SYS_readv];
+
 /// This very program, even after a rebuild has replaced its file.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())

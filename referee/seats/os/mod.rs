@@ -1,5 +1,5 @@
 //! Every system call of the seats that the standard library lacks. `posix` and `ps` serve on any Unix;
-//! `linux`, `clock` and `procfs` do better where they can.
+//! `linux`, `clock` and `procfs` do better on Linux.
 
 #[cfg(target_os = "linux")]
 mod clock;
@@ -9,7 +9,6 @@ mod linux;
 #[path = "elsewhere.rs"]
 mod linux;
 mod posix;
-#[cfg(target_os = "linux")]
 mod procfs;
 mod ps;
 mod socket;
@@ -37,36 +36,30 @@ pub struct Member {
 /// A way of finding all that this process has started.
 #[derive(Clone, Copy)]
 pub enum Census {
-    #[cfg(target_os = "linux")]
     Proc,
     /// The members of a process group, and their descendants.
-    Ps { group: Option<i32> },
+    Ps {
+        group: Option<i32>,
+    },
 }
 
 impl Census {
     /// The census by `/proc`, where there is one.
     pub fn by_proc() -> Option<Census> {
-        #[cfg(target_os = "linux")]
-        if procfs::is_mounted() {
-            return Some(Census::Proc);
-        }
-        None
+        (cfg!(target_os = "linux") && procfs::is_mounted()).then_some(Census::Proc)
     }
 
     /// Parents come before their children, so that CPU which passes from one to the other never counts twice.
     pub fn members(self) -> io::Result<Vec<Member>> {
         match self {
-            #[cfg(target_os = "linux")]
             Census::Proc => procfs::members(),
             Census::Ps { group } => Ok(ps::rows(group)?.iter().map(ps::Row::member).collect()),
         }
     }
 
     /// The members' memory in bytes, if it is above `limit`. The first `exempt` bytes of shared memory are free.
-    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
     pub fn memory_above(self, members: &[Member], limit: u64, exempt: u64) -> io::Result<Option<u64>> {
         let bytes = match self {
-            #[cfg(target_os = "linux")]
             Census::Proc => procfs::memory(members, limit, exempt),
             Census::Ps { group } => ps::rows(group)?.iter().map(|row| row.resident).sum(),
         };
@@ -74,10 +67,8 @@ impl Census {
     }
 
     /// What the members are doing, given the inode of the pipe that is their input.
-    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
     pub fn activity(self, members: &[Member], input: u64) -> io::Result<Activity> {
         let most = match self {
-            #[cfg(target_os = "linux")]
             Census::Proc => members.iter().map(|member| procfs::activity(member.pid, input)).max(),
             Census::Ps { group } => ps::rows(group)?.iter().map(|row| row.activity).max(),
         };

@@ -50,6 +50,7 @@ fn time(ticks: u64) -> Duration {
 }
 
 /// What all the cores have lost to interrupts and to a hypervisor since the machine started.
+#[cfg(target_os = "linux")]
 pub fn stolen_time() -> Duration {
     let mut start = [0; 256];
     let read = File::open("/proc/stat").and_then(|mut file| file.read(&mut start)).unwrap_or(0);
@@ -176,7 +177,7 @@ pub fn activity(pid: i32, input: u64) -> Activity {
 fn reads_pipe(thread: &str, inode: u64) -> Option<()> {
     let call = read(&format!("{thread}/syscall")).ok()?;
     let mut words = call.split_whitespace();
-    [libc::SYS_read, libc::SYS_readv].contains(&words.next()?.parse().ok()?).then_some(())?;
+    linux::READ_CALLS.contains(&words.next()?.parse().ok()?).then_some(())?;
     let fd = u64::from_str_radix(words.next()?.strip_prefix("0x")?, 16).ok()?;
     (fs::read_link(format!("{thread}/fd/{fd}")).ok()?.to_str()? == format!("pipe:[{inode}]")).then_some(())
 }
@@ -195,6 +196,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(target_os = "linux")]
     fn reading_every_process_finds_this_one() {
         let parent = std::os::unix::process::parent_id() as i32;
         assert!(children_of_all()[&parent].contains(&OWN_PID));
