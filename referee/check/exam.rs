@@ -81,7 +81,10 @@ pub fn examine(player: &Entrant, options: &Options, rule_is_named: bool) -> Resu
             trials.push(table.try_rule(rule)?);
         }
     }
-    let rules = trials.iter().filter(|trial| trial.shows_rule()).map(|trial| trial.rule).collect();
+    // Clean games under one rule show it too, if the player failed under the other.
+    let one_failed = trials.iter().any(|trial| !trial.is_clean());
+    let is_shown = |trial: &&Trial| trial.shows_rule() || (trial.is_clean() && one_failed);
+    let rules = trials.iter().filter(is_shown).map(|trial| trial.rule).collect();
     trials.truncate(if rule_is_named { 1 } else { 2 });
     let chosen = trials.into_iter().min_by_key(|trial| Reverse(trial.promise())).expect("one rule was tried");
 

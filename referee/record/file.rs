@@ -12,7 +12,7 @@ use kalah::Side;
 use serde::Deserialize;
 
 use super::{Reason, Record, VERSION, Verdict};
-use crate::{text, usage::Usage};
+use crate::text;
 
 /// The longest game that the rules allow takes a small part of this.
 pub const MOST_BYTES: usize = 1 << 20;
@@ -85,12 +85,6 @@ impl Record {
             bail!("its moves do not end the game as its verdict says");
         }
         Ok(())
-    }
-
-    /// A failure has exit status 2.
-    pub fn load(path: &Path) -> Result<Record> {
-        let record = read_text(path).and_then(|json| Record::parse(&json));
-        record.with_context(|| Usage::new(format!("cannot read {}", text::escape(&path.to_string_lossy()))))
     }
 
     /// The text of a record's file: one key a line.

@@ -152,9 +152,4 @@ impl Record {
     pub fn end(&self) -> Result<Position> {
         Ok(self.replay()?.pop().unwrap_or(self.start))
     }
-
-    /// By how many stones `side` won, a forfeit counting as all of them; none in an unfinished game.
-    pub fn margin(&self, side: Side) -> Option<i32> {
-        self.verdict.as_ref().map(|verdict| verdict.margin(side, self.start.stones()))
-    }
 }

@@ -5,7 +5,7 @@ mod list;
 
 use anyhow::Result;
 pub use command::{Args, run};
-use kalah::{Position, Query, Side, Solution, Solver};
+use kalah::{Position, Side, Solution};
 use serde::Serialize;
 
 use crate::record::Record;
@@ -26,13 +26,7 @@ pub struct Judged {
     pub exact: bool,
 }
 
-/// Judges every move of `record`, putting `query` to `solver`, which must follow the record's capture rule, once
-/// for each position.
-pub fn review(solver: &mut Solver, record: &Record, query: &Query) -> Result<Vec<Judged>> {
-    review_with(record, |position| solver.solve(position, query))
-}
-
-/// As [`review`], with the caller's way to solve a position, such as through a cache. It is asked about the last
+/// Judges every move of `record`. `solve` must follow the record's capture rule. It is asked about the last
 /// position first, since what a solver learns there helps with the earlier ones.
 pub fn review_with(record: &Record, mut solve: impl FnMut(&Position) -> Solution) -> Result<Vec<Judged>> {
     let positions = record.replay()?;

@@ -84,7 +84,7 @@ impl Belongings {
 
 /// Whether a folder holds much that is no player's.
 fn is_common(folder: &Path) -> bool {
-    let common = [env::home_dir(), Some(env::temp_dir()), Some("/tmp".into())];
+    let common = [env::var_os("HOME").map(PathBuf::from), Some(env::temp_dir()), Some("/tmp".into())];
     common.into_iter().flatten().any(|common| common.starts_with(folder))
         || sandbox::is_system(folder)
         || is_special(folder)

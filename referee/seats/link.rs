@@ -7,7 +7,10 @@ use std::{
     net::Shutdown,
     os::{
         fd::{AsFd, BorrowedFd, OwnedFd},
-        unix::{net::UnixStream, process::CommandExt},
+        unix::{
+            net::UnixStream,
+            process::{CommandExt, ExitStatusExt},
+        },
     },
     process::{Child, Command, Stdio},
     time::Duration,
@@ -89,6 +92,10 @@ impl Link {
             Ok((Report::Failed(why), _)) => bail!("cannot supervise a program: {why}"),
             _ if sandbox.is_some() => {
                 bail!(Usage::new(format!("bubblewrap cannot run here: {}", link.complaint())))
+            }
+            // The program may run, and kill its parent, before that has had a core to report on.
+            Err(error) if is_hang_up(&error) && link.supervisor.wait()?.signal() == Some(libc::SIGKILL) => {
+                Ok(Err("its supervisor, the parent process, was killed".to_owned()))
             }
             _ => bail!("a supervisor died as it started"),
         }
@@ -227,7 +234,9 @@ impl Link {
 impl Drop for Link {
     fn drop(&mut self) {
         let _ = self.channel.0.shutdown(Shutdown::Both);
-        os::resume(self.supervisor.id());
-        let _ = self.supervisor.wait();
+        if let Ok(None) = self.supervisor.try_wait() {
+            os::resume(self.supervisor.id());
+            let _ = self.supervisor.wait();
+        }
     }
 }
