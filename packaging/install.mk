@@ -2,21 +2,21 @@
 
 PREFIX ?= /usr/local
 PROGRAMS := player referee
-MANUAL := $(TARGET)/manual
 # Every recipe quotes this, so a PREFIX may hold spaces; the shell then leaves `~` alone, so make expands it.
 ROOT = $(DESTDIR)$(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 # What was installed, so that `uninstall` removes just that and needs no build.
 MANIFEST = $(ROOT)/share/doc/kalah/installed-files
 DIST_TARGET ?= $(shell rustc -vV | sed -n 's/^host: //p')
 
-.PHONY: install uninstall dist manual
+# Under sudo there is often no cargo, and then what `make` has built is installed.
+BUILD := $(if $(shell command -v $(CARGO)),all,$(addprefix bin/,$(PROGRAMS)))
 
-manual: all
-	rm -rf $(MANUAL)
-	set -e; for program in $(PROGRAMS); do bin/$$program manual $(MANUAL); done
+.PHONY: install uninstall dist
 
-install: manual ## install both programs, man pages and shell completions under PREFIX (/usr/local)
-	@set -e; install -d "$(ROOT)/share/doc/kalah"; : > "$(MANIFEST)"; \
+install: $(BUILD) ## install both programs, man pages and shell completions under PREFIX (/usr/local)
+	@set -e; manual=$$(mktemp -d); trap 'rm -r "$$manual"' EXIT; \
+	for program in $(PROGRAMS); do bin/$$program manual "$$manual"; done; \
+	install -d "$(ROOT)/share/doc/kalah"; : > "$(MANIFEST)"; \
 	put() { \
 		mode=$$1 folder=$$2; shift 2; \
 		for file; do \
@@ -25,10 +25,10 @@ install: manual ## install both programs, man pages and shell completions under 
 		done; \
 	}; \
 	put 755 bin $(addprefix bin/,$(PROGRAMS)); \
-	put 644 share/man/man1 $(MANUAL)/man/*.1; \
-	put 644 share/bash-completion/completions $(MANUAL)/completions/bash/*; \
-	put 644 share/zsh/site-functions $(MANUAL)/completions/zsh/*; \
-	put 644 share/fish/vendor_completions.d $(MANUAL)/completions/fish/*; \
+	put 644 share/man/man1 "$$manual"/man/*.1; \
+	put 644 share/bash-completion/completions "$$manual"/completions/bash/*; \
+	put 644 share/zsh/site-functions "$$manual"/completions/zsh/*; \
+	put 644 share/fish/vendor_completions.d "$$manual"/completions/fish/*; \
 	put 644 share/doc/kalah LICENSE
 	@echo "Installed $(PROGRAMS) in $(ROOT)/bin"
 

@@ -72,6 +72,7 @@ impl Session<'_> {
             }
             let mover = position.mover();
             if let Some(machine) = &mut self.machines[mover.index()] {
+                self.screen.say(format!("{mover} is thinking..."));
                 let answer =
                     machine.choose(&self.line, self.entrants[mover.other().index()], &Arc::default())?;
                 self.accept(mover, answer)?;
@@ -123,7 +124,7 @@ impl Session<'_> {
             Order::Save(path) => self.save(path)?,
             Order::Board => self.screen.show(&self.line.position()),
             Order::Help => self.screen.say(HELP),
-            Order::Slip(why) => self.screen.say(format!("{why} {HELP}")),
+            Order::Slip(why) => self.screen.say(format!("{why}\n{HELP}")),
             Order::Nothing | Order::Quit => {}
         }
         Ok(())
