@@ -1,15 +1,14 @@
 # `make help` lists the targets.
 
 CARGO ?= cargo
-# The capture rule that `player` assumes when none is named: empty or opposite.
-CAPTURE ?= empty
-export KALAH_DEFAULT_CAPTURE := $(CAPTURE)
+# The capture rule that `player` assumes when none is named: empty (the default) or opposite.
+CAPTURE ?=
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: all game test test-system lint bench profile clean help
+.PHONY: all game test test-system lint bench strength profile clean help
 
 all: ## build ./player, bin/player and bin/referee
-	$(CARGO) build --release --locked
+	$(if $(CAPTURE),KALAH_DEFAULT_CAPTURE=$(CAPTURE) )$(CARGO) build --release --locked
 	@mkdir -p bin
 	@rm -f player bin/player bin/referee
 	cp $(TARGET)/release/player $(TARGET)/release/referee bin/
@@ -19,7 +18,7 @@ game: all ## show one refereed game against a weak opponent
 	bin/referee './player --style perfect' level:2
 
 test: ## run the tests that need only Rust and a C compiler
-	$(CARGO) test --locked
+	$(CARGO) test --release --locked
 
 test-system: all ## install bubblewrap, Slurm and Chromium (Debian), and run the tests that need them
 	set -e; for suite in tests/system/*.sh; do bash "$$suite"; done
@@ -29,7 +28,10 @@ lint: ## check formatting and run the linters
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 
 bench: all ## measure speed; docs/performance.md says how to add other solvers
-	$(CARGO) bench --locked --bench '*'
+	$(CARGO) bench --locked --bench engine --bench referee --bench tournament
+
+strength: ## measure the cunning style on a field of opponents (about 20 CPU-minutes)
+	$(CARGO) bench --locked --bench field
 
 profile: all ## show where solving the usual start spends its time (needs perf)
 	perf record -o $(TARGET)/perf.data bin/player solve --no-book --threads 1

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{BOWLS, Entry, Oracle, STONES_A_BOWL, encode};
+use super::{BOWLS, Entry, LEAST_STONES, Oracle, STONES_A_BOWL, encode};
 use crate::{
     rules::{Board, Bowls},
     system::clock::Deadline,
 };
 
-/// The book's bytes. It holds every board with at least `least_stones` in play on which a side that
+/// The book's bytes. It holds every board with at least [`LEAST_STONES`] in play on which a side that
 /// follows the book is to move, whatever the other side plays. `report` is told the entries so far.
-pub fn compile(oracle: &mut Oracle, least_stones: u32, mut report: impl FnMut(usize)) -> Vec<u8> {
+pub fn compile(oracle: &mut Oracle, mut report: impl FnMut(usize)) -> Vec<u8> {
     let side = Bowls::from_counts(&[STONES_A_BOWL as u8; BOWLS]);
     let start = Board { mine: side, theirs: side };
     let mut entries = BTreeMap::new();
@@ -18,7 +18,7 @@ pub fn compile(oracle: &mut Oracle, least_stones: u32, mut report: impl FnMut(us
     // still in the tables when the boards behind it come up.
     let (mut open, mut seen) = (vec![(start, false), (start, true)], BTreeSet::new());
     while let Some((board, ours)) = open.pop() {
-        if board.stones() < least_stones || !seen.insert((board, ours)) {
+        if board.stones() < LEAST_STONES || !seen.insert((board, ours)) {
             continue;
         }
         let mut moves: Vec<usize> = board.moves().collect();

@@ -22,7 +22,9 @@ use crate::{
 };
 
 pub const BOWLS: usize = 6;
-const STONES_A_BOWL: u32 = 4;
+pub const STONES_A_BOWL: u32 = 4;
+/// The fewest stones in play that the embedded books cover. Smaller boards are proven in a moment.
+pub const LEAST_STONES: u32 = 36;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -46,8 +48,12 @@ impl Book {
         Book(bytes.as_chunks().0)
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn find(self, board: Board) -> Option<Entry> {
-        if self.0.is_empty() || board.stones() > 2 * BOWLS as u32 * STONES_A_BOWL {
+        if self.is_empty() || board.stones() > 2 * BOWLS as u32 * STONES_A_BOWL {
             return None;
         }
         let number = Index::of(BOWLS).number(board);

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use clap::{ValueEnum, value_parser};
+use clap::ValueEnum;
 use indicatif::{HumanBytes, HumanCount, ProgressBar};
 use kalah::{Capture, tools};
 
@@ -35,9 +35,17 @@ pub struct BookArgs {
     /// The folder to write to; the build embeds `embedded`
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The fewest stones in play of a position in the book
-    #[arg(long, env = "KALAH_DOWN_TO", value_name = "STONES", default_value_t = 36, value_parser = value_parser!(u32).range(24..=48))]
-    down_to: u32,
+    /// Make just one kind of file
+    #[arg(long, env = "KALAH_ONLY")]
+    only: Option<BookPart>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum BookPart {
+    /// Proven values and best moves
+    Proven,
+    /// The cunning style's first turns
+    Prepared,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -87,11 +95,17 @@ pub fn book(args: &BookArgs, options: &Options) -> Result<()> {
         Capture::BOTH.into_iter().filter(|&rule| options.named_capture.is_none_or(|named| named == rule))
     {
         settings.capture = capture;
-        let spinner = ProgressBar::new_spinner();
-        let report = |entries| spinner.set_message(format!("{capture}: {entries} positions"));
-        let book = tools::compile_book(&settings, args.down_to, report).map_err(starting_error)?;
-        spinner.finish_and_clear();
-        write(&args.folder.join(format!("book-{capture}.bin")), &book)?;
+        if args.only != Some(BookPart::Prepared) {
+            let spinner = ProgressBar::new_spinner();
+            let report = |entries| spinner.set_message(format!("{capture}: {entries} positions"));
+            let book = tools::compile_book(&settings, report).map_err(starting_error)?;
+            spinner.finish_and_clear();
+            write(&args.folder.join(format!("book-{capture}.bin")), &book)?;
+        }
+        if args.only != Some(BookPart::Proven) {
+            let turns = tools::prepare_first_turns(&settings).map_err(starting_error)?;
+            write(&args.folder.join(format!("prepared-{capture}.tsv")), turns.as_bytes())?;
+        }
     }
     Ok(())
 }
@@ -104,18 +118,15 @@ pub fn train(args: &TrainArgs, options: &Options) -> Result<()> {
     create_folder(&args.folder)?;
     let report =
         |examples, loss: f32| note(format_args!("{} examples, loss {loss:.4}", HumanCount(examples as u64)));
+    let training = tools::Training {
+        seed: settings.seed,
+        effort: args.effort,
+        threads: settings.threads,
+        report: &report,
+    };
     let (file, weights) = match args.network {
-        Network::Evaluation => (
-            format!("evaluation-{bowls}.bin"),
-            tools::train_evaluation(
-                bowls,
-                (args.effort * 10000.0) as usize,
-                settings.seed,
-                settings.threads,
-                report,
-            ),
-        ),
-        Network::Order => bail!("lab"),
+        Network::Evaluation => (format!("evaluation-{bowls}.bin"), training.evaluation(bowls)),
+        Network::Order => ("order.bin".to_owned(), training.order()),
     };
     write(&args.folder.join(file), &weights.context("not enough memory for the endgame tables")?)
 }

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use super::{EngineError, Settings, Style, Worth, levels::Handicap};
 use crate::{
     book::Oracle,
-    opponent::{Cunning, Promise},
+    opponent::Cunning,
     rules::{Board, Position},
     search::{
         lookahead::{Estimate, Question},
@@ -44,7 +44,6 @@ pub struct Player {
     random: Rng,
     oracle: Option<Oracle>,
     cunning: Option<Cunning>,
-    promise: Option<Promise>,
     /// Whether the last position was proven, so that this one will be cheap.
     proving: bool,
 }
@@ -63,7 +62,8 @@ impl Player {
         player.oracle = Some(player.settings.oracle(start.bowls(), Level::widest(), &deadline.share(0.3))?);
         player.left = deadline.left();
         if settings.style == Style::Cunning && player.handicap.is_none() && settings.depth.is_none() {
-            player.cunning = Some(Cunning::new(start.rules(settings.capture), settings.memo_bytes()));
+            player.cunning =
+                Some(Cunning::new(start.rules(settings.capture), 2 * settings.memo_bytes(), settings.risk));
         }
         Ok(player)
     }
@@ -82,7 +82,7 @@ impl Player {
             random,
             oracle: None,
             cunning: None,
-            promise: None,
+
             proving: false,
         }
     }
@@ -186,13 +186,23 @@ impl Player {
             bounds.is_exact().then(|| oracle.move_reaching(board, bounds.lower, &game.share(0.5))).flatten();
         self.proving = proven.is_some();
         if let Some(best) = proven {
-            let bowl = self.outwit(oracle, board, lead, bounds.lower, game).unwrap_or(best);
+            let bowl = self
+                .cunning
+                .as_mut()
+                .and_then(|cunning| {
+                    cunning.choose(oracle, board, (lead, bounds.lower), &mut self.random, game)
+                })
+                .unwrap_or(best);
             return Choice { bowl, worth: Worth::proven(lead, bounds), depth: 0, nodes: 0 };
         }
         let mut choice = guessed(bounds, self.guess(oracle, board, game));
         // A promise outranks a guess, and so does a half-finished proof that the guess is not the best.
-        let promised =
-            self.promise.map(|promise| promise.floor() - lead).filter(|&need| need <= bounds.upper);
+        let promised = self
+            .cunning
+            .as_ref()
+            .and_then(|cunning| cunning.promise)
+            .map(|promise| promise.floor() - lead)
+            .filter(|&need| need <= bounds.upper);
         let refuted = oracle.known_after(board, choice.bowl).upper < bounds.lower;
         if let Some(need) = promised.max(refuted.then_some(bounds.lower))
             && oracle.move_reaches(board, choice.bowl, need, &game.share(0.2)) != Some(true)
@@ -226,44 +236,5 @@ impl Player {
         let mut allowance = self.settings.pace.allowance(board, game);
         let deadline = allowance.deadline.clone();
         oracle.estimate(board, &deadline, |estimate| board.moves().count() > 1 && allowance.go_on(estimate))
-    }
-
-    /// The most promising move that is proven to keep the promise, on a board whose gain is proven.
-    fn outwit(
-        &mut self,
-        oracle: &mut Oracle,
-        board: Board,
-        lead: i32,
-        gain: i32,
-        game: &Deadline,
-    ) -> Option<usize> {
-        let cunning = self.cunning.as_mut()?;
-        let promise = self.promise.get_or_insert(Promise::new(lead + gain, self.settings.risk));
-        let least = promise.least(lead + gain) - lead;
-        // Off the book, every later move has to be proven with the time that is left.
-        let affordable = game
-            .left()
-            .is_none_or(|left| left.as_secs_f64() > 0.02 + 3.0 * oracle.prover.likely_seconds(board));
-        if !affordable || board.moves().count() == 1 {
-            return None;
-        }
-        let moves_left =
-            3.0 + f64::from(crate::opponent::LAB.share) * f64::from(board.stones().saturating_sub(12));
-        let deadline = game.share(1.3 / moves_left);
-        oracle.prover.grow_for(likely_nodes(oracle.rules, board), &game.share(0.25));
-        let mut ranked = cunning.rank(
-            oracle,
-            board,
-            lead,
-            least,
-            promise.floor(),
-            &deadline.left().map_or(game.clone(), |_| game.share(1.3 / moves_left)),
-        );
-        Cunning::vary(&mut ranked, &mut self.random);
-        let last_proofs = game.share(0.2);
-        ranked
-            .into_iter()
-            .map(|(bowl, _)| bowl)
-            .find(|&bowl| oracle.move_reaches(board, bowl, least, &last_proofs) == Some(true))
     }
 }

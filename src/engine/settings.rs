@@ -21,7 +21,7 @@ use crate::{
 
 /// The program itself, its stack, the networks and the book.
 const BYTES_BESIDE_TABLES: usize = 8 * MIB;
-/// A sixteenth of the memory, up to this, goes to each depth-limited search.
+/// A sixteenth of the memory, up to this, goes to the depth-limited search.
 const MOST_MEMO_BYTES: usize = 64 * MIB;
 
 named_enum! {
@@ -119,9 +119,9 @@ impl Settings {
             stored => stored.transpose()?,
         };
         let memo = self.memo_bytes();
-        // A cunning player's models have a memo too.
+        // A cunning player's models take twice as much as the memo.
         let resources = Resources {
-            memory: self.table_bytes().saturating_sub(2 * memo),
+            memory: self.table_bytes().saturating_sub(3 * memo),
             threads: self.threads.max(1),
             vector,
         };

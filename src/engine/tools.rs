@@ -6,9 +6,10 @@ use std::{
 };
 
 use super::{EngineError, Query, Settings, Solver};
-pub use crate::train::evaluation::train as train_evaluation;
+pub use crate::train::Training;
 use crate::{
-    book,
+    book::{self, Oracle},
+    opponent::prepared,
     rules::{Capture, Position, Rules},
     system::{
         clock::{Clock, Deadline},
@@ -57,17 +58,29 @@ pub fn build_table(
 ///
 /// # Errors
 /// If the memory cannot be had, or a stored table cannot be used.
-pub fn compile_book(
-    settings: &Settings,
-    least_stones: u32,
-    report: impl FnMut(usize),
-) -> Result<Vec<u8>, EngineError> {
+pub fn compile_book(settings: &Settings, report: impl FnMut(usize)) -> Result<Vec<u8>, EngineError> {
+    Ok(book::compile(&mut bookless_oracle(settings)?, report))
+}
+
+/// The cunning style's first turns for one rule.
+///
+/// # Errors
+/// As [`compile_book`].
+pub fn prepare_first_turns(settings: &Settings) -> Result<String, EngineError> {
+    const NODES_A_BOARD: u64 = 40_000_000;
+    Ok(prepared::compile(&mut bookless_oracle(settings)?, NODES_A_BOARD))
+}
+
+/// Has its tables at full size from the start, since the work is known to be long.
+fn bookless_oracle(settings: &Settings) -> Result<Oracle, EngineError> {
     let mut oracle = Settings { book: false, ..settings.clone() }.oracle(
         book::BOWLS,
         Level::widest(),
         &Deadline::NEVER,
     )?;
-    Ok(book::compile(&mut oracle, least_stones, report))
+    let start = Position::start(book::BOWLS, book::STONES_A_BOWL).expect("a legal board");
+    oracle.prover.grow_for(start.board(), 1e8, &Deadline::NEVER);
+    Ok(oracle)
 }
 
 /// Solves a fixed set of positions from nothing on one thread, and returns the nodes.

@@ -1,1 +1,43 @@
+use super::*;
+use crate::{
+    rules::{
+        Rules,
+        testing::{boards_of, captures, check},
+    },
+    system::vector::{Level, Portable, with_vector},
+};
 
+#[test]
+fn updated_values_are_those_computed_afresh() {
+    check(400, (boards_of(1..=8, 240), captures(), 0..u64::MAX), |((bowls, mut board), capture, seed)| {
+        let (rules, mut random) = (Rules::new(bowls, capture), fastrand::Rng::with_seed(seed));
+        let network = learned::embedded(if bowls <= 6 { 6 } else { 8 }).unwrap();
+        let mut judges = (Handmade::of(board), Learned::of(network, rules, board, false));
+        let mut far_moves = false;
+        while let Some(bowl) = random.choice(board.moves().collect::<Vec<_>>()) {
+            far_moves ^= rules.child(board, bowl).1.passed;
+            board = rules.play(board, bowl, &mut judges);
+            assert_eq!(judges.0, Handmade::of(board));
+            let afresh = Learned::of(network, rules, board, far_moves).outlook(Portable);
+            for level in Level::available() {
+                assert_eq!(with_vector!(level, vector => judges.1.outlook(vector)), afresh);
+            }
+        }
+    });
+}
+
+#[test]
+fn the_network_is_nearer_the_truth_than_the_other_evaluations() {
+    let mut errors = [0; 3];
+    for row in include_str!("../../tests/data/solved.tsv").lines().skip(1) {
+        let row: Vec<&str> = row.split('\t').collect();
+        let position: crate::Position = row[1].parse().unwrap();
+        let (board, rules) = (position.board(), position.rules(row[0].parse().unwrap()));
+        let gain = STONE * (row[2].parse::<i32>().unwrap() - position.lead());
+        let learned = Learned::of(learned::embedded(6).unwrap(), rules, board, false);
+        let outlooks =
+            [learned.outlook(Portable), Handmade::of(board).outlook(Portable), Difference.outlook(Portable)];
+        errors.iter_mut().zip(outlooks).for_each(|(error, outlook)| *error += (outlook - gain).abs());
+    }
+    assert!(errors.is_sorted(), "{errors:?}");
+}

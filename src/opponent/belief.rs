@@ -89,6 +89,12 @@ impl Belief {
         belief
     }
 
+    /// Each habit, with the weight of all the models that have it.
+    pub fn habits(&self) -> impl Iterator<Item = (Habit, f32)> {
+        let together = self.0.chunk_by(|a, b| a.0.habit == b.0.habit);
+        together.filter_map(|alike| Some((alike[0].0.habit?, alike.iter().map(|(_, weight)| weight).sum())))
+    }
+
     /// Weighs each model by the chance that it gave to the move just seen.
     pub fn update(&mut self, mut chance: impl FnMut(&Model) -> f32) {
         // Estimates err, so no one move may rule a model out for good.

@@ -3,32 +3,55 @@
 use fastrand::Rng;
 
 use super::{
+    Promise,
     belief::Belief,
-    fixed_depth::{Habit, Imitator},
-    foresight::{Foresight, LAB, Notes, best_of, imitation_nodes},
+    fixed_depth::Habit,
+    foresight::{Foresight, LAB},
+    notes::{Notes, best_of, imitation_nodes},
+    prepared,
 };
 use crate::{
     book::Oracle,
     rules::{Board, Rules},
-    search::proof::affordable_bytes,
+    search::proof::{Bounds, likely_nodes},
     system::clock::Deadline,
 };
 
-/// Moves expected within this many stones of each other are chosen between by the seed.
-const VARIETY: f32 = 0.1;
+/// Moves expected within this many stones of the best are chosen between by the seed.
+const VARIETY: f32 = 0.05;
+/// The tables are sized for the proof, or for this many nodes for each second left if that is more.
+const NODES_A_SECOND_LEFT: f64 = 3e5;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    pub bowl: usize,
+    /// What the move is proven to gain.
+    pub sure_gain: i32,
+    pub utility: f32,
+}
 
 pub struct Cunning {
     belief: Belief,
     notes: Notes,
-    memo_bytes: usize,
     /// The opponent's moves that the belief has not taken in yet.
     unseen: Vec<(Board, usize)>,
+    risk: Option<u32>,
+    pub promise: Option<Promise>,
+    /// No further pass starts once one board has taken this many.
+    pub most_nodes: u64,
 }
 
 impl Cunning {
-    pub fn new(rules: Rules, memory: usize) -> Cunning {
-        let notes = Notes::new(Imitator::new(rules), memory / 2);
-        Cunning { belief: Belief::prior(), notes, memo_bytes: memory / 3, unseen: Vec::new() }
+    pub fn new(rules: Rules, memory: usize, risk: Option<u32>) -> Cunning {
+        let notes = Notes::new(rules, memory);
+        Cunning {
+            belief: Belief::prior(),
+            notes,
+            unseen: Vec::new(),
+            risk,
+            promise: None,
+            most_nodes: u64::MAX,
+        }
     }
 
     pub fn nodes(&self) -> u64 {
@@ -42,8 +65,48 @@ impl Cunning {
         }
     }
 
-    /// The moves that may gain at least `least`, the most promising first, with their expected utility.
-    pub fn rank(
+    /// The move for a board whose gain is proven; none if there is no time for more than the best one.
+    pub fn choose(
+        &mut self,
+        oracle: &mut Oracle,
+        board: Board,
+        (lead, gain): (i32, i32),
+        random: &mut Rng,
+        game: &Deadline,
+    ) -> Option<usize> {
+        let promise = self.promise.get_or_insert(Promise::new(lead + gain, self.risk));
+        let (least, floor) = (promise.least(lead + gain) - lead, promise.floor());
+        // Off the book, every later move has to be proven with the time that is left.
+        let left = game.left()?.as_secs_f64();
+        if left < 0.02 + 3.0 * oracle.prover.likely_seconds(board) || board.moves().count() == 1 {
+            return None;
+        }
+        let mut candidates = if oracle.book.is_empty() {
+            Vec::new()
+        } else {
+            prepared::find(oracle.rules, board, lead, least)
+        };
+        let variety = if candidates.is_empty() { VARIETY } else { prepared::VARIETY };
+        if candidates.is_empty() {
+            oracle.prover.grow_for(
+                board,
+                likely_nodes(oracle.rules, board).max(left * NODES_A_SECOND_LEFT),
+                &game.share(0.3),
+            );
+            let moves_left = 2.5 + f64::from(LAB.share) * f64::from(board.stones().saturating_sub(14));
+            candidates = self.weigh(oracle, board, lead, least, floor, &game.share(1.3 / moves_left));
+        }
+        candidates.iter_mut().for_each(|candidate| candidate.utility += variety * random.f32());
+        candidates.sort_by(|a, b| b.utility.total_cmp(&a.utility));
+        let last_proofs = game.share(0.2);
+        let mut is_safe = |it: &Candidate| {
+            it.sure_gain >= least || oracle.move_reaches(board, it.bowl, least, &last_proofs) == Some(true)
+        };
+        candidates.into_iter().find(|candidate| is_safe(candidate)).map(|candidate| candidate.bowl)
+    }
+
+    /// The moves not proven to gain less than `least`. Later moves are to keep the margin above `floor`.
+    pub fn weigh(
         &mut self,
         oracle: &mut Oracle,
         board: Board,
@@ -51,32 +114,37 @@ impl Cunning {
         least: i32,
         floor: i32,
         deadline: &Deadline,
-    ) -> Vec<(usize, f32)> {
-        let proofs = deadline.share(0.35);
+    ) -> Vec<Candidate> {
+        let proofs = deadline.share(0.4);
         let mut bowls: Vec<usize> = board.moves().rev().collect();
         bowls.retain(|&bowl| oracle.move_reaches(board, bowl, least, &proofs.share(0.5)) != Some(false));
-        if bowls.len() < 2 {
-            return bowls.into_iter().map(|bowl| (bowl, 0.0)).collect();
+        if let [bowl] = bowls[..] {
+            return vec![Candidate { bowl, sure_gain: oracle.known_after(board, bowl).lower, utility: 0.0 }];
         }
-        self.notes.forget_before(board);
+        self.notes.make_room(board, deadline);
         let guessed = self.notes.gains(oracle, board);
-        // The tree runs on estimates; where a proof is cheap, it corrects them at the root.
-        let errors: Vec<f32> = bowls
-            .iter()
-            .map(|&bowl| {
-                let proven = oracle.prove_after(board, bowl, &proofs.share(0.5));
-                guessed[bowl].clamp(proven.lower as f32, proven.upper as f32) - guessed[bowl]
-            })
-            .collect();
-        self.notes.imitator.memo.grow(self.memo_bytes.min(affordable_bytes(deadline.left(), 0.05) as usize));
+        let proven: Vec<_> =
+            bowls.iter().map(|&bowl| oracle.prove_after(board, bowl, &proofs.share(0.5))).collect();
         self.catch_up(oracle, &deadline.share(0.35));
-        let weighed =
-            Foresight::new(oracle, &mut self.notes, floor, deadline).weigh(board, lead, &bowls, &self.belief);
+        let weighed = Foresight::new(oracle, &mut self.notes, floor, deadline).weigh(
+            board,
+            lead,
+            &bowls,
+            &self.belief,
+            self.most_nodes,
+        );
+        let candidate = |((bowl, proven), utility): ((usize, Bounds), f32)| {
+            // The tree runs on estimates, and mostly shares their error at the root, which a proof reveals.
+            let error = guessed[bowl].clamp(proven.lower as f32, proven.upper as f32) - guessed[bowl];
+            Candidate { bowl, sure_gain: proven.lower, utility: utility + LAB.trust * error }
+        };
+        let candidates =
+            bowls.into_iter().zip(proven).zip(weighed.into_iter().flatten()).map(candidate).collect();
         if std::env::var("VERBOSE").is_ok() {
             let mut b = self.belief.0.clone();
             b.sort_by(|a, b| b.1.total_cmp(&a.1));
             eprintln!(
-                "{} stones lead {lead} {bowls:?} guessed {:?} err {errors:.1?} weighed {weighed:.1?}\n   {:.2?}",
+                "{} stones lead {lead} guessed {:.1?} {candidates:.1?}\n   {:.2?}",
                 board.stones(),
                 &guessed[..6],
                 b[..3]
@@ -85,17 +153,7 @@ impl Cunning {
                     .collect::<Vec<_>>()
             );
         }
-        let corrected =
-            weighed.into_iter().flatten().zip(errors).map(|(utility, error)| utility + LAB.trust * error);
-        let mut ranked: Vec<(usize, f32)> = bowls.into_iter().zip(corrected).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        ranked
-    }
-
-    /// Reorders moves that are nearly as good as each other.
-    pub fn vary(ranked: &mut [(usize, f32)], random: &mut Rng) {
-        ranked.iter_mut().for_each(|(_, utility)| *utility += VARIETY * random.f32());
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        candidates
     }
 
     fn catch_up(&mut self, oracle: &mut Oracle, deadline: &Deadline) {
@@ -107,22 +165,19 @@ impl Cunning {
         }
     }
 
-    /// Asks the habits in order of weight for their cost, and guesses for those that there is no time for.
+    /// Asks the habits in order of their weight for their cost, and guesses for those that there is no time for.
     fn learn(&mut self, oracle: &mut Oracle, board: Board, bowl: usize, deadline: &Deadline) {
+        const LEAST_URGENCY: f32 = 1e-8;
         let gains = self.notes.gains(oracle, board);
         let losses = gains.map(|gain| best_of(&gains) - gain);
-        let mut habits: Vec<(Habit, f32)> = (self.belief.0.chunk_by(|a, b| a.0.habit == b.0.habit))
-            .filter_map(|alike| Some((alike[0].0.habit?, alike.iter().map(|(_, weight)| weight).sum())))
-            .map(|(habit, weight): (Habit, f32)| (habit, weight.sqrt() / imitation_nodes(habit, board)))
-            .filter(|&(_, urgency)| urgency > 1e-8)
-            .collect();
+        let urgency = |(habit, weight): (Habit, f32)| (habit, weight.sqrt() / imitation_nodes(habit, board));
+        let mut habits: Vec<_> =
+            self.belief.habits().map(urgency).filter(|&(_, urgency)| urgency > LEAST_URGENCY).collect();
         habits.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let asked: Vec<_> = habits
-            .into_iter()
-            .map_while(|(habit, _)| {
-                (!deadline.passed()).then(|| Some((habit, self.notes.best_moves(board, habit, deadline)?)))?
-            })
-            .collect();
+        let ask = |(habit, _)| {
+            (!deadline.passed()).then(|| Some((habit, self.notes.best_moves(board, habit, deadline)?)))?
+        };
+        let asked: Vec<_> = habits.into_iter().map_while(ask).collect();
         self.belief.update(|model| {
             let best = asked.iter().find(|&&(habit, _)| Some(habit) == model.habit).map(|&(_, best)| best);
             model.chances(&losses, best)[bowl]

@@ -5,17 +5,13 @@
 //! counts the board's estimated value, once its weight no longer pays for imitating it. Each pass lowers
 //! that price, until the time is up.
 
-use std::collections::HashMap;
-
 use super::{
     belief::{Belief, Chances, Model},
-    fixed_depth::{BowlSet, Habit, Imitator},
+    notes::{Notes, best_of, imitation_nodes},
 };
 use crate::{
     book::Oracle,
-    eval::STONE,
     rules::{Board, MAX_BOWLS},
-    search::lookahead::Question,
     system::clock::Deadline,
 };
 
@@ -45,73 +41,6 @@ pub static LAB: std::sync::LazyLock<Lab> = std::sync::LazyLock::new(|| Lab {
 const JUDGING_NODES: f32 = 2500.0;
 /// Below this many stones in play nobody errs much.
 const PLAIN_STONES: f32 = 8.0;
-/// Bytes for each board remembered, with the map's slack and growth.
-const BYTES_A_BOARD: usize = 256;
-
-/// What is remembered of the boards met, from pass to pass and move to move.
-pub struct Notes {
-    pub imitator: Imitator,
-    gains: HashMap<Board, Chances>,
-    choices: HashMap<(Board, Habit), BowlSet>,
-    most_boards: usize,
-}
-
-impl Notes {
-    pub fn new(imitator: Imitator, bytes: usize) -> Notes {
-        Notes { imitator, gains: HashMap::new(), choices: HashMap::new(), most_boards: bytes / BYTES_A_BOARD }
-    }
-
-    /// Drops the boards that can no longer come up.
-    pub fn forget_before(&mut self, board: Board) {
-        self.gains.retain(|known, _| known.stones() <= board.stones());
-        self.choices.retain(|(known, _), _| known.stones() <= board.stones());
-        if self.gains.len() + self.choices.len() > self.most_boards / 2 {
-            self.gains.clear();
-            self.choices.clear();
-        }
-    }
-
-    fn is_full(&self) -> bool {
-        self.gains.len() + self.choices.len() >= self.most_boards
-    }
-
-    /// What each move is thought to gain under perfect play; minus infinity for an empty bowl.
-    pub fn gains(&mut self, oracle: &mut Oracle, board: Board) -> Chances {
-        *self.gains.entry(board).or_insert_with(|| {
-            let mut gains = [f32::NEG_INFINITY; MAX_BOWLS];
-            for bowl in board.moves() {
-                let known = oracle.known_after(board, bowl);
-                gains[bowl] = known.lower as f32;
-                if !known.is_exact() {
-                    let question = Question::up_to(LAB.judge as u32, oracle.prover.table());
-                    let estimate = oracle.lookahead.after(board, bowl, question, &Deadline::NEVER);
-                    gains[bowl] =
-                        (estimate.value as f32 / STONE as f32).clamp(known.lower as f32, known.upper as f32);
-                }
-            }
-            gains
-        })
-    }
-
-    pub fn best_moves(&mut self, board: Board, habit: Habit, deadline: &Deadline) -> Option<BowlSet> {
-        if let Some(&known) = self.choices.get(&(board, habit)) {
-            return Some(known);
-        }
-        let best = self.imitator.best_moves(board, habit, deadline)?;
-        self.choices.insert((board, habit), best);
-        Some(best)
-    }
-}
-
-pub fn best_of(gains: &Chances) -> f32 {
-    gains.iter().copied().fold(f32::NEG_INFINITY, f32::max)
-}
-
-/// The nodes that imitating a habit takes, roughly.
-pub fn imitation_nodes(habit: Habit, board: Board) -> f32 {
-    let growth = 1.25 + 0.4 * (board.stones() as f32 / 44.0).min(1.2);
-    15.0 * growth.powi(i32::from(habit.depth))
-}
 
 /// A board in the tree, with our lead in the kalahs.
 #[derive(Clone, Copy)]
@@ -146,12 +75,23 @@ impl<'a> Foresight<'a> {
     }
 
     /// The expected utility of each of `bowls`, by the last pass that finished; none if none did.
-    pub fn weigh(mut self, board: Board, lead: i32, bowls: &[usize], belief: &Belief) -> Option<Vec<f32>> {
+    pub fn weigh(
+        mut self,
+        board: Board,
+        lead: i32,
+        bowls: &[usize],
+        belief: &Belief,
+        most_nodes: u64,
+    ) -> Option<Vec<f32>> {
         const LOWEST_PRICE: f32 = 1e-10;
         let root = Place { board, ours: true, lead: lead as f32, value: 0.0 };
         let (mut weighed, mut last_pass) = (None, self.deadline.left());
+        let first_node = self.nodes();
         self.price = 0.5 / JUDGING_NODES;
-        while std::mem::take(&mut self.stopped_short) && self.price > LOWEST_PRICE {
+        while std::mem::take(&mut self.stopped_short)
+            && self.price > LOWEST_PRICE
+            && self.nodes() - first_node < most_nodes
+        {
             let gains = self.notes.gains(self.oracle, board);
             let pass =
                 bowls.iter().map(|&bowl| self.expected(self.after(root, bowl, &gains), &belief.0, 1.0));
@@ -166,6 +106,10 @@ impl<'a> Foresight<'a> {
             last_pass = left;
         }
         weighed
+    }
+
+    fn nodes(&self) -> u64 {
+        self.oracle.nodes() + self.notes.imitator.nodes
     }
 
     fn after(&self, place: Place, bowl: usize, gains: &Chances) -> Place {

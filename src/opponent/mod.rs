@@ -4,11 +4,11 @@ mod belief;
 mod cunning;
 mod fixed_depth;
 mod foresight;
+mod notes;
 pub mod prepared;
 mod promise;
 #[cfg(test)]
 mod tests;
 
 pub use cunning::Cunning;
-pub use foresight::LAB;
 pub use promise::Promise;

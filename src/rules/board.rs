@@ -42,6 +42,12 @@ impl Bowls {
     }
 
     #[inline(always)]
+    #[must_use]
+    pub fn emptied(self, bowl: usize) -> Bowls {
+        Bowls(self.0 & !Bowls::only(bowl, 0xff).0)
+    }
+
+    #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }

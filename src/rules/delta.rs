@@ -1,5 +1,7 @@
 //! The atomic changes that make up a move, and whoever keeps a value up to date with them.
 
+use std::hint::select_unpredictable;
+
 use super::{Board, Bowls};
 
 /// One atomic change of a [`Board`], seen from the mover.
@@ -22,24 +24,44 @@ impl Board {
     /// Changes the board by one delta, and tells the observer.
     #[inline(always)]
     pub fn apply(&mut self, delta: Delta, observer: &mut impl Observer) {
-        let before = *self;
-        *self = match delta {
-            Delta::Lift { bowl, stones } => Board { mine: self.mine - Bowls::only(bowl, stones), ..before },
-            Delta::Sow { mine, theirs, .. } => Board { mine: self.mine + mine, theirs: self.theirs + theirs },
-            Delta::Capture { bowl, opposite, taken } => Board {
-                mine: self.mine - Bowls::only(bowl, 1),
-                theirs: self.theirs - Bowls::only(opposite, taken),
-            },
-            Delta::Sweep { .. } => Board { mine: Bowls::EMPTY, theirs: Bowls::EMPTY },
-            Delta::Pass => before.flipped(),
-        };
+        let before = std::mem::replace(self, self.after(delta));
         observer.observe(delta, before, *self);
+    }
+
+    /// As [`Board::apply`], for a delta whose happening the processor cannot foresee: it takes no branch.
+    #[inline(always)]
+    pub fn apply_if(&mut self, happens: bool, delta: Delta, observer: &mut impl Observer) {
+        let (before, after) = (*self, self.after(delta));
+        self.mine = select_unpredictable(happens, after.mine, before.mine);
+        self.theirs = select_unpredictable(happens, after.theirs, before.theirs);
+        observer.observe_if(happens, delta, before, after);
+    }
+
+    #[inline(always)]
+    fn after(self, delta: Delta) -> Board {
+        match delta {
+            Delta::Lift { bowl, stones } => Board { mine: self.mine - Bowls::only(bowl, stones), ..self },
+            Delta::Sow { mine, theirs, .. } => Board { mine: self.mine + mine, theirs: self.theirs + theirs },
+            Delta::Capture { bowl, opposite, .. } => {
+                Board { mine: self.mine.emptied(bowl), theirs: self.theirs.emptied(opposite) }
+            }
+            Delta::Sweep { .. } => Board { mine: Bowls::EMPTY, theirs: Bowls::EMPTY },
+            Delta::Pass => self.flipped(),
+        }
     }
 }
 
 /// Keeps a value, a trace or an animation in step with the board.
 pub trait Observer {
     fn observe(&mut self, delta: Delta, before: Board, after: Board);
+
+    /// An observer that is cheaper than a mispredicted branch does this without one.
+    #[inline(always)]
+    fn observe_if(&mut self, happens: bool, delta: Delta, before: Board, after: Board) {
+        if happens {
+            self.observe(delta, before, after);
+        }
+    }
 }
 
 /// The kalah difference that one move makes, which is all the value that a proof needs.
@@ -54,7 +76,7 @@ impl Gain {
     /// The move's worth to its mover, given what the next mover still gains.
     #[inline(always)]
     pub fn plus(self, rest: i32) -> i32 {
-        if self.passed { self.net - rest } else { self.net + rest }
+        self.net + select_unpredictable(self.passed, -rest, rest)
     }
 }
 
@@ -69,6 +91,14 @@ impl Observer for Gain {
             Delta::Pass => self.passed = true,
         }
     }
+
+    #[inline(always)]
+    fn observe_if(&mut self, happens: bool, delta: Delta, before: Board, after: Board) {
+        let mut changed = *self;
+        changed.observe(delta, before, after);
+        self.net = select_unpredictable(happens, changed.net, self.net);
+        self.passed = select_unpredictable(happens, changed.passed, self.passed);
+    }
 }
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
@@ -76,5 +106,11 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
     fn observe(&mut self, delta: Delta, before: Board, after: Board) {
         self.0.observe(delta, before, after);
         self.1.observe(delta, before, after);
+    }
+
+    #[inline(always)]
+    fn observe_if(&mut self, happens: bool, delta: Delta, before: Board, after: Board) {
+        self.0.observe_if(happens, delta, before, after);
+        self.1.observe_if(happens, delta, before, after);
     }
 }

@@ -11,6 +11,10 @@ mod position;
 mod side;
 mod sowing;
 mod step;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use board::{Board, Bowls};
 pub use capture::Capture;

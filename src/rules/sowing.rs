@@ -13,6 +13,7 @@ pub struct Sowing {
     /// Covers the mover's bowl that takes the last stone; zero if that lands elsewhere.
     landing_mask: u64,
     landing: u8,
+    opposite: u8,
     pub banked: u8,
     pub extra_turn: bool,
 }
@@ -35,7 +36,7 @@ impl Sowing {
         let last = (from + stones) % lap;
         sowing.extra_turn = last == bowls;
         if last < bowls {
-            sowing.landing = last as u8;
+            (sowing.landing, sowing.opposite) = (last as u8, (bowls - 1 - last) as u8);
             sowing.landing_mask = Bowls::only(last, 0xff).0;
         }
         sowing
@@ -93,19 +94,16 @@ impl Rules {
         board.apply(Delta::Lift { bowl, stones }, observer);
         let banked = u32::from(sowing.banked);
         board.apply(Delta::Sow { mine: sowing.mine, theirs: sowing.theirs, banked }, observer);
-        if let Some(bowl) = Rules::lone_landing(sowing, board.mine) {
-            let opposite = self.bowls - 1 - bowl;
-            let taken = board.theirs.get(opposite);
-            if taken > 0 || self.capture == Capture::Empty {
-                board.apply(Delta::Capture { bowl, opposite, taken }, observer);
-            }
-        }
+        let (bowl, opposite) = (usize::from(sowing.landing), usize::from(sowing.opposite));
+        let taken = board.theirs.get(opposite);
+        let captures = Rules::lone_landing(sowing, board.mine).is_some()
+            & ((taken > 0) | (self.capture == Capture::Empty));
+        board.apply_if(captures, Delta::Capture { bowl, opposite, taken }, observer);
         if board.is_over() {
+            std::hint::cold_path();
             board.apply(Delta::Sweep { mine: board.mine, theirs: board.theirs }, observer);
         }
-        if !sowing.extra_turn {
-            board.apply(Delta::Pass, observer);
-        }
+        board.apply_if(!sowing.extra_turn, Delta::Pass, observer);
         board
     }
 

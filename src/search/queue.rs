@@ -14,7 +14,7 @@ impl Queue {
     #[inline(always)]
     pub fn push_if(&mut self, wanted: bool, bowl: usize, promise: i32) {
         self.0[bowl % MAX_BOWLS] =
-            if wanted { promise * MAX_BOWLS as i32 + bowl as i32 } else { Queue::ABSENT };
+            std::hint::select_unpredictable(wanted, promise * MAX_BOWLS as i32 + bowl as i32, Queue::ABSENT);
     }
 
     #[inline(always)]

@@ -24,20 +24,13 @@ pub fn together<R: Send>(threads: usize, work: impl Fn() -> R + Sync) -> Vec<R> 
     })
 }
 
-/// `work(state, 0)`, `work(state, 1)`, … in that order, whichever thread did each. Every thread has a
-/// state of its own.
-pub fn map<S, R: Send>(
-    threads: usize,
-    jobs: usize,
-    state: impl Fn() -> S + Sync,
-    work: impl Fn(&mut S, usize) -> R + Sync,
-) -> Vec<R> {
+/// `work(0)`, `work(1)`, … in that order, whichever thread did each.
+pub fn map<R: Send>(threads: usize, jobs: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let share = || {
-        let mut state = state();
         let jobs =
             std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&job| job < jobs);
-        jobs.map(|job| (job, work(&mut state, job))).collect::<Vec<_>>()
+        jobs.map(|job| (job, work(job))).collect::<Vec<_>>()
     };
     let mut results: Vec<_> = together(threads.min(jobs), share).into_iter().flatten().collect();
     results.sort_by_key(|&(job, _)| job);

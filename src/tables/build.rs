@@ -13,6 +13,7 @@
 use std::sync::Mutex;
 
 use super::{
+    gather::Gather,
     index::{Index, PADDING},
     plans::Plans,
 };
@@ -20,14 +21,19 @@ use crate::{
     rules::{Bowls, Capture, Rules},
     system::{
         clock::Deadline,
+        pages::prefetch,
         threads::together,
-        vector::{Level, TILE, Value, Vector, with_vector},
+        vector::{Level, Rows, TILE, Value, Vector, with_vector},
     },
 };
 
 pub const BIAS: i32 = 128;
 /// Rows made between transposes: a cache line of each column.
 const STRIP: usize = 64;
+const ROWS_TOGETHER: usize = 4;
+const CACHE_LINE: usize = 64;
+/// Further into a row, the processor fetches ahead by itself.
+const LINES_SENT_FOR: usize = 32;
 const ENTRIES_BETWEEN_CLOCK_READINGS: usize = 1 << 18;
 const ENTRIES_WORTH_A_THREAD: usize = 1 << 20;
 
@@ -91,11 +97,19 @@ impl LevelBuilder<'_> {
         };
 
         let stride = narrow.next_multiple_of(PADDING);
+        let (mut moves, mut next_moves) = (Vec::new(), Vec::new());
+        self.passing_moves(large.sides[0], small, &mut next_moves);
         for (first, sides) in (0..).step_by(STRIP).zip(large.sides.chunks(STRIP)) {
             strip.clear();
             strip.resize(sides.len() * stride, 0);
-            for (&side, row) in sides.iter().zip(strip.chunks_exact_mut(stride)) {
-                self.passing_moves(vector, side, small, row, None);
+            for (rank, row) in (first..).zip(strip.chunks_exact_mut(stride)) {
+                std::mem::swap(&mut moves, &mut next_moves);
+                self.passing_moves(
+                    large.sides.get(rank + 1).copied().unwrap_or_default(),
+                    small,
+                    &mut next_moves,
+                );
+                self.take(vector, &moves, row, None);
             }
             transpose(vector, (strip, stride), (&mut small_waits[first..], wide), sides.len(), narrow);
             if out_of_time(strip.len()) {
@@ -103,90 +117,133 @@ impl LevelBuilder<'_> {
             }
         }
         let mirror = large_waits.as_deref_mut().unwrap_or(small_waits);
-        for (rank, &side) in large.sides.iter().enumerate() {
-            self.extra_turns(vector, side, small, &mut mirror[rank * narrow..]);
-            if out_of_time(narrow) {
+        for (first, sides) in (0..).step_by(STRIP).zip(large.sides.chunks(STRIP)) {
+            self.extra_turns(vector, sides, small, &mut mirror[first * narrow..]);
+            if out_of_time(sides.len() * narrow) {
                 return false;
             }
         }
 
         let stride = wide.next_multiple_of(PADDING);
         strip.resize(narrow.min(STRIP) * stride + PADDING, 0);
+        self.passing_moves(small.sides[narrow - 1], large, &mut next_moves);
         for (chunk, sides) in small.sides.chunks(STRIP).enumerate().rev() {
             let first = chunk * STRIP;
             let mirror = large_waits.as_deref().unwrap_or(small_waits);
             transpose(vector, (&mirror[first..], narrow), (strip, stride), wide, sides.len());
+            self.extra_turns(vector, sides, large, &mut small_waits[first * wide..]);
             for (offset, &side) in sides.iter().enumerate().rev() {
-                let moving = &mut strip[offset * stride..];
-                self.passing_moves(vector, side, large, moving, Some(small_waits));
-                let waiting = &mut small_waits[(first + offset) * wide..];
-                self.extra_turns(vector, side, large, waiting);
+                let (rank, moving) = (first + offset, &mut strip[offset * stride..]);
+                std::mem::swap(&mut moves, &mut next_moves);
+                self.passing_moves(
+                    rank.checked_sub(1).map_or(Bowls::EMPTY, |next| small.sides[next]),
+                    large,
+                    &mut next_moves,
+                );
+                self.take(vector, &moves, moving, Some(small_waits));
                 for quiet in large.quiet() {
                     if quiet.unless_taken_from.is_none_or(|bowl| side.get(bowl) == 0) {
-                        quiet.gather.raise(vector, waiting, moving, Value::TakenFrom(0));
+                        quiet.gather.raise(
+                            vector,
+                            &mut small_waits[rank * wide..],
+                            moving,
+                            Rows::ONE,
+                            Value::TakenFrom(0),
+                        );
                     }
-                }
-                if out_of_time(wide) {
-                    return false;
                 }
             }
             if let Some(mirror) = &mut large_waits {
                 transpose(vector, (strip, stride), (&mut mirror[first..], narrow), sides.len(), wide);
             }
+            if out_of_time(sides.len() * wide) {
+                return false;
+            }
         }
         true
     }
 
-    /// Raises `row`, where `mover` faces each of `others`, by the moves that pass the turn. Quiet moves
-    /// are taken only if the block that they lead to is given.
+    /// Lists the moves of `mover` that pass the turn, and sends for the rows that they read.
     #[inline(always)]
-    fn passing_moves(
-        &self,
-        vector: impl Vector,
-        mover: Bowls,
-        others: &Plans,
-        row: &mut [u8],
-        block: Option<&[u8]>,
-    ) {
+    fn passing_moves<'p>(&self, mover: Bowls, others: &'p Plans, moves: &mut Vec<RowMove<'p>>) {
+        moves.clear();
         for bowl in mover.occupied() {
             let sowing = self.rules.sowing(bowl, mover.get(bowl));
             if sowing.extra_turn {
                 continue;
             }
-            let after = mover - Bowls::only(bowl, mover.get(bowl)) + sowing.mine;
+            let after = mover.emptied(bowl) + sowing.mine;
             let landing = Rules::lone_landing(sowing, after);
-            if block.is_none() && sowing.banked == 0 && landing.is_none() {
-                continue;
-            }
-            let rank =
-                self.index.rank(after - landing.map_or(Bowls::EMPTY, |landing| Bowls::only(landing, 1)));
+            let rank = self.index.rank(landing.map_or(after, |landing| after.emptied(landing)));
             for reply in
                 others.replies(sowing.theirs, landing.map(|landing| self.rules.bowls() - 1 - landing))
             {
                 let captures =
                     landing.is_some() && (reply.taken > 0 || self.rules.capture() == Capture::Empty);
-                let banked = sowing.banked + u8::from(captures) + reply.taken as u8;
-                let from = match block {
-                    _ if banked > 0 => &self.finished[self.index.row(rank, reply.total)..],
-                    Some(block) => &block[self.index.rank(after).0 as usize * others.sides.len()..],
-                    None => continue,
-                };
-                reply.gather.raise(vector, row, from, Value::TakenFrom(banked));
+                let (banked, gather) =
+                    (sowing.banked + u8::from(captures) + reply.taken as u8, &reply.gather);
+                if banked == 0 {
+                    moves.push(RowMove {
+                        gather,
+                        from: self.index.rank(after).0 as usize * others.sides.len(),
+                        banked,
+                    });
+                    continue;
+                }
+                let from = self.index.row(rank, reply.total);
+                for column in gather.sources.clone().step_by(CACHE_LINE).take(LINES_SENT_FOR) {
+                    prefetch(self.finished.as_ptr().wrapping_add(from + column as usize));
+                }
+                moves.push(RowMove { gather, from, banked });
             }
         }
     }
 
-    /// Raises `row`, where each of `movers` faces `waiter`, by the moves that keep the turn.
+    /// Raises a mover's row by its moves. Quiet ones are taken only if the block that they lead to is given.
     #[inline(always)]
-    fn extra_turns(&self, vector: impl Vector, waiter: Bowls, movers: &Plans, row: &mut [u8]) {
-        let untouched = self.index.rank(waiter);
-        for turn in movers.extra_turns() {
-            let rank =
-                if turn.dropped.is_empty() { untouched } else { self.index.rank(waiter + turn.dropped) };
-            let from = &self.finished[self.index.row(rank, turn.total)..];
-            turn.gather.raise(vector, row, from, Value::AddedTo(turn.banked));
+    fn take(&self, vector: impl Vector, moves: &[RowMove], row: &mut [u8], block: Option<&[u8]>) {
+        for &RowMove { gather, from, banked } in moves {
+            if let Some(source) = if banked > 0 { Some(self.finished) } else { block } {
+                gather.raise(vector, row, &source[from..], Rows::ONE, Value::TakenFrom(banked));
+            }
         }
     }
+
+    /// Raises the rows of some neighbouring `waiters` by the moves of `movers` that keep the turn.
+    #[inline(always)]
+    fn extra_turns(&self, vector: impl Vector, waiters: &[Bowls], movers: &Plans, rows: &mut [u8]) {
+        let width = movers.sides.len();
+        for (first, waiters) in (0..).step_by(ROWS_TOGETHER).zip(waiters.chunks(ROWS_TOGETHER)) {
+            for turn in movers.extra_turns() {
+                // A lap moves neighbours apart.
+                let together = if turn.dropped.is_empty() { waiters.len() } else { 1 };
+                let shape = Rows {
+                    count: together as u32,
+                    to_stride: width as u32,
+                    from_stride: self.index.width(turn.total) as u32,
+                };
+                for (row, &waiter) in (first..).zip(waiters).step_by(together) {
+                    let from =
+                        &self.finished[self.index.row(self.index.rank(waiter + turn.dropped), turn.total)..];
+                    turn.gather.raise(
+                        vector,
+                        &mut rows[row * width..],
+                        from,
+                        shape,
+                        Value::AddedTo(turn.banked),
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// One move of a side against all the sides that it may face, or those of them that lose equally by it.
+struct RowMove<'p> {
+    gather: &'p Gather,
+    /// Where its row starts: in the finished levels, or for a quiet move in the block.
+    from: usize,
+    banked: u8,
 }
 
 /// Copies `rows` by `columns` bytes, rows for columns. Each side is given with its stride.

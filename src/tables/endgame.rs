@@ -15,11 +15,7 @@ use super::{
 };
 use crate::{
     rules::{Board, Rules},
-    system::{
-        clock::Deadline,
-        pages::{Arena, prefetch},
-        vector::Level,
-    },
+    system::{clock::Deadline, pages::Arena, vector::Level},
 };
 
 /// Past this a gain no longer fits an entry.
@@ -142,8 +138,8 @@ impl Lookup<'_> {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, number: u64) {
-        prefetch(self.entries.as_ptr().wrapping_add(number as usize));
+    pub fn address(&self, number: u64) -> *const u8 {
+        self.entries.as_ptr().wrapping_add(number as usize)
     }
 
     /// The same table, cut down to fewer stones.

@@ -5,9 +5,7 @@
 
 use std::ops::Range;
 
-use crate::system::vector::{NO_LANE, SHORTEST_RUN, Value, Vector};
-
-const WINDOW: usize = 16;
+use crate::system::vector::{Rows, SHORTEST_RUN, Value, Vector, Windows};
 
 struct Run {
     to: u32,
@@ -15,33 +13,33 @@ struct Run {
     len: u32,
 }
 
-struct Window {
-    to: u32,
-    from: u32,
-    lanes: [u8; WINDOW],
-}
-
 /// A map from some columns of one row to columns of another.
 #[derive(Default)]
 pub struct Gather {
     runs: Vec<Run>,
-    windows: Vec<Window>,
+    windows: Windows,
+    /// The columns that are read lie within this.
+    pub sources: Range<u32>,
 }
 
 impl Gather {
-    /// `to[i] = max(to[i], value(from[map(i)]))`. Both rows must have sixteen bytes to spare.
+    /// `to[i] = max(to[i], value(from[map(i)]))` in each row. The last needs sixteen bytes to spare.
     #[inline(always)]
-    pub fn raise(&self, vector: impl Vector, to: &mut [u8], from: &[u8], value: Value) {
+    pub fn raise(&self, vector: impl Vector, to: &mut [u8], from: &[u8], rows: Rows, value: Value) {
         for run in &self.runs {
-            let span = |start: u32| start as usize..start as usize + run.len as usize;
-            vector.raise_run(&mut to[span(run.to)], &from[span(run.from)], value);
+            for row in 0..rows.count {
+                let span = |start: u32, stride: u32| {
+                    let start = start as usize + row as usize * stride as usize;
+                    start..start + run.len as usize
+                };
+                vector.raise_run(
+                    &mut to[span(run.to, rows.to_stride)],
+                    &from[span(run.from, rows.from_stride)],
+                    value,
+                );
+            }
         }
-        for window in &self.windows {
-            let span = |start: u32| start as usize..start as usize + WINDOW;
-            let to = (&mut to[span(window.to)]).try_into().expect("a window's length");
-            let from = from[span(window.from)].try_into().expect("a window's length");
-            vector.raise_window(to, from, &window.lanes, value);
-        }
+        self.windows.raise(vector, to, from, rows, value);
     }
 }
 
@@ -68,27 +66,19 @@ impl GatherBuilder {
     pub fn finish(mut self) -> Option<Gather> {
         self.close_run();
         self.gather.windows.shrink_to_fit();
-        (self.gather.runs.len() + self.gather.windows.len() > 0).then_some(self.gather)
+        (!self.gather.sources.is_empty()).then_some(self.gather)
     }
 
     fn close_run(&mut self) {
-        if self.open.len() >= SHORTEST_RUN {
-            let len = self.open.len() as u32;
-            return self.gather.runs.push(Run { to: self.open.start, from: self.open_from, len });
+        let (from, len, seen) = (self.open_from, self.open.len() as u32, &mut self.gather.sources);
+        if len > 0 {
+            *seen =
+                if seen.end == 0 { from..from + len } else { seen.start.min(from)..seen.end.max(from + len) };
         }
-        for (to, from) in self.open.clone().zip(self.open_from..) {
-            let lane = to as usize % WINDOW;
-            let start = to - lane as u32;
-            match self.gather.windows.last_mut() {
-                Some(last) if last.to == start && from.wrapping_sub(last.from) < WINDOW as u32 => {
-                    last.lanes[lane] = (from - last.from) as u8;
-                }
-                _ => {
-                    let mut lanes = [NO_LANE; WINDOW];
-                    lanes[lane] = 0;
-                    self.gather.windows.push(Window { to: start, from, lanes });
-                }
-            }
+        if len as usize >= SHORTEST_RUN {
+            self.gather.runs.push(Run { to: self.open.start, from, len });
+        } else {
+            self.open.clone().zip(from..).for_each(|(to, from)| self.gather.windows.add(to, from));
         }
     }
 }

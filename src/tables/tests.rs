@@ -2,7 +2,10 @@ use std::{collections::HashSet, time::Duration};
 
 use super::*;
 use crate::{
-    rules::{Board, Capture, Rules},
+    rules::{
+        Board, Capture, Rules,
+        testing::{boards_of, captures, check, plain_gain},
+    },
     system::{
         clock::{Clock, Deadline},
         vector::Level,
@@ -79,15 +82,10 @@ fn vector_levels_threads_and_interruptions_give_one_table() {
 }
 
 #[test]
-#[ignore]
-fn lab_speed() {
-    for capture in Capture::BOTH {
-        let table = Endgame::new(Rules::new(6, capture), 24).unwrap();
-        let start = Clock::Thread.now();
-        for stones in [12, 16, 18, 19, 20, 21, 22] {
-            table.grow(stones, Level::widest(), 1, &Deadline::NEVER);
-            let t = (Clock::Thread.now() - start).as_secs_f64();
-            println!("{stones}: {t:.3} s, {:.3} ns", t * 1e9 / table.lookup().entries.len() as f64);
-        }
-    }
+fn entries_are_those_of_a_plain_search() {
+    check(300, (boards_of(1..=8, 8), captures()), |((bowls, board), capture)| {
+        let rules = Rules::new(bowls, capture);
+        let table = built(rules, board.stones(), Level::widest(), 1);
+        assert_eq!(table.lookup().gain(board), Some(plain_gain(rules, board)));
+    });
 }

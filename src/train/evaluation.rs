@@ -5,24 +5,28 @@
 
 use fastrand::Rng;
 
-use super::fit::{Example, Model};
+use super::{
+    Training,
+    fit::{Example, Model},
+};
 use crate::{
     eval::{
         Evaluation, STONE,
         learned::{self, COUNTS, FEATURES, OUTPUT_STONES, OUTPUTS, UNITS, ValueNetwork},
         network::Network,
     },
-    rules::{Board, Bowls, Capture, MAX_BOWLS, Rules},
-    search::lookahead::{Algorithm, Lookahead, Question},
-    system::{clock::Deadline, limits::MIB, threads, vector::Level},
-    tables::{Endgame, Lookup},
+    rules::{Board, Bowls, Gain, MAX_BOWLS, Rules},
+    search::lookahead::{Algorithm, Estimate, Lookahead, Question},
+    system::{clock::Deadline, threads, vector::Level},
+    tables::Lookup,
 };
 
-const ROUNDS: usize = 12;
+const ROUNDS: usize = 16;
+const JOBS_A_ROUND: usize = 300;
 const GAMES_A_JOB: usize = 50;
 /// A round learns from its own games and those of this many rounds before.
 const ROUNDS_KEPT: usize = 2;
-const DEPTH: u32 = 5;
+const DEPTH: u32 = 4;
 const LAMBDA: f32 = 0.75;
 /// Searches meet many boards that good play would not.
 const RANDOM_MOVES: f32 = 0.15;
@@ -50,48 +54,40 @@ impl Example<OUTPUTS> for Valued {
     }
 }
 
-/// The weights for a board of this many bowls. `report` is told each round's examples and mean error.
-pub fn train(
-    bowls: usize,
-    games_a_round: usize,
-    seed: u64,
-    threads: usize,
-    mut report: impl FnMut(usize, f32),
-) -> std::io::Result<Vec<u8>> {
-    let table_bytes = (games_a_round * 10_000).min(256 * MIB);
-    let tables = super::tables(bowls, Endgame::stones_fitting(bowls, table_bytes), threads)?;
-    let mut random = Rng::with_seed(seed);
-    let mut model = Model::<UNITS, OUTPUTS>::random(&[COUNTS; FEATURES / COUNTS], &mut random);
-    let (mut network, mut rounds): (Option<Box<ValueNetwork>>, Vec<Vec<Valued>>) = (None, Vec::new());
-    for _ in 0..ROUNDS {
-        let seeds: Vec<u64> = (0..games_a_round.div_ceil(GAMES_A_JOB)).map(|_| random.u64(..)).collect();
-        let examples = threads::map(
-            threads,
-            seeds.len(),
-            || (),
-            |(), job| {
+impl Training<'_> {
+    /// The weights of the evaluation for a board of this many bowls.
+    ///
+    /// # Errors
+    /// If there is no memory for the tables.
+    pub fn evaluation(&self, bowls: usize) -> std::io::Result<Vec<u8>> {
+        let tables = self.tables(bowls, 256)?;
+        let mut random = Rng::with_seed(self.seed);
+        let mut model = Model::<UNITS, OUTPUTS>::random(&[COUNTS; FEATURES / COUNTS], &mut random);
+        let (mut network, mut rounds): (Option<Box<ValueNetwork>>, Vec<Vec<Valued>>) = (None, Vec::new());
+        for round in 0..ROUNDS {
+            let seeds: Vec<u64> = (0..self.scaled(JOBS_A_ROUND)).map(|_| random.u64(..)).collect();
+            let examples = threads::map(self.threads, seeds.len(), |job| {
                 let (table, mut random) = (&tables[job % 2], Rng::with_seed(seeds[job]));
-                let lookahead = Lookahead::new(
+                let mut lookahead = Lookahead::new(
                     table.rules(),
                     Algorithm::AlphaBeta,
                     Evaluation::Handmade,
                     Level::widest(),
                     0,
-                );
-                let mut lookahead = lookahead.judged_by(network.as_deref());
-                (0..GAMES_A_JOB)
-                    .flat_map(|_| play(table.rules(), table.lookup(), &mut lookahead, &mut random))
-                    .collect::<Vec<_>>()
-            },
-        );
-        rounds.insert(0, examples.concat());
-        rounds.truncate(1 + ROUNDS_KEPT);
-        let mut examples = rounds.concat();
-        let error = model.fit(&mut examples, 1, &mut random);
-        report(examples.len(), error);
-        network = Network::from_bytes(&model.to_bytes());
+                )
+                .judged_by(network.as_deref());
+                let game = |_| play(table.rules(), table.lookup(), &mut lookahead, &mut random);
+                (0..GAMES_A_JOB).flat_map(game).collect::<Vec<_>>()
+            });
+            rounds.insert(0, examples.concat());
+            rounds.truncate(1 + ROUNDS_KEPT);
+            let mut examples = rounds.concat();
+            let error = model.fit(&mut examples, 1, 1.0 - round as f32 / ROUNDS as f32, &mut random);
+            (self.report)(examples.len(), error);
+            network = Network::from_bytes(&model.to_bytes());
+        }
+        Ok(model.to_bytes())
     }
-    Ok(model.to_bytes())
 }
 
 /// One game's boards with their targets.
@@ -110,11 +106,7 @@ fn play(rules: Rules, table: Lookup, lookahead: &mut Lookahead, random: &mut Rng
         board = child;
     }
     let mut later = table.gain(board).unwrap_or(0) as f32;
-    let valued = |(board, estimate, followed): (
-        Board,
-        crate::search::lookahead::Estimate,
-        Option<crate::rules::Gain>,
-    )| {
+    let valued = |(board, estimate, followed): (Board, Estimate, Option<Gain>)| {
         let searched = estimate.value as f32 / STONE as f32;
         let outcome =
             followed.map_or(searched, |gain| gain.net as f32 + if gain.passed { -later } else { later });
@@ -132,11 +124,4 @@ fn play(rules: Rules, table: Lookup, lookahead: &mut Lookahead, random: &mut Rng
         }
     };
     turns.into_iter().rev().map(valued).collect()
-}
-#[test]
-#[ignore]
-fn lab_eval() {
-    let b = super::order::envf("B", 6.0) as usize;
-    let w = train(b, super::order::envf("GAMES", 2000.0) as usize, 0, 2, |n, e| println!("{n} {e}")).unwrap();
-    std::fs::write(format!("embedded/evaluation-{b}.bin"), w).unwrap();
 }

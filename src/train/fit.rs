@@ -8,7 +8,8 @@ use crate::{
 };
 
 const BATCH: usize = 512;
-const FIRST_RATE: f32 = 0.01;
+const FIRST_RATE: f32 = 0.004;
+const DECAY: f32 = 0.02;
 /// Keeps every sum of rows inside an `i16`.
 const LARGEST_WEIGHT: f32 = 4.0;
 const LANES: usize = 8;
@@ -58,21 +59,25 @@ impl<const UNITS: usize, const OUTPUTS: usize> Model<UNITS, OUTPUTS> {
             .for_each(|weight| *weight = weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT));
     }
 
-    /// Returns the mean loss of the last epoch.
-    pub fn fit(&mut self, examples: &mut [impl Example<OUTPUTS>], epochs: usize, random: &mut Rng) -> f32 {
+    /// The rate of learning starts at `pace` times the usual and falls to zero. Returns the mean loss of the last epoch.
+    pub fn fit(
+        &mut self,
+        examples: &mut [impl Example<OUTPUTS>],
+        epochs: usize,
+        pace: f32,
+        random: &mut Rng,
+    ) -> f32 {
         let zeros = vec![[0.0; UNITS]; self.rows.len()];
         let (mut slopes, mut mean, mut variance) = (zeros.clone(), zeros.clone(), zeros);
         let last_step = epochs * examples.len().div_ceil(BATCH);
         let (mut step, mut loss, level) = (0, 0.0, Level::widest());
-        let lr = super::order::envf("LR", 0.005);
-        let wd = super::order::envf("WD", 0.02);
         for _ in 0..epochs {
             random.shuffle(examples);
             loss = 0.0;
             for batch in examples.chunks(BATCH) {
                 step += 1;
                 let warm_up = (step as f32 / 100.0).min(1.0);
-                let rate = lr * warm_up * (1.0 - step as f32 / last_step as f32);
+                let rate = pace * FIRST_RATE * warm_up * (1.0 - step as f32 / last_step as f32);
                 with_vector!(level, vector => vector.enter(#[inline(always)] || {
                     for example in batch {
                         loss += f64::from(self.add_slopes(example, &mut slopes));
@@ -87,7 +92,7 @@ impl<const UNITS: usize, const OUTPUTS: usize> Model<UNITS, OUTPUTS> {
                         // The tiny terms keep unused rows clear of denormal numbers, which are slow.
                         *mean = 0.9 * *mean + 0.1 * *slope + 1e-20;
                         *variance = 0.99 * *variance + 0.01 * *slope * *slope + 1e-8;
-                        let moved = *weight * (1.0 - wd * rate) - rate * *mean / variance.sqrt();
+                        let moved = *weight * (1.0 - DECAY * rate) - rate * *mean / variance.sqrt();
                         (*weight, *slope) = (moved, 0.0);
                     }
                     self.sum_steps();

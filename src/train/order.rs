@@ -1,121 +1,121 @@
 //! Trains the move order of proofs to pick the move whose proof is smallest.
+//!
+//! Each round measures proofs made with the order of the round before, and fits all measurements so far.
+
+use std::io;
 
 use fastrand::Rng;
 
 use super::{
+    Training,
     fit::{Example, Model},
-    proof_sizes::{GIVE_UP_RATIO, Sample, Sampler, Scratch},
+    proof_sizes::{GIVE_UP_RATIO, Sample, Sampler},
 };
 use crate::{
     eval::network::Network,
-    rules::*,
-    search::proof::order::{self, ACTIVE, BOWLS, FEATURES, OrderNetwork, UNITS},
+    rules::Rules,
+    search::proof::order::{self, ACTIVE, BOWLS, OrderNetwork, UNITS},
     system::{
-        clock::Deadline,
         threads,
         vector::{Level, with_vector},
     },
     tables::Endgame,
 };
 
+const ROOTS_OF_EACH_ROUND: [usize; 4] = [500, 1500, 5000, 9000];
+const EPOCHS: usize = 8;
+/// Samples use tables of up to this many stones fewer than the biggest, so that the order suits any.
+const TABLE_SPREAD: u32 = 6;
+/// The regret of a move that fails or is given up: the logarithm of about five times the cheapest proof.
+const FAILURE: f32 = 1.6;
+/// The weight of imitating the cheapest moves, which keeps the slope alive where the network is sure and wrong.
+const IMITATION: f32 = 0.3;
+
 struct Choice {
     features: [u16; ACTIVE],
-    /// What trying each move first costs, against the cheapest; negative if it is no choice.
+    /// The logarithm of each move's cost over the cheapest's; infinite where there is nothing to choose.
     regrets: [f32; BOWLS],
     weight: f32,
-    mix: f32,
-}
-pub fn envf(n: &str, d: f32) -> f32 {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
 }
 
 impl Choice {
-    fn new(sample: &Sample, p: [f32; 4]) -> Choice {
-        let rules = Rules::new(BOWLS, Capture::BOTH[sample.capture as usize]);
-        let board = Board { mine: Bowls(sample.mine), theirs: Bowls(sample.theirs) };
+    fn new(rules: Rules, table_stones: u32, &Sample { board, need, nodes }: &Sample) -> Choice {
         let mut banked = [0; BOWLS];
-        for bowl in board.moves() {
-            banked[bowl] = rules.child(board, bowl).1.net.max(0) as u8;
-        }
-        let least = sample.nodes.into_iter().filter(|&nodes| nodes > 0).min().unwrap_or(1) as f32 + 1.0;
-        let regret = |nodes: u32| {
-            if nodes == 0 {
-                -1.0
-            } else {
-                let r = (nodes as f32 + 1.0) / least;
-                if r > GIVE_UP_RATIO as f32 { p[2] } else { r.ln() }
-            }
-        };
+        board.moves().for_each(|bowl| banked[bowl] = rules.child(board, bowl).1.net.max(0) as u8);
+        let least = nodes.into_iter().flatten().min().unwrap_or(1) as f32 + 1.0;
+        let regret = |ratio: f32| if ratio > GIVE_UP_RATIO as f32 { FAILURE } else { ratio.ln() };
         Choice {
-            features: order::features(rules, board, sample.need, sample.table_stones.into(), &banked),
-            regrets: sample.nodes.map(regret),
-            weight: least.powf(p[0]) / 10f32.powf(p[0]),
-            mix: p[1],
+            features: order::features(rules, board, need, table_stones, &banked),
+            regrets: nodes
+                .map(|nodes| nodes.map_or(f32::INFINITY, |nodes| regret((nodes as f32 + 1.0) / least))),
+            // Big proofs matter more, but they are few: a steeper weight only fits their noise.
+            weight: (least / 10.0).powf(0.2),
         }
+    }
+
+    #[inline(always)]
+    fn softmax(&self, mut logits: [f32; BOWLS]) -> [f32; BOWLS] {
+        for (logit, regret) in logits.iter_mut().zip(self.regrets) {
+            *logit = if regret.is_finite() { *logit } else { f32::MIN };
+        }
+        let top = logits.into_iter().fold(f32::MIN, f32::max);
+        let odds = logits.map(|logit| if logit - top < -30.0 { 0.0 } else { (logit - top).exp() });
+        let total: f32 = odds.iter().sum();
+        odds.map(|odds| odds / total)
     }
 }
 
 impl Example<BOWLS> for Choice {
+    #[inline(always)]
     fn features(&self) -> &[u16] {
         &self.features
     }
 
+    /// The regret expected of a move drawn by the outputs.
     #[inline(always)]
     fn loss(&self, outputs: [f32; BOWLS]) -> (f32, [f32; BOWLS]) {
-        let softmax = |logits: [f32; BOWLS]| {
-            let logits: [f32; BOWLS] =
-                std::array::from_fn(|b| if self.regrets[b] < 0.0 { f32::MIN } else { logits[b] });
-            let top = logits.into_iter().fold(f32::MIN, f32::max);
-            let odds = logits.map(|logit| if logit - top < -30.0 { 0.0 } else { (logit - top).exp() });
-            let total: f32 = odds.iter().sum();
-            odds.map(|odds| odds / total)
+        let regrets = self.regrets.map(|regret| regret.min(FAILURE));
+        let (chances, wanted) = (self.softmax(outputs), self.softmax(regrets.map(|regret| -3.0 * regret)));
+        let expected: f32 = chances.iter().zip(regrets).map(|(chance, regret)| chance * regret).sum();
+        let slope = |bowl: usize| {
+            self.weight
+                * (IMITATION * (chances[bowl] - wanted[bowl]) + chances[bowl] * (regrets[bowl] - expected))
         };
-        let (chances, wanted) = (softmax(outputs), softmax(self.regrets.map(|regret| -3.0 * regret)));
-        let expected: f32 = chances.iter().zip(self.regrets).map(|(chance, regret)| chance * regret).sum();
-        let slope = |b: usize| {
-            self.weight * (self.mix * (chances[b] - wanted[b]) + chances[b] * (self.regrets[b] - expected))
-        };
-        let top = (0..BOWLS).max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap();
-        (self.regrets[top], std::array::from_fn(slope))
+        (expected, std::array::from_fn(slope))
     }
 }
 
-#[test]
-#[ignore]
-fn lab_gen() {
-    let tables = Capture::BOTH.map(|capture| {
-        let t = Endgame::new(Rules::new(BOWLS, capture), 22).unwrap();
-        t.grow(22, Level::widest(), 2, &Deadline::NEVER);
-        t
-    });
-    let seed = envf("SEED", 0.0) as u64;
-    let samples: Vec<Sample> = threads::map(2, envf("ROOTS", 100.0) as usize, || Scratch::new().unwrap(), |scratch, job| {
-        let mut random = Rng::with_seed(seed << 32 | job as u64);
-        let table = &tables[job % 2];
-        let lookup = table.lookup().up_to(random.u32(16..=22));
-        with_vector!(Level::widest(), vector => Sampler { vector, rules: table.rules(), table: lookup, network: order::embedded(), random }.sample_one_root(scratch))
-    }).concat();
-    let mut h = [0; 16];
-    for s in &samples {
-        h[s.nodes.iter().filter(|&&n| n > 0).min().unwrap().ilog2() as usize] += 1;
+impl Training<'_> {
+    /// The weights of the move order.
+    ///
+    /// # Errors
+    /// If there is no memory for the tables.
+    pub fn order(&self) -> io::Result<Vec<u8>> {
+        let tables = self.tables(BOWLS, 640)?;
+        let mut random = Rng::with_seed(self.seed);
+        let mut model = Model::<UNITS, BOWLS>::random(&order::scales(), &mut random);
+        let (mut network, mut choices): (Option<Box<OrderNetwork>>, Vec<Choice>) = (None, Vec::new());
+        for roots in ROOTS_OF_EACH_ROUND {
+            let seeds: Vec<u64> = (0..self.scaled(roots)).map(|_| random.u64(..)).collect();
+            let of_root = |job: usize| choices_of_one_root(&tables[job % 2], network.as_deref(), seeds[job]);
+            for more in threads::map(self.threads, seeds.len(), of_root) {
+                choices.extend(more?);
+            }
+            let loss = model.fit(&mut choices, EPOCHS, 1.0, &mut random);
+            (self.report)(choices.len(), loss);
+            network = Network::from_bytes(&model.to_bytes());
+        }
+        Ok(model.to_bytes())
     }
-    println!("{} {h:?}", samples.len());
-    std::fs::write(format!("/tmp/wt/samples{seed}.bin"), bytemuck::cast_slice(&samples)).unwrap();
 }
 
-#[test]
-#[ignore]
-fn lab_fit() {
-    let p = [envf("W", 0.2), envf("MIX", 0.3), envf("FAIL", 1.6), 0.0];
-    let mut examples = Vec::new();
-    for f in std::env::var("SETS").unwrap().split(',') {
-        let bytes = std::fs::read(format!("/tmp/wt/samples{f}.bin")).unwrap();
-        examples.extend(
-            bytes.chunks(size_of::<Sample>()).map(|b| Choice::new(&bytemuck::pod_read_unaligned(b), p)),
-        );
-    }
-    let mut random = Rng::with_seed(1);
-    let mut model = Model::<UNITS, BOWLS>::random(&order::scales(), &mut random);
-    println!("loss {}", model.fit(&mut examples, envf("EPOCHS", 6.0) as usize, &mut random));
-    std::fs::write(std::env::var("OUT").unwrap(), model.to_bytes()).unwrap();
+fn choices_of_one_root(
+    table: &Endgame,
+    network: Option<&OrderNetwork>,
+    seed: u64,
+) -> io::Result<Vec<Choice>> {
+    let (rules, mut random) = (table.rules(), Rng::with_seed(seed));
+    let table = table.lookup().up_to(table.capacity().saturating_sub(random.u32(0..=TABLE_SPREAD)));
+    let samples = with_vector!(Level::widest(), vector => Sampler { vector, rules, table, network }.of_one_root(&mut random))?;
+    Ok(samples.iter().map(|sample| Choice::new(rules, table.stones, sample)).collect())
 }

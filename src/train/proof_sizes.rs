@@ -1,6 +1,6 @@
 //! Samples the boards of real proofs where one move suffices, and measures each move's proof there.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, io};
 
 use fastrand::Rng;
 
@@ -18,18 +18,15 @@ use crate::{
 pub const GIVE_UP_RATIO: u64 = 3;
 const MOST_NODES_A_ROOT: u64 = 80_000;
 const MOST_NODES_A_SAMPLE: u64 = 8192;
+/// Proofs this small share next to nothing, so the table is not cleared between them.
+const TINY_PROOF: u64 = 16;
 
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
 pub struct Sample {
-    pub mine: u64,
-    pub theirs: u64,
+    pub board: Board,
     pub need: i32,
-    pub table_stones: u16,
-    pub capture: u16,
-    /// The nodes that each move's proof took: `u32::MAX` if it failed or was given up, zero if the move
+    /// The nodes that each move's proof took: `u32::MAX` if it failed or was given up, none if the move
     /// needs no search.
-    pub nodes: [u32; BOWLS],
+    pub nodes: [Option<u32>; BOWLS],
 }
 
 pub struct Sampler<'a, V> {
@@ -37,44 +34,28 @@ pub struct Sampler<'a, V> {
     pub rules: Rules,
     pub table: Lookup<'a>,
     pub network: Option<&'a OrderNetwork>,
-    pub random: Rng,
 }
 
-/// The transposition tables of one thread: for the proof that is sampled, and for cheap and costly samples.
-pub struct Scratch([Transpositions; 3]);
-
-impl Scratch {
-    pub fn new() -> std::io::Result<Scratch> {
-        Ok(Scratch([Transpositions::new(4 * MIB)?, Transpositions::new(0)?, Transpositions::new(0)?]))
-    }
-}
-
-impl<'a, V: Vector> Sampler<'a, V> {
+impl<V: Vector> Sampler<'_, V> {
     /// Proves one random opening as far as the node limit allows, and samples that proof.
-    pub fn sample_one_root(&mut self, scratch: &'a Scratch) -> Vec<Sample> {
-        let root = self.random_root();
-        scratch.0[0].clear();
-        let mut searcher = self.searcher(&scratch.0[0]);
+    pub fn of_one_root(&self, random: &mut Rng) -> io::Result<Vec<Sample>> {
+        let (proof, scratch) = (Transpositions::new(2 * MIB)?, Transpositions::new(0)?);
+        let (root, mut searcher) = (self.random_root(random), self.searcher(&proof));
         let (mut bounds, mut need) = (Bounds::widest(root), root.stones() as i32 % 2);
         let mut open = Vec::new();
         while !bounds.is_exact() {
+            need = need.clamp(bounds.lower + 2, bounds.upper);
             open.push((root, need));
-            let Some(result) = searcher.test(root, need, MOST_NODES_A_ROOT.saturating_sub(searcher.nodes))
-            else {
-                break;
-            };
+            let Some(result) = searcher.test(root, need, MOST_NODES_A_ROOT - searcher.nodes) else { break };
             bounds.narrow(need, result);
-            need = if result >= need { result + 2 } else { result };
         }
         let (mut seen, mut samples) = (HashSet::new(), Vec::new());
         while let Some((board, need)) = open.pop() {
+            // Big proofs are rare and matter most, but cost most to measure.
             let cost = searcher.cost(board);
-            let chance = 0.02 * (cost as f64).sqrt();
-            if searcher.bounds(board).lower >= need
-                && cost <= MOST_NODES_A_SAMPLE
-                && self.random.f64() < chance
-            {
-                samples.extend(self.measure(board, need, cost, &scratch.0[1]));
+            let chosen = cost <= MOST_NODES_A_SAMPLE && random.f64() < 0.02 * (cost as f64).sqrt();
+            if chosen && searcher.bounds(board).lower >= need {
+                samples.extend(self.measure(board, need, cost, &scratch));
             }
             for (child, gain) in board.moves().map(|bowl| self.rules.child(board, bowl)) {
                 if child.stones() > self.table.stones && searcher.cost(child) > 1 && seen.insert(child) {
@@ -82,22 +63,22 @@ impl<'a, V: Vector> Sampler<'a, V> {
                 }
             }
         }
-        samples
+        Ok(samples)
     }
 
-    fn searcher(&self, known: &'a Transpositions) -> Searcher<'a, V> {
+    fn searcher<'s>(&'s self, known: &'s Transpositions) -> Searcher<'s, V> {
         static NEVER: Deadline = Deadline::NEVER;
         Searcher::new(self.vector, self.rules, self.table, known, &NEVER).ordered_by(self.network)
     }
 
     /// A few random moves from an uneven start, so that no usual start is trained on.
-    fn random_root(&mut self) -> Board {
+    fn random_root(&self, random: &mut Rng) -> Board {
         loop {
-            let least = self.random.u8(2..=4);
-            let mut side = || Bowls::from_counts(&[(); BOWLS].map(|()| least + self.random.u8(0..=3)));
+            let least = random.u8(2..=4);
+            let mut side = || Bowls::from_counts(&[(); BOWLS].map(|()| least + random.u8(0..=3)));
             let mut board = Board { mine: side(), theirs: side() };
-            for _ in 0..self.random.usize(0..12) {
-                if let Some(bowl) = self.random.choice(board.moves().collect::<Vec<_>>()) {
+            for _ in 0..random.usize(0..12) {
+                if let Some(bowl) = random.choice(board.moves().collect::<Vec<_>>()) {
                     board = self.rules.child(board, bowl).0;
                 }
             }
@@ -107,10 +88,10 @@ impl<'a, V: Vector> Sampler<'a, V> {
         }
     }
 
-    fn measure(&self, board: Board, need: i32, expected: u64, known: &'a Transpositions) -> Option<Sample> {
+    /// None if the board leaves no choice to make.
+    fn measure(&self, board: Board, need: i32, expected: u64, known: &Transpositions) -> Option<Sample> {
         known.clear();
         let mut searcher = self.searcher(known);
-        let mut nodes = [0; BOWLS];
         let mut moves = Vec::new();
         for bowl in board.moves().rev() {
             let (child, gain) = self.rules.child(board, bowl);
@@ -121,29 +102,19 @@ impl<'a, V: Vector> Sampler<'a, V> {
                 moves.push((bowl, child, gain));
             }
         }
-        let mut limit = GIVE_UP_RATIO * expected.max(2);
+        let (mut nodes, mut limit) = ([None; BOWLS], GIVE_UP_RATIO * expected.max(2));
         for &(bowl, child, gain) in moves.iter().filter(|_| moves.len() > 1) {
-            if expected > 16 {
+            if expected > TINY_PROOF {
                 known.clear();
             }
             let before = searcher.nodes;
-            let proven = searcher
-                .test(child, need_after(need, gain), limit)
-                .is_some_and(|rest| gain.plus(rest) >= need);
+            let result = searcher.test(child, need_after(need, gain), limit);
             let spent = (searcher.nodes - before).max(1);
-            nodes[bowl] = if proven { spent as u32 } else { u32::MAX };
-            if proven {
-                limit = limit.min(GIVE_UP_RATIO * (spent + 1));
+            nodes[bowl] = Some(u32::MAX);
+            if result.is_some_and(|rest| gain.plus(rest) >= need) {
+                (nodes[bowl], limit) = (Some(spent as u32), limit.min(GIVE_UP_RATIO * (spent + 1)));
             }
         }
-        let sample = Sample {
-            mine: board.mine.0,
-            theirs: board.theirs.0,
-            need,
-            table_stones: self.table.stones as u16,
-            capture: self.rules.capture() as u16,
-            nodes,
-        };
-        nodes.iter().any(|nodes| (1..u32::MAX).contains(nodes)).then_some(sample)
+        nodes.iter().flatten().any(|&nodes| nodes < u32::MAX).then_some(Sample { board, need, nodes })
     }
 }

@@ -1,1 +1,74 @@
+use super::*;
+use crate::{
+    eval::{Evaluation, STONE},
+    rules::{
+        Board, Rules,
+        testing::{boards_of, captures, check, plain_gain},
+    },
+    system::{clock::Deadline, vector::Level},
+};
 
+fn lookahead(rules: Rules, algorithm: Algorithm, evaluation: Evaluation) -> Lookahead<'static> {
+    Lookahead::new(rules, algorithm, evaluation, Level::widest(), 1 << 20)
+}
+
+fn to_depth(lookahead: &mut Lookahead, board: Board, depth: u32) -> Estimate {
+    lookahead.deepen(board, Question::exactly(depth), &Deadline::NEVER, |_| true)
+}
+
+#[test]
+fn all_algorithms_give_one_value_whatever_they_searched_before() {
+    check(150, (boards_of(2..=8, 60), captures(), 1..=6u32), |((bowls, board), capture, depth)| {
+        let rules = Rules::new(bowls, capture);
+        for &evaluation in Evaluation::ALL {
+            let value = to_depth(&mut lookahead(rules, Algorithm::Minimax, evaluation), board, depth).value;
+            for &algorithm in &Algorithm::ALL[1..] {
+                let mut lookahead = lookahead(rules, algorithm, evaluation);
+                to_depth(&mut lookahead, board, depth + 3);
+                assert_eq!(to_depth(&mut lookahead, board, depth).value, value, "{algorithm}, {evaluation}");
+            }
+        }
+    });
+}
+
+#[test]
+fn the_kalah_difference_at_a_depth_is_that_of_plain_minimax() {
+    fn minimax(rules: Rules, board: Board, bowl: usize, depth: u32) -> i32 {
+        let (child, gain) = rules.child(board, bowl);
+        gain.plus(
+            child
+                .moves()
+                .filter(|_| depth > 1)
+                .map(|bowl| minimax(rules, child, bowl, depth - 1))
+                .max()
+                .unwrap_or(0),
+        )
+    }
+    check(200, (boards_of(1..=8, 60), captures(), 1..=6u32), |((bowls, board), capture, depth)| {
+        let rules = Rules::new(bowls, capture);
+        let value = board.moves().map(|bowl| minimax(rules, board, bowl, depth)).max().unwrap();
+        for &algorithm in Algorithm::ALL {
+            let estimate = to_depth(&mut lookahead(rules, algorithm, Evaluation::Difference), board, depth);
+            assert_eq!(
+                (estimate.value, minimax(rules, board, estimate.best, depth)),
+                (STONE * value, value),
+                "{algorithm}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_search_that_claims_the_end_of_the_game_has_the_true_value() {
+    check(200, (boards_of(1..=6, 11), captures()), |((bowls, board), capture)| {
+        let rules = Rules::new(bowls, capture);
+        for &algorithm in &Algorithm::ALL[1..] {
+            let estimate = to_depth(&mut lookahead(rules, algorithm, Evaluation::Learned), board, MAX_DEPTH);
+            assert_eq!(
+                (estimate.complete, estimate.value),
+                (true, STONE * plain_gain(rules, board)),
+                "{algorithm}"
+            );
+        }
+    });
+}

@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use crate::rules::{Board, Gain};
 
 /// What is proven of the gain still to come for the mover. Both ends have the parity of the stones in play.
@@ -28,17 +30,16 @@ impl Bounds {
     #[inline(always)]
     #[must_use]
     pub fn before(self, gain: Gain) -> Bounds {
-        let (lower, upper) = if gain.passed { (-self.upper, -self.lower) } else { (self.lower, self.upper) };
+        let (lower, upper) =
+            select_unpredictable(gain.passed, (-self.upper, -self.lower), (self.lower, self.upper));
         Bounds { lower: gain.net + lower, upper: gain.net + upper }
     }
 
     /// Takes in the result of a test of `need`.
+    #[inline(always)]
     pub fn narrow(&mut self, need: i32, result: i32) {
-        if result >= need {
-            self.lower = self.lower.max(result);
-        } else {
-            self.upper = self.upper.min(result);
-        }
+        self.lower = select_unpredictable(result >= need, self.lower.max(result), self.lower);
+        self.upper = select_unpredictable(result >= need, self.upper, self.upper.min(result));
     }
 }
 
@@ -46,5 +47,5 @@ impl Bounds {
 /// succeeds when that test fails.
 #[inline(always)]
 pub fn need_after(need: i32, gain: Gain) -> i32 {
-    if gain.passed { gain.net - need + 2 } else { need - gain.net }
+    select_unpredictable(gain.passed, gain.net - need + 2, need - gain.net)
 }

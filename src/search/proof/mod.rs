@@ -12,7 +12,7 @@ mod transpositions;
 
 pub use bounds::{Bounds, need_after};
 pub use node::Searcher;
-pub use prover::{Progress, Prover, Watcher};
+pub use prover::{Progress, Prover};
 pub use sizing::{Resources, affordable_bytes, likely_nodes};
 pub use team::Team;
 pub use transpositions::Transpositions;

@@ -1,5 +1,7 @@
 //! One thread's null-window search.
 
+use std::hint::select_unpredictable;
+
 use super::{
     Bounds, Team, Transpositions,
     bounds::need_after,
@@ -9,7 +11,7 @@ use super::{
 use crate::{
     rules::{Board, Gain, MAX_BOWLS, Rules},
     search::queue::Queue,
-    system::{clock::Deadline, vector::Vector},
+    system::{clock::Deadline, pages::prefetch, vector::Vector},
     tables::Lookup,
 };
 
@@ -117,13 +119,14 @@ impl<'a, V: Vector> Searcher<'a, V> {
 
     #[inline(always)]
     fn look_up(&self, stones: u32, number: u64) -> Bounds {
-        if stones <= self.table.stones {
-            Bounds::exactly(self.table.gain_at(number))
-        } else if number == UNNUMBERED {
-            Bounds { lower: -(stones as i32), upper: stones as i32 }
-        } else {
-            self.known.bounds(Key::of(number), stones)
+        if number == UNNUMBERED {
+            return Bounds { lower: -(stones as i32), upper: stones as i32 };
         }
+        // Asking both, the wrong one about board zero, is quicker than a branch.
+        let in_table = stones <= self.table.stones;
+        let exact = self.table.gain_at(select_unpredictable(in_table, number, 0));
+        let known = self.known.bounds(Key::of(select_unpredictable(in_table, 0, number)), stones);
+        select_unpredictable(in_table, Bounds::exactly(exact), known)
     }
 
     /// The test of one board: answered from the tables, or searched and stored.
@@ -184,11 +187,12 @@ impl<'a, V: Vector> Searcher<'a, V> {
                 return Some(sure);
             }
             let number = self.number(child);
-            if child.stones() <= self.table.stones {
-                self.table.prefetch(number);
-            } else {
-                self.known.prefetch(Key::of(number));
-            }
+            let in_table = child.stones() <= self.table.stones;
+            prefetch(select_unpredictable(
+                in_table,
+                self.table.address(number),
+                self.known.address(Key::of(number)),
+            ));
             children[bowl] = Child { board: child, gain, number };
             banked[bowl] = gain.net.max(0) as u8;
         }
@@ -214,7 +218,7 @@ impl<'a, V: Vector> Searcher<'a, V> {
                 return Some(bounds.lower);
             }
             let refuted = bounds.upper < need;
-            best = best.max(if refuted { bounds.upper } else { i32::MIN });
+            best = best.max(select_unpredictable(refuted, bounds.upper, i32::MIN));
             queue.push_if(!refuted, bowl, ranks[bowl]);
         }
 

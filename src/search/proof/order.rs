@@ -9,7 +9,7 @@ use crate::{
 
 /// The board that the network is trained for; others use [`plain_score`].
 pub const BOWLS: usize = 6;
-pub const UNITS: usize = 64;
+pub const UNITS: usize = 128;
 
 const COUNTS: usize = 16;
 const GAINS: usize = 12;
@@ -22,12 +22,8 @@ pub type OrderNetwork = Network<FEATURES, UNITS, BOWLS>;
 
 /// The network made by `player train order`.
 pub fn embedded() -> Option<&'static OrderNetwork> {
-    static NETWORK: LazyLock<Option<Box<OrderNetwork>>> = LazyLock::new(|| {
-        if let Ok(p) = std::env::var("LAB_ORDER") {
-            return Network::from_bytes(&std::fs::read(p).unwrap());
-        }
-        Network::from_bytes(include_bytes!("../../../embedded/order.bin"))
-    });
+    static NETWORK: LazyLock<Option<Box<OrderNetwork>>> =
+        LazyLock::new(|| Network::from_bytes(include_bytes!("../../../embedded/order.bin")));
     NETWORK.as_deref()
 }
 

@@ -26,7 +26,7 @@ pub struct Progress {
     pub table_stones: u32,
 }
 
-pub type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
+type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
 
 /// Given one thread and no deadline, it does the same work every time.
 pub struct Prover {
@@ -88,7 +88,7 @@ impl Prover {
     pub fn prove(&mut self, board: Board, guess: i32, deadline: &Deadline) -> Bounds {
         let mut bounds = self.bounds(board);
         if !bounds.is_exact() {
-            self.grow_for(0.7 * likely_nodes(self.rules, board), deadline);
+            self.grow_for(board, 0.7 * likely_nodes(self.rules, board), deadline);
         }
         let mut need = guess + (guess + board.stones() as i32).rem_euclid(2);
         while !bounds.is_exact() {
@@ -140,7 +140,7 @@ impl Prover {
             if most_nodes == 0 {
                 return result;
             }
-            self.grow_for(self.nodes as f64, deadline);
+            self.grow_for(board, self.nodes as f64, deadline);
             if result.is_some() {
                 return result;
             }
@@ -149,8 +149,8 @@ impl Prover {
         }
     }
 
-    /// Brings the tables to the sizes that suit a search of so many nodes.
-    pub fn grow_for(&mut self, nodes: f64, deadline: &Deadline) {
+    /// Brings the tables to the sizes that suit a search of so many nodes from this board.
+    pub fn grow_for(&mut self, board: Board, nodes: f64, deadline: &Deadline) {
         let Resources { threads, vector, .. } = self.resources;
         let wanted = sizing::table_stones(
             self.rules,
@@ -159,7 +159,7 @@ impl Prover {
             self.table_stones,
             self.built.capacity(),
         );
-        for stones in self.table_stones + 1..=wanted {
+        for stones in self.table_stones + 1..=wanted.min(board.stones()) {
             self.report();
             if !self.built.grow(stones, vector, threads, deadline) {
                 break;

@@ -1,81 +1,83 @@
-use super::*;
+use std::time::Duration;
+
+use super::{transpositions::Key, *};
 use crate::{
-    rules::*,
-    system::{clock::*, vector::*},
-    tables::*,
+    rules::{
+        Board, Bowls, Capture, Position, Rules,
+        testing::{boards_of, captures, check, plain_gain},
+    },
+    system::{
+        clock::{Clock, Deadline},
+        limits::MIB,
+        vector::Level,
+    },
+    tables::KEY_BITS,
 };
-pub fn env(n: &str, d: usize) -> usize {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
+
+fn prover(rules: Rules, memory: usize, threads: usize) -> Prover {
+    Prover::new(rules, Resources { memory, threads, vector: Level::widest() }, None).unwrap()
 }
+
 #[test]
-#[ignore]
-fn lab_solve() {
-    for capture in Capture::BOTH {
-        let rules = Rules::new(6, capture);
-        let n = env("N", 19) as u32;
-        let table = Endgame::new(rules, n).unwrap();
-        table.grow(n, Level::widest(), 1, &Deadline::NEVER);
-        let known = Transpositions::new(env("TT", 32) << 20).unwrap();
-        known.clear();
-        let board = Position::start(6, env("S", 4) as u32).unwrap().board();
-        let start = Clock::Thread.now();
-        let never = Deadline::NEVER;
-        with_vector!(Level::widest(), v => {
-            let mut s = Searcher::new(v, rules, table.lookup(), &known, &never);
-            let mut need = env("G", 0) as i32;
-            let mut b = Bounds::widest(board);
-            while !b.is_exact() {
-                let r = s.test(board, need, u64::MAX).unwrap();
-                b.narrow(need, r);
-                print!("{need}:{}k ", s.nodes / 1000);
-                need = if r >= need { r + 2 } else { r };
-            }
-            let t = (Clock::Thread.now() - start).as_secs_f64();
-            println!("\n{capture} {b:?} {} nodes {t:.3} s {:.0} ns", s.nodes, t * 1e9 / s.nodes as f64);
-        })
-    }
-}
-#[test]
-#[ignore]
-fn lab_set() {
-    let n = env("N", 18) as u32;
-    let tables = Capture::BOTH.map(|capture| {
-        let t = Endgame::new(Rules::new(6, capture), n).unwrap();
-        t.grow(n, Level::widest(), 2, &Deadline::NEVER);
-        t
+fn proofs_with_tables_agree_with_a_search_without() {
+    check(300, (boards_of(1..=8, 13), captures(), -20..20), |((bowls, board), capture, guess)| {
+        let rules = Rules::new(bowls, capture);
+        let gain = plain_gain(rules, board);
+        for memory in [0, 4 * MIB] {
+            let mut prover = prover(rules, memory, 1);
+            assert_eq!(prover.prove(board, guess, &Deadline::NEVER), Bounds::exactly(gain));
+            let (child, first) =
+                rules.child(board, prover.move_reaching(board, gain, &Deadline::NEVER).unwrap());
+            assert_eq!(first.plus(plain_gain(rules, child)), gain);
+            assert_eq!(prover.move_reaching(board, gain + 1, &Deadline::NEVER), None);
+        }
     });
-    let start = Clock::Process.now();
-    let nodes = crate::system::threads::map(
-        2,
-        env("ROOTS", 16),
-        || Transpositions::new(32 << 20).unwrap(),
-        |known, job| {
-            known.clear();
-            let table = &tables[job % 2];
-            let mut r = fastrand::Rng::with_seed(777 + job as u64);
-            let mut c = [3u8; 12];
-            for _ in 0..env("EXTRA", 6) {
-                c[r.usize(..12)] += 1;
-            }
-            let board = Board { mine: Bowls::from_counts(&c[..6]), theirs: Bowls::from_counts(&c[6..]) };
-            let never = Deadline::NEVER;
-            with_vector!(Level::widest(), v => {
-                let mut s = Searcher::new(v, table.rules(), table.lookup(), known, &never);
-                let mut need = 0;
-                let mut b = Bounds::widest(board);
-                while !b.is_exact() {
-                    let r = s.test(board, need, u64::MAX).unwrap();
-                    b.narrow(need, r);
-                    need = if r >= need { r + 2 } else { r };
-                }
-                s.nodes as f64
-            })
-        },
-    );
-    let t = (Clock::Process.now() - start).as_secs_f64();
-    println!(
-        "RESULT geo {:.0}k {t:.2} s {:.0} ns",
-        (nodes.iter().map(|n| n.ln()).sum::<f64>() / nodes.len() as f64).exp() / 1e3,
-        t * 1e9 / nodes.iter().sum::<f64>()
-    );
+}
+
+#[test]
+fn threads_and_a_crowded_table_change_no_value() {
+    check(30, (boards_of(4..=7, 32), captures()), |((bowls, board), capture)| {
+        let rules = Rules::new(bowls, capture);
+        let alone = prover(rules, 64 * MIB, 1).prove(board, 0, &Deadline::NEVER);
+        assert!(alone.is_exact());
+        assert_eq!(prover(rules, MIB, 4).prove(board, 0, &Deadline::NEVER), alone);
+    });
+}
+
+#[test]
+fn a_proof_cut_short_claims_only_what_is_true() {
+    let start = Position::start(6, 3).unwrap();
+    let mut prover = prover(start.rules(Capture::Empty), 16 * MIB, 1);
+    let passed = Deadline::after(Clock::Thread, Some(Duration::ZERO), None);
+    assert_eq!(prover.prove(start.board(), 0, &passed), Bounds::widest(start.board()));
+    let mut attempts = 0;
+    loop {
+        prover.node_limit = prover.nodes + 5000;
+        let bounds = prover.prove(start.board(), -10, &Deadline::NEVER);
+        assert!(bounds.lower <= 2 && 2 <= bounds.upper, "{bounds:?}");
+        attempts += 1;
+        if bounds.is_exact() {
+            break;
+        }
+    }
+    assert!(attempts > 3);
+}
+
+#[test]
+fn a_board_too_big_for_a_key_is_still_proven() {
+    let rules = Rules::new(8, Capture::Empty);
+    let board =
+        Board { mine: Bowls::from_counts(&[0, 0, 0, 0, 0, 0, 0, 1]), theirs: Bowls::from_counts(&[25; 8]) };
+    assert_eq!(prover(rules, MIB, 2).prove(board, 0, &Deadline::NEVER), Bounds::exactly(-199));
+}
+
+#[test]
+fn numbers_that_differ_in_any_one_bit_never_share_a_result() {
+    let (table, number, stones) = (Transpositions::new(0).unwrap(), 0x0012_3456_789a_bcde, 10);
+    table.store(Key::of(number), stones, Bounds::exactly(4), 1);
+    let table = table.resized(4 * MIB, || false).unwrap();
+    assert_eq!(table.bounds(Key::of(number), stones), Bounds::exactly(4));
+    for bit in 0..KEY_BITS {
+        assert_eq!(table.bounds(Key::of(number ^ 1 << bit), stones), Bounds { lower: -10, upper: 10 });
+    }
 }

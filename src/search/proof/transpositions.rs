@@ -9,15 +9,13 @@
 //! ```
 
 use std::{
+    hint::select_unpredictable,
     io,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use super::Bounds;
-use crate::{
-    system::pages::{Words, prefetch},
-    tables::KEY_BITS,
-};
+use crate::{system::pages::Words, tables::KEY_BITS};
 
 const SLOTS: usize = 4;
 const TAG_BITS: u32 = 42;
@@ -81,8 +79,8 @@ impl Transpositions {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, key: Key) {
-        prefetch(self.slots.as_ptr().wrapping_add((key.0 >> self.shift) as usize * SLOTS));
+    pub fn address(&self, key: Key) -> *const u8 {
+        self.slots.as_ptr().wrapping_add((key.0 >> self.shift) as usize * SLOTS).cast()
     }
 
     /// The slot of this key, or zero, which claims nothing.
@@ -91,7 +89,7 @@ impl Transpositions {
         let mut found = 0;
         for slot in self.bucket(key) {
             let slot = slot.load(Relaxed);
-            found = found.max(std::hint::select_unpredictable((slot ^ key.0) & TAG == 0, slot, 0));
+            found = select_unpredictable((slot ^ key.0) & TAG == 0, slot, found);
         }
         found
     }
@@ -112,7 +110,7 @@ impl Transpositions {
     pub fn store(&self, key: Key, stones: u32, bounds: Bounds, nodes: u64) {
         let (mine, theirs) =
             ((stones as i32 + bounds.lower) as u64 / 2, (stones as i32 - bounds.upper) as u64 / 2);
-        let cost = u64::from(u64::BITS - nodes.leading_zeros()).max(self.find(key) >> COST_SHIFT);
+        let cost = u64::from(u64::BITS - nodes.leading_zeros());
         self.put(key, cost << COST_SHIFT | theirs << (TAG_BITS + 8) | mine << TAG_BITS | key.0 & TAG);
     }
 
@@ -123,7 +121,7 @@ impl Transpositions {
         let mut victim = u64::MAX;
         for (at, old) in (0..).zip(bucket) {
             let old = old.load(Relaxed);
-            let worth = std::hint::select_unpredictable((old ^ key.0) & TAG == 0, 0, (old >> COST_SHIFT) + 1);
+            let worth = select_unpredictable((old ^ key.0) & TAG == 0, 0, (old >> COST_SHIFT) + 1);
             victim = victim.min(worth * SLOTS as u64 + at);
         }
         bucket[victim as usize % SLOTS].store(slot, Relaxed);

@@ -1,14 +1,15 @@
 //! Vector instructions, chosen at run time. Every level computes exactly what the portable one does.
 
+mod windows;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+
+use windows::Lanes;
+pub use windows::{Rows, Windows};
 
 /// The side of the square that [`Vector::transpose`] turns.
 pub const TILE: usize = 16;
 pub const SHORTEST_RUN: usize = 32;
-pub const NO_LANE: u8 = 0x80;
-
-pub type Window = [u8; 16];
 
 /// What is done to a byte that is read; both wrap.
 #[derive(Clone, Copy)]
@@ -43,9 +44,9 @@ pub trait Vector: Copy + Send + Sync {
         }
     }
 
-    /// `to[i] = max(to[i], value(from[lanes[i]]))`, except where the lane is [`NO_LANE`].
+    /// `to[i] = max(to[i], value(from[lanes[i]]))`, except where the lane has its top bit set.
     #[inline(always)]
-    fn raise_window(self, to: &mut Window, from: &Window, lanes: &Window, value: Value) {
+    fn raise_window(self, to: &mut Lanes, from: &Lanes, lanes: &Lanes, value: Value) {
         for (to, &lane) in to.iter_mut().zip(lanes) {
             *to = from.get(usize::from(lane)).map_or(0, |&from| value.of(from)).max(*to);
         }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{TILE, Value, Vector, Window};
+use super::{Lanes, TILE, Value, Vector};
 
 macro_rules! level {
     ($name:ident, $raise_run:ident, $($feature:tt),+) => {
@@ -35,7 +35,7 @@ macro_rules! level {
             }
 
             #[inline(always)]
-            fn raise_window(self, to: &mut Window, from: &Window, lanes: &Window, value: Value) {
+            fn raise_window(self, to: &mut Lanes, from: &Lanes, lanes: &Lanes, value: Value) {
                 // SAFETY: `self` proves AVX2.
                 unsafe { raise_window(to, from, lanes, value) }
             }
@@ -105,7 +105,7 @@ fn raise_run_avx512(to: &mut [u8], from: &[u8], value: Value) {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn raise_window(to: &mut Window, from: &Window, lanes: &Window, value: Value) {
+fn raise_window(to: &mut Lanes, from: &Lanes, lanes: &Lanes, value: Value) {
     let values = match value {
         Value::AddedTo(base) => _mm_add_epi8(_mm_set1_epi8(base as i8), cast(*from)),
         Value::TakenFrom(base) => _mm_sub_epi8(_mm_set1_epi8(base as i8), cast(*from)),

@@ -1,0 +1,48 @@
+//! Times other processes by the kernel's count.
+
+use std::{
+    io::Write,
+    process::{Command, Stdio},
+    time::Instant,
+};
+
+use anyhow::{Context, Result, ensure};
+use nix::sys::{
+    resource::{UsageWho, getrusage},
+    time::TimeValLike,
+};
+
+pub struct Timed {
+    pub stdout: String,
+    /// User and system seconds, start-up included.
+    pub cpu: f64,
+    pub wall: f64,
+}
+
+pub fn player(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_player"));
+    command.env_clear().args(arguments.split_whitespace());
+    command
+}
+
+pub fn timed(command: &mut Command, input: &str) -> Result<Timed> {
+    let children = || {
+        getrusage(UsageWho::RUSAGE_CHILDREN)
+            .map(|used| (used.user_time() + used.system_time()).num_microseconds())
+    };
+    let (before, began) = (children()?, Instant::now());
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = piped.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?;
+    child.stdin.take().context("no stdin")?.write_all(input.as_bytes())?;
+    let output = child.wait_with_output()?;
+    ensure!(output.status.success(), "{command:?} failed: {}", output.status);
+    let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
+    Ok(Timed { stdout, cpu: (children()? - before) as f64 / 1e6, wall: began.elapsed().as_secs_f64() })
+}
+
+/// The least, the median and the greatest.
+pub fn spread(figures: impl IntoIterator<Item = f64>) -> [f64; 3] {
+    let mut figures: Vec<f64> = figures.into_iter().collect();
+    figures.sort_by(f64::total_cmp);
+    [0, figures.len() / 2, figures.len() - 1].map(|at| figures[at])
+}

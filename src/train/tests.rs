@@ -1,0 +1,26 @@
+use super::*;
+use crate::{eval::learned::ValueNetwork, search::proof::order::OrderNetwork};
+
+fn training(seed: u64, threads: usize) -> Training<'static> {
+    Training {
+        seed,
+        effort: 0.0005,
+        threads,
+        report: &|examples, loss| assert!(examples > 0 && loss.is_finite()),
+    }
+}
+
+#[test]
+fn the_evaluation_follows_from_the_seed_alone() {
+    let weights = training(1, 1).evaluation(4).unwrap();
+    assert!(ValueNetwork::from_bytes(&weights).is_some());
+    assert!(weights == training(1, 3).evaluation(4).unwrap());
+    assert!(weights != training(2, 1).evaluation(4).unwrap());
+}
+
+#[test]
+fn the_order_follows_from_the_seed_alone() {
+    let weights = training(1, 1).order().unwrap();
+    assert!(OrderNetwork::from_bytes(&weights).is_some());
+    assert!(weights == training(1, 3).order().unwrap());
+}

@@ -1,0 +1,61 @@
+//! The budget and the memory are promises, so they are tested; how fast the player is within them is not.
+
+use std::process::Command;
+
+use kalah::{Capture, Position, Side};
+
+use crate::support::{PLAYER, game, player, usual_start};
+
+#[test]
+fn the_budget_holds_on_any_board() {
+    let cases = [
+        (6, 4, 0.05, ""),
+        (6, 4, 0.3, "--no-book"),
+        (8, 15, 0.05, ""),
+        (1, 120, 0.05, ""),
+        (3, 40, 0.2, ""),
+        (6, 6, 0.5, "--threads 3 --pace defensive"),
+        (6, 20, 0.1, "--depth 60 --algorithm minimax"),
+        (7, 5, 0.1, "--level 9"),
+        (4, 4, 0.1, ""),
+    ];
+    for (bowls, stones, budget, more) in cases {
+        let arguments = format!("--bowls {bowls} --stones {stones} --budget {budget} {more}");
+        let played = game(
+            [player(&arguments), player(&arguments)],
+            Position::start(bowls, stones).unwrap(),
+            Capture::Empty,
+        );
+        assert!(played.cpu.iter().all(|&cpu| cpu <= budget), "{arguments}: {:?}", played.cpu);
+    }
+}
+
+fn under_shell(setup: &str, arguments: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.env_clear().args(["-c", &format!("{setup}; exec \"$0\" {arguments} \"$1\""), PLAYER]);
+    command
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn it_stays_inside_its_memory() {
+    for (memory, more) in [(16, "--budget 1"), (48, "--budget 2 --no-book")] {
+        let arguments = format!("--memory {memory} {more}");
+        let played = game([player(&arguments), player(&arguments)], usual_start(), Capture::Empty);
+        assert!(
+            played.peak_mib.iter().all(|&peak| 1.0 < peak && peak <= f64::from(memory)),
+            "{arguments}: {:?}",
+            played.peak_mib
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn under_a_tight_ulimit_it_still_plays_perfectly() {
+    let limited = |kibibytes: u32, more: &str| {
+        under_shell(&format!("ulimit -v {kibibytes}"), &format!("--style perfect {more}"))
+    };
+    let played = game([limited(30_000, ""), limited(90_000, "--threads 4")], usual_start(), Capture::Empty);
+    assert_eq!((played.end.margin(Side::Min), played.stderr.concat()), (10, String::new()));
+}

@@ -1,0 +1,171 @@
+use std::collections::BTreeMap;
+
+use kalah::{Position, tools::vector_levels};
+use serde_json::{Value, json};
+
+use crate::support::{json, player, rows, run};
+
+fn solve(arguments: &str) -> Value {
+    json(&mut player(&format!("solve {arguments}")), "").remove(0)
+}
+
+#[test]
+fn perft_counts() {
+    let rows = rows(include_str!("../data/perft.tsv"));
+    assert_eq!(rows.len(), 26);
+    for row in rows {
+        let arguments =
+            format!("perft {} --capture {} --bowls {} --stones {}", row[3], row[0], row[1], row[2]);
+        assert_eq!(run(&mut player(&arguments), "").stdout, format!("{}\n", row[4]));
+    }
+}
+
+#[test]
+fn every_bowl_of_the_solved_positions() {
+    for capture in ["empty", "opposite"] {
+        let mut rows = rows(include_str!("../data/solved.tsv"));
+        rows.retain(|row| row[0] == capture);
+        let input: String = rows.iter().map(|row| format!("{}\n", row[1])).collect();
+        let answers =
+            json(&mut player(&format!("solve --file - --all-moves --no-book --capture {capture}")), input);
+        assert_eq!(answers.len(), 200);
+        for (row, answer) in rows.iter().zip(answers) {
+            let position: Position = row[1].parse().unwrap();
+            let values = position.bowls_of(position.mover()).zip(row[3].split(' '));
+            let moves: BTreeMap<_, i32> =
+                values.filter_map(|(bowl, value)| Some((bowl, value.parse().ok()?))).collect();
+            let value: i32 = row[2].parse().unwrap();
+            assert_eq!(
+                [&answer["value"], &answer["exact"], &answer["moves"]],
+                [&json!(value), &json!(true), &json!(moves)]
+            );
+            assert_eq!(answer["moves"][answer["best"].to_string()], value);
+            let line: Vec<usize> = serde_json::from_value(answer["line"].clone()).unwrap();
+            let end = line
+                .iter()
+                .fold(position, |position, &bowl| position.play(bowl, capture.parse().unwrap()).unwrap());
+            assert_eq!((end.is_over(), end.margin(position.mover())), (true, value), "{position}");
+        }
+    }
+}
+
+#[test]
+fn the_published_values_of_small_boards() {
+    for (bowls, stones, values) in
+        [(4, 3, [8, 6]), (4, 4, [2, 2]), (5, 3, [8, 6]), (5, 4, [12, 10]), (6, 2, [10, 6]), (6, 3, [2, 2])]
+    {
+        let found = ["empty", "opposite"].map(|rule| {
+            solve(&format!("--bowls {bowls} --stones {stones} --capture {rule}"))["value"].clone()
+        });
+        assert_eq!(found, values, "{bowls},{stones}");
+    }
+}
+
+#[test]
+fn the_published_first_moves_without_the_book() {
+    for (capture, value, moves) in
+        [("empty", 10, [-14, -8, 10, -2, -6, 4]), ("opposite", 8, [-14, -10, 8, -2, -8, 4])]
+    {
+        let answer = solve(&format!("--no-book --all-moves --capture {capture}"));
+        assert_eq!([&answer["lower"], &answer["upper"], &answer["best"]], [value, value, 2]);
+        assert_eq!(answer["moves"], json!((0..).zip(moves).collect::<BTreeMap<_, _>>()));
+    }
+}
+
+#[test]
+fn bench_has_one_node_count_on_every_vector_level() {
+    for level in vector_levels() {
+        let ran = run(&mut player(&format!("bench --vector {level}")), "");
+        assert_eq!(ran.stdout.lines().next(), Some("0 nodes"), "{level}");
+    }
+}
+
+#[test]
+fn a_depth_gives_one_estimate_under_all_algorithms() {
+    let answers = ["minimax", "alphabeta", "negascout", "MTDF"]
+        .map(|name| solve(&format!("--depth 7 --algorithm {name}")));
+    assert!(answers.iter().all(|answer| answer["value"] == answers[0]["value"] && answer["exact"] == false));
+    assert!(answers[0]["nodes"].as_u64() > answers[1]["nodes"].as_u64());
+    assert_eq!(solve("--depth 2 --evaluation difference")["value"], 2);
+}
+
+#[test]
+fn what_does_not_fit_the_budget_is_called_an_estimate() {
+    let answer = solve("--bowls 8 --stones 15 --budget 0.2 --all-moves");
+    assert_eq!(
+        (&answer["exact"], &answer["estimated_moves"]),
+        (&json!(false), &json!([0, 1, 2, 3, 4, 5, 6, 7]))
+    );
+    assert!([&answer["lower"], &answer["value"], &answer["upper"]].map(Value::as_i64).is_sorted());
+}
+
+#[test]
+fn a_finished_game_has_a_value_and_no_move() {
+    let answer = solve("0 0 5 1 1 4 MAX");
+    assert_eq!([&answer["value"], &answer["best"], &answer["line"]], [&json!(1), &json!(null), &json!([])]);
+}
+
+#[test]
+fn an_untidy_file_reads_as_a_clean_one() {
+    let values = |input: &[u8]| {
+        json(&mut player("solve --file -"), input)
+            .iter()
+            .map(|answer| answer["value"].clone())
+            .collect::<Vec<_>>()
+    };
+    let clean = values(b"3 3 3 3 0 3 3 3 3 0 MIN\n1 2 5 3 0 1 MAX\n");
+    assert_eq!(clean.len(), 2);
+    let untidy = "\u{feff}# openings\r\n3,3,3,3,0,3,3,3,3,0,min\r\n\r\n;;;\r\n\"1\";2\t5; 3;0;1;Max;; # late";
+    assert_eq!(values(untidy.as_bytes()), clean);
+    assert_eq!(values(&untidy.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()), clean);
+}
+
+#[test]
+fn a_bad_line_is_named_before_anything_is_solved() {
+    let ran = run(&mut player("solve --file -"), "1 0 1 0 MIN\n\n1 x\u{1b} 1 0 MIN\n");
+    assert_eq!((ran.code, ran.stdout.as_str()), (Some(2), ""));
+    assert_eq!(ran.stderr, "player: \"-\", line 3: expected a count of stones, found \"x\\u{1b}\"\n");
+}
+
+#[test]
+fn wrong_calls_exit_with_2() {
+    let calls = [
+        "",
+        "SIDEWAYS",
+        "MIN solve",
+        "MIN --bowls 9",
+        "MIN --stones 21",
+        "MIN --budget 0",
+        "MIN --budget nan",
+        "MIN --level 11",
+        "solve 1 2 3",
+        "solve --file /no/such/file",
+        "MIN --stats /no/such/file",
+        "perft",
+        "tables",
+    ];
+    for call in calls {
+        let ran = run(&mut player(call), "");
+        assert_eq!((ran.code, ran.stdout.as_str(), ran.stderr.is_empty()), (Some(2), "", false), "{call}");
+    }
+}
+
+#[test]
+fn options_are_variables_too() {
+    let variables = [
+        ("KALAH_BOWLS", "4"),
+        ("KALAH_STONES", "3"),
+        ("KALAH_CAPTURE", "Opposite"),
+        ("KALAH_NO_BOOK", "1"),
+        ("KALAH_DEPTH", ""),
+    ];
+    assert_eq!(json(player("solve").envs(variables), "")[0]["value"], 6);
+    assert_eq!(json(player("solve --capture empty").envs(variables), "")[0]["value"], 8);
+    for command in ["", "solve", "bench", "tables", "book", "train"] {
+        let help = run(&mut player(&format!("{command} --help")), "").stdout;
+        assert_eq!(
+            help.lines().filter(|line| line.starts_with("      --")).count(),
+            help.matches("[env: KALAH_").count()
+        );
+    }
+}
