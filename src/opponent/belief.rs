@@ -51,7 +51,7 @@ impl Model {
 
     /// The stones that it is expected to give away yet, for each still in play.
     pub fn generosity(&self) -> f32 {
-        (0.09 * (self.temper - 0.5)).clamp(0.0, 0.4)
+        (0.153 * (self.temper - 0.5)).clamp(0.0, 0.68)
     }
 }
 
@@ -68,7 +68,7 @@ impl Belief {
                 17..=20 => 0.8,
                 _ => 0.3,
             };
-            let temper = 1.0 + 4.0 * 0.87f32.powi(i32::from(depth));
+            let temper = 0.7 + 5.5 * 0.85f32.powi(i32::from(depth));
             for (side_weight, share) in SIDE_WEIGHTS.into_iter().zip([0.45, 0.27, 0.23, 0.05]) {
                 for (ties, tie_share) in
                     [(Ties::NearestKalah, 0.35), (Ties::Farthest, 0.2), (Ties::Random, 0.45)]
@@ -96,9 +96,11 @@ impl Belief {
     }
 
     /// Weighs each model by the chance that it gave to the move just seen.
-    pub fn update(&mut self, mut chance: impl FnMut(&Model) -> f32) {
-        // Estimates err, so no one move may rule a model out for good.
-        self.0.iter_mut().for_each(|(model, weight)| *weight *= chance(model).max(1e-3));
+    pub fn update(&mut self, predictions: &[Chances], bowl: usize) {
+        for ((_, weight), chances) in self.0.iter_mut().zip(predictions) {
+            // Estimates err, so no one move may rule a model out for good.
+            *weight *= chances[bowl].max(1e-3);
+        }
         self.normalise();
         self.0.retain(|(model, weight)| model.habit.is_none() || *weight > 1e-7);
     }

@@ -4,9 +4,9 @@ use fastrand::Rng;
 
 use super::{
     Promise,
-    belief::Belief,
+    belief::{Belief, Chances, Model},
     fixed_depth::Habit,
-    foresight::{Foresight, LAB},
+    foresight::Foresight,
     notes::{Notes, best_of, imitation_nodes},
     prepared,
 };
@@ -22,6 +22,11 @@ const VARIETY: f32 = 0.05;
 /// The tables are sized for the proof, or for this many nodes for each second left if that is more.
 const NODES_A_SECOND_LEFT: f64 = 3e5;
 
+/// The nodes spent on judging a board of the game itself.
+const CAREFUL_NODES: f32 = 50_000.0;
+/// How much of an estimate's error at the root is still there at the ends of the lines below it.
+const SHARED_ERROR: f32 = 0.4;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
     pub bowl: usize,
@@ -31,14 +36,14 @@ pub struct Candidate {
 }
 
 pub struct Cunning {
-    belief: Belief,
+    pub(super) belief: Belief,
     notes: Notes,
     /// The opponent's moves that the belief has not taken in yet.
     unseen: Vec<(Board, usize)>,
     risk: Option<u32>,
     pub promise: Option<Promise>,
     /// No further pass starts once one board has taken this many.
-    pub most_nodes: u64,
+    pub(super) most_nodes: u64,
 }
 
 impl Cunning {
@@ -93,7 +98,7 @@ impl Cunning {
                 likely_nodes(oracle.rules, board).max(left * NODES_A_SECOND_LEFT),
                 &game.share(0.3),
             );
-            let moves_left = 2.5 + f64::from(LAB.share) * f64::from(board.stones().saturating_sub(14));
+            let moves_left = 2.5 + 0.3 * f64::from(board.stones().saturating_sub(14));
             candidates = self.weigh(oracle, board, lead, least, floor, &game.share(1.3 / moves_left));
         }
         candidates.iter_mut().for_each(|candidate| candidate.utility += variety * random.f32());
@@ -106,7 +111,7 @@ impl Cunning {
     }
 
     /// The moves not proven to gain less than `least`. Later moves are to keep the margin above `floor`.
-    pub fn weigh(
+    pub(super) fn weigh(
         &mut self,
         oracle: &mut Oracle,
         board: Board,
@@ -122,7 +127,7 @@ impl Cunning {
             return vec![Candidate { bowl, sure_gain: oracle.known_after(board, bowl).lower, utility: 0.0 }];
         }
         self.notes.make_room(board, deadline);
-        let guessed = self.notes.gains(oracle, board);
+        let guessed = self.notes.gains(oracle, board, CAREFUL_NODES, deadline);
         let proven: Vec<_> =
             bowls.iter().map(|&bowl| oracle.prove_after(board, bowl, &proofs.share(0.5))).collect();
         self.catch_up(oracle, &deadline.share(0.35));
@@ -134,41 +139,27 @@ impl Cunning {
             self.most_nodes,
         );
         let candidate = |((bowl, proven), utility): ((usize, Bounds), f32)| {
-            // The tree runs on estimates, and mostly shares their error at the root, which a proof reveals.
             let error = guessed[bowl].clamp(proven.lower as f32, proven.upper as f32) - guessed[bowl];
-            Candidate { bowl, sure_gain: proven.lower, utility: utility + LAB.trust * error }
+            Candidate { bowl, sure_gain: proven.lower, utility: utility + SHARED_ERROR * error }
         };
-        let candidates =
-            bowls.into_iter().zip(proven).zip(weighed.into_iter().flatten()).map(candidate).collect();
-        if std::env::var("VERBOSE").is_ok() {
-            let mut b = self.belief.0.clone();
-            b.sort_by(|a, b| b.1.total_cmp(&a.1));
-            eprintln!(
-                "{} stones lead {lead} guessed {:.1?} {candidates:.1?}\n   {:.2?}",
-                board.stones(),
-                &guessed[..6],
-                b[..3]
-                    .iter()
-                    .map(|(m, w)| (m.habit.map(|h| (h.depth, h.side_weight)), m.ties, m.slips, m.temper, w))
-                    .collect::<Vec<_>>()
-            );
-        }
-        candidates
+        bowls.into_iter().zip(proven).zip(weighed.into_iter().flatten()).map(candidate).collect()
     }
 
     fn catch_up(&mut self, oracle: &mut Oracle, deadline: &Deadline) {
         let unseen = std::mem::take(&mut self.unseen);
         for (left, &(board, bowl)) in (1..=unseen.len()).rev().zip(&unseen) {
             if !deadline.passed() {
-                self.learn(oracle, board, bowl, &deadline.share(1.0 / left as f64));
+                let predictions = self.predict(oracle, board, &deadline.share(1.0 / left as f64));
+                self.belief.update(&predictions, bowl);
             }
         }
     }
 
-    /// Asks the habits in order of their weight for their cost, and guesses for those that there is no time for.
-    fn learn(&mut self, oracle: &mut Oracle, board: Board, bowl: usize, deadline: &Deadline) {
-        const LEAST_URGENCY: f32 = 1e-8;
-        let gains = self.notes.gains(oracle, board);
+    /// The chances that each model gives the opponent's moves on a board. Habits are asked in order of their
+    /// weight for their cost; for those that there is no time for, it is a guess.
+    pub(super) fn predict(&mut self, oracle: &mut Oracle, board: Board, deadline: &Deadline) -> Vec<Chances> {
+        const LEAST_URGENCY: f32 = 5e-8;
+        let gains = self.notes.gains(oracle, board, CAREFUL_NODES, deadline);
         let losses = gains.map(|gain| best_of(&gains) - gain);
         let urgency = |(habit, weight): (Habit, f32)| (habit, weight.sqrt() / imitation_nodes(habit, board));
         let mut habits: Vec<_> =
@@ -178,9 +169,9 @@ impl Cunning {
             (!deadline.passed()).then(|| Some((habit, self.notes.best_moves(board, habit, deadline)?)))?
         };
         let asked: Vec<_> = habits.into_iter().map_while(ask).collect();
-        self.belief.update(|model| {
-            let best = asked.iter().find(|&&(habit, _)| Some(habit) == model.habit).map(|&(_, best)| best);
-            model.chances(&losses, best)[bowl]
-        });
+        let best = |model: &Model| {
+            asked.iter().find(|&&(habit, _)| Some(habit) == model.habit).map(|&(_, best)| best)
+        };
+        self.belief.0.iter().map(|(model, _)| model.chances(&losses, best(model))).collect()
     }
 }

@@ -15,29 +15,13 @@ use crate::{
     system::clock::Deadline,
 };
 
-pub fn lab(n: &str, d: f32) -> f32 {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-}
-pub struct Lab {
-    pub judge: f32,
-    pub win: f32,
-    pub gift: f32,
-    pub window: f32,
-    pub trust: f32,
-    pub fade: f32,
-    pub share: f32,
-}
-pub static LAB: std::sync::LazyLock<Lab> = std::sync::LazyLock::new(|| Lab {
-    judge: lab("JUDGE", 7.0),
-    win: lab("WIN", 3.0),
-    gift: lab("GIFT", 1.0),
-    window: lab("WINDOW", 5.0),
-    trust: lab("TRUST", 0.7),
-    fade: lab("FADE", 0.35),
-    share: lab("SHARE", 0.3),
-});
-
-/// The nodes that judging one board's moves takes, roughly.
+/// A win is worth this many stones more than a draw.
+const WIN_BONUS: f32 = 3.0;
+/// The most stones that one of our later moves may seem to lose and still be looked at.
+const WIDEST_STAKE: f32 = 5.0;
+/// Each stone that such a move seems to lose lowers the attention that it gets by this power of e.
+const FADING: f32 = 0.35;
+/// The fewest nodes that judging one board's moves takes.
 const JUDGING_NODES: f32 = 2500.0;
 /// Below this many stones in play nobody errs much.
 const PLAIN_STONES: f32 = 8.0;
@@ -92,10 +76,13 @@ impl<'a> Foresight<'a> {
             && self.price > LOWEST_PRICE
             && self.nodes() - first_node < most_nodes
         {
-            let gains = self.notes.gains(self.oracle, board);
+            let gains = self.notes.gains(self.oracle, board, JUDGING_NODES, self.deadline);
             let pass =
                 bowls.iter().map(|&bowl| self.expected(self.after(root, bowl, &gains), &belief.0, 1.0));
             let Some(pass) = pass.collect() else { break };
+            if self.deadline.passed() && weighed.is_some() {
+                break;
+            }
             weighed = Some(pass);
             self.price /= 1.6;
             // A pass that cannot finish is wasted.
@@ -133,7 +120,9 @@ impl<'a> Foresight<'a> {
         if self.deadline.passed() || self.notes.is_full() {
             return None;
         }
-        let gains = self.notes.gains(self.oracle, place.board);
+        // More care goes where more weight is, since the best of many rough estimates is mostly luck.
+        let care = (0.5 * heed * weight / self.price).max(JUDGING_NODES);
+        let gains = self.notes.gains(self.oracle, place.board, care, self.deadline);
         if place.ours {
             self.our_turn(place, &gains, models, heed)
         } else {
@@ -145,10 +134,10 @@ impl<'a> Foresight<'a> {
         let best = best_of(gains);
         let floor = if place.lead + best > 1.0 { self.floor.max(1.5) } else { self.floor };
         // Half a step of slack, since these are estimates.
-        let least = (floor - 0.75 - place.lead).max(best - LAB.window).min(best);
+        let least = (floor - 0.75 - place.lead).max(best - WIDEST_STAKE).min(best);
         let mut most = f32::NEG_INFINITY;
         for bowl in place.board.moves().filter(|&bowl| gains[bowl] >= least) {
-            let heed = heed * 0.9 * (-LAB.fade * (best - gains[bowl])).exp();
+            let heed = heed * 0.9 * (-FADING * (best - gains[bowl])).exp();
             most = most.max(self.expected(self.after(place, bowl, gains), models, heed)?);
         }
         Some(most)
@@ -198,6 +187,8 @@ impl<'a> Foresight<'a> {
 /// is counted, or lines that were followed further would look better for that alone.
 fn utility(place: Place, model: &Model) -> f32 {
     let stones = place.board.stones() as f32;
-    let margin = place.value + LAB.gift * model.generosity() * (stones - PLAIN_STONES).max(0.0);
-    margin + LAB.win * margin / (margin.abs() + 0.5 + stones / 8.0)
+    // A game with one side nearly bare is soon over, however many stones the other has.
+    let length = stones / 2.0 + ((place.board.mine.total() * place.board.theirs.total()) as f32).sqrt();
+    let margin = place.value + model.generosity() * (length - PLAIN_STONES).max(0.0);
+    margin + WIN_BONUS * margin / (margin.abs() + 0.5 + stones / 8.0)
 }

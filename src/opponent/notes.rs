@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use super::{
     belief::Chances,
     fixed_depth::{BowlSet, Habit, Imitator},
-    foresight::LAB,
 };
 use crate::{
     book::Oracle,
@@ -17,10 +16,13 @@ use crate::{
 
 /// Bytes for each board remembered, with the map's slack and growth.
 const BYTES_A_BOARD: usize = 192;
+/// Turns the seconds of one proof into the lookahead nodes that proving every move is worth.
+const NODES_OF_PROVING_ALL_A_SECOND: f64 = 5e7;
 
 pub struct Notes {
     pub imitator: Imitator,
-    gains: HashMap<Board, Chances>,
+    /// With the nodes that they took; infinite if they are proven.
+    gains: HashMap<Board, (Chances, f32)>,
     choices: HashMap<(Board, Habit), BowlSet>,
     most_boards: usize,
     memo_bytes: usize,
@@ -47,22 +49,39 @@ impl Notes {
         self.gains.len() + self.choices.len() >= self.most_boards
     }
 
-    /// What each move is thought to gain under perfect play; minus infinity for an empty bowl.
-    pub fn gains(&mut self, oracle: &mut Oracle, board: Board) -> Chances {
-        *self.gains.entry(board).or_insert_with(|| {
-            let mut gains = [f32::NEG_INFINITY; MAX_BOWLS];
-            for bowl in board.moves() {
-                let known = oracle.known_after(board, bowl);
-                gains[bowl] = known.lower as f32;
-                if !known.is_exact() {
-                    let question = Question::up_to(LAB.judge as u32, oracle.prover.table());
-                    let estimate = oracle.lookahead.after(board, bowl, question, &Deadline::NEVER);
-                    gains[bowl] =
-                        (estimate.value as f32 / STONE as f32).clamp(known.lower as f32, known.upper as f32);
-                }
+    /// What each move is thought to gain under perfect play, after about `nodes` of looking ahead, or of
+    /// proof if that is enough for one. Minus infinity for an empty bowl.
+    pub fn gains(&mut self, oracle: &mut Oracle, board: Board, nodes: f32, deadline: &Deadline) -> Chances {
+        if let Some(&(gains, _)) = self.gains.get(&board).filter(|(_, spent)| 3.0 * spent >= nodes) {
+            return gains;
+        }
+        let provable =
+            oracle.prover.likely_seconds(board) * NODES_OF_PROVING_ALL_A_SECOND <= f64::from(nodes);
+        let depth = (nodes / 40.0).log(1.95).clamp(3.0, 16.0) as u32;
+        let (mut gains, mut all_exact) = ([f32::NEG_INFINITY; MAX_BOWLS], true);
+        for bowl in board.moves() {
+            let known = if provable {
+                oracle.prove_after(board, bowl, deadline)
+            } else {
+                oracle.known_after(board, bowl)
+            };
+            gains[bowl] = known.lower as f32;
+            if !known.is_exact() {
+                let estimate = oracle.lookahead.after(
+                    board,
+                    bowl,
+                    Question::up_to(depth, oracle.prover.table()),
+                    deadline,
+                );
+                gains[bowl] =
+                    (estimate.value as f32 / STONE as f32).clamp(known.lower as f32, known.upper as f32);
+                all_exact = false;
             }
-            gains
-        })
+        }
+        if !deadline.passed() {
+            self.gains.insert(board, (gains, if all_exact { f32::INFINITY } else { nodes }));
+        }
+        gains
     }
 
     pub fn best_moves(&mut self, board: Board, habit: Habit, deadline: &Deadline) -> Option<BowlSet> {

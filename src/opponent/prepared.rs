@@ -1,11 +1,11 @@
-//! The first turn of the usual game, weighed ahead of time by `player book`.
+//! The likeliest first turns of the usual game, weighed ahead of time by `player book`.
 //!
 //! A file has a line for each move: the position, the bowl, its proven value and its expected utility,
 //! with tabs between.
 
-use std::fmt::Write;
+use std::collections::HashSet;
 
-use super::{Cunning, Promise, cunning::Candidate};
+use super::{Cunning, Promise, belief::Belief, cunning::Candidate};
 use crate::{
     book::{self, Oracle},
     rules::{Board, Capture, Position, Rules, Side},
@@ -13,7 +13,10 @@ use crate::{
 };
 
 /// Moves expected within this many stones of the best are chosen between by the seed.
-pub const VARIETY: f32 = 1.0;
+pub const VARIETY: f32 = 0.7;
+/// A line is prepared while it is at least this likely, and has at least this many stones in play.
+const LEAST_CHANCE: f32 = 0.03;
+const LEAST_STONES: u32 = 36;
 
 /// The prepared moves of a board that gain at least `least`.
 pub fn find(rules: Rules, board: Board, lead: i32, least: i32) -> Vec<Candidate> {
@@ -33,57 +36,90 @@ pub fn find(rules: Rules, board: Board, lead: i32, least: i32) -> Vec<Candidate>
             utility: utility.parse().ok()?,
         })
     };
+    if board.stones() < LEAST_STONES {
+        return Vec::new();
+    }
     text.lines().filter_map(candidate).filter(|candidate| candidate.sure_gain >= least).collect()
 }
 
-/// The file for one rule. Each board is weighed for `nodes`, so the result does not depend on the machine.
+/// The file for one rule. Each board is weighed for `nodes`, so the result does not depend on the machine's speed.
 pub fn compile(oracle: &mut Oracle, nodes: u64) -> String {
-    let mut preparer = Preparer { oracle, nodes, text: String::new() };
-    let start = Position::start(book::BOWLS, book::STONES_A_BOWL).expect("a legal board");
-    preparer.our_turn(start, &[], None);
-    preparer.their_turn(start, &[]);
+    let mut cunning = Cunning::new(oracle.rules, 512 * MIB, None);
+    cunning.most_nodes = nodes;
+    let mut preparer = Preparer { oracle, cunning, done: HashSet::new(), text: String::new() };
+    let position = Position::start(book::BOWLS, book::STONES_A_BOWL).expect("a legal board");
+    for side in Side::BOTH {
+        preparer.follow(Line { side, position, belief: Belief::prior(), promise: None, chance: 1.0 });
+    }
     preparer.text
+}
+
+/// One way that a game may begin.
+#[derive(Clone)]
+struct Line {
+    /// Ours.
+    side: Side,
+    position: Position,
+    belief: Belief,
+    promise: Option<Promise>,
+    chance: f32,
 }
 
 struct Preparer<'a> {
     oracle: &'a mut Oracle,
-    nodes: u64,
+    cunning: Cunning,
+    done: HashSet<Position>,
     text: String,
 }
 
 impl Preparer<'_> {
-    fn after(&self, position: Position, bowl: usize) -> Position {
-        position.play(position.numbered(bowl), self.oracle.rules.capture()).expect("a legal move")
+    fn follow(&mut self, line: Line) {
+        if line.chance < LEAST_CHANCE || line.position.board().stones() < LEAST_STONES {
+            return;
+        }
+        self.cunning.belief = line.belief.clone();
+        if line.position.mover() != line.side {
+            self.their_move(&line);
+        } else if self.done.insert(line.position) {
+            self.our_move(line);
+        }
     }
 
-    fn their_turn(&mut self, position: Position, seen: &[(Board, usize)]) {
-        if position.mover() == Side::Max {
-            return self.our_turn(position, seen, None);
-        }
-        for bowl in position.board().moves() {
-            self.their_turn(self.after(position, bowl), &[seen, &[(position.board(), bowl)]].concat());
+    fn after(&self, line: &Line, bowl: usize, chance: f32) -> Line {
+        let position = line.position.play(line.position.numbered(bowl), self.oracle.rules.capture());
+        Line { position: position.expect("a legal move"), chance: line.chance * chance, ..line.clone() }
+    }
+
+    fn their_move(&mut self, line: &Line) {
+        let predictions = self.cunning.predict(self.oracle, line.position.board(), &Deadline::NEVER);
+        for bowl in line.position.board().moves() {
+            let chance = line
+                .belief
+                .0
+                .iter()
+                .zip(&predictions)
+                .map(|((_, weight), chances)| weight * chances[bowl])
+                .sum();
+            let mut next = self.after(line, bowl, chance);
+            next.belief.update(&predictions, bowl);
+            self.follow(next);
         }
     }
 
-    fn our_turn(&mut self, position: Position, seen: &[(Board, usize)], promise: Option<Promise>) {
-        let (board, lead) = (position.board(), position.lead());
+    fn our_move(&mut self, mut line: Line) {
+        let (position, board, lead) = (line.position, line.position.board(), line.position.lead());
         let value = lead + self.oracle.prove(board, &Deadline::NEVER).lower;
-        let mut promise = promise.unwrap_or(Promise::new(value, None));
-        let least = promise.least(value) - lead;
-        let mut cunning = Cunning::new(self.oracle.rules, 512 * MIB, None);
-        seen.iter().for_each(|&(board, bowl)| cunning.observe(board, bowl));
-        cunning.most_nodes = self.nodes;
-        let candidates = cunning.weigh(self.oracle, board, lead, least, promise.floor(), &Deadline::NEVER);
-        drop(cunning);
+        let promise = line.promise.get_or_insert(Promise::new(value, None));
+        let (least, floor) = (promise.least(value) - lead, promise.floor());
+        let mut candidates = self.cunning.weigh(self.oracle, board, lead, least, floor, &Deadline::NEVER);
+        for &Candidate { bowl, utility, .. } in &candidates {
+            let value = lead + self.oracle.prove_after(board, bowl, &Deadline::NEVER).lower;
+            self.text += &format!("{position}\t{}\t{value}\t{utility:.2}\n", position.numbered(bowl));
+        }
         let best = candidates.iter().map(|candidate| candidate.utility).fold(f32::MIN, f32::max);
-        for Candidate { bowl, utility, .. } in candidates {
-            let gain = self.oracle.prove_after(board, bowl, &Deadline::NEVER).lower;
-            let _ =
-                writeln!(self.text, "{position}\t{}\t{}\t{utility:.2}", position.numbered(bowl), lead + gain);
-            let next = self.after(position, bowl);
-            if next.mover() == position.mover() && utility > best - VARIETY {
-                self.our_turn(next, seen, Some(promise));
-            }
+        candidates.retain(|candidate| candidate.utility > best - VARIETY);
+        for candidate in &candidates {
+            self.follow(self.after(&line, candidate.bowl, 1.0 / candidates.len() as f32));
         }
     }
 }

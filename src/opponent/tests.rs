@@ -46,7 +46,12 @@ fn the_belief_finds_a_member_of_its_family() {
         let mut ask = |habit| imitator.best_moves(board, habit, &Deadline::NEVER);
         let bowl = ask(habit).unwrap().trailing_zeros() as usize;
         let losses = std::array::from_fn(|bowl| if board.mine.get(bowl) > 0 { 0.0 } else { f32::INFINITY });
-        belief.update(|model| model.chances(&losses, model.habit.and_then(&mut ask))[bowl]);
+        let predictions: Vec<_> = belief
+            .0
+            .iter()
+            .map(|(model, _)| model.chances(&losses, model.habit.and_then(&mut ask)))
+            .collect();
+        belief.update(&predictions, bowl);
         board = rules.child(board, bowl).0;
     }
     let (likeliest, _) = belief.0.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();

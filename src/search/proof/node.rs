@@ -200,8 +200,8 @@ impl<'a, V: Vector> Searcher<'a, V> {
         if let Some(network) = self.network {
             let hidden =
                 network.hidden(&order::features(self.rules, board, need, self.table.stones, &banked));
-            for bowl in 0..order::BOWLS {
-                ranks[bowl] = network.output(self.vector, &hidden, bowl) >> 6;
+            for (bowl, rank) in ranks[..order::BOWLS].iter_mut().enumerate() {
+                *rank = network.output(self.vector, &hidden, bowl) >> 6;
             }
         } else {
             for bowl in board.moves() {

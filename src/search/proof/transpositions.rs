@@ -22,7 +22,7 @@ const TAG_BITS: u32 = 42;
 const TAG: u64 = (1 << TAG_BITS) - 1;
 const COST_SHIFT: u32 = TAG_BITS + 16;
 /// Odd, so that multiplying by it is one-to-one: 2^54 over the golden ratio.
-const SCRAMBLE: u64 = 0x0027_8d_de6e_5fd2_9f;
+const SCRAMBLE: u64 = 0x0027_8dde_6e5f_d29f;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Key(u64);
