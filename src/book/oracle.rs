@@ -90,3 +90,21 @@ impl Oracle {
         }
     }
 }
+
+#[cfg(test)]
+impl Oracle {
+    pub fn bookless(rules: Rules) -> Oracle {
+        use crate::{
+            search::proof::Resources,
+            system::{limits::MIB, vector::Level},
+        };
+        let vector = Level::widest();
+        let prover = Prover::new(rules, Resources { memory: 256 * MIB, threads: 1, vector }, None).unwrap();
+        Oracle {
+            rules,
+            book: Book::NONE,
+            prover,
+            lookahead: Lookahead::new(rules, <_>::default(), <_>::default(), vector, MIB),
+        }
+    }
+}

@@ -1,23 +1,9 @@
 use super::*;
 use crate::{
     rules::Position,
-    search::{
-        lookahead::Lookahead,
-        proof::{Bounds, Prover, Resources},
-    },
-    system::{clock::Deadline, limits::MIB, vector::Level},
+    search::proof::Bounds,
+    system::{clock::Deadline, limits::MIB},
 };
-
-fn bookless(rules: Rules) -> Oracle {
-    let vector = Level::widest();
-    let prover = Prover::new(rules, Resources { memory: 256 * MIB, threads: 1, vector }, None).unwrap();
-    Oracle {
-        rules,
-        book: Book::NONE,
-        prover,
-        lookahead: Lookahead::new(rules, <_>::default(), <_>::default(), vector, MIB),
-    }
-}
 
 /// The boards on which a side that follows the book moves, against random moves, until the book ends.
 fn followed(rules: Rules, random: &mut fastrand::Rng) -> Vec<Board> {
@@ -38,7 +24,7 @@ fn followed(rules: Rules, random: &mut fastrand::Rng) -> Vec<Board> {
 #[test]
 fn a_sample_of_the_book_is_proven_again() {
     for rules in Capture::BOTH.map(|capture| Rules::new(BOWLS, capture)) {
-        let (mut oracle, mut random) = (bookless(rules), fastrand::Rng::with_seed(7));
+        let (mut oracle, mut random) = (Oracle::bookless(rules), fastrand::Rng::with_seed(7));
         let mut boards: Vec<Board> = (0..500).flat_map(|_| followed(rules, &mut random)).collect();
         boards.sort();
         boards.dedup();

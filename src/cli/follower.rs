@@ -59,3 +59,18 @@ impl Follower {
         Ok(true)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moves_are_checked_under_both_rules_only_when_none_was_named() {
+        for (named, safe) in [(false, vec![0, 3]), (true, vec![])] {
+            let mut game =
+                Follower::new("0 1 0 3 0 0 0 3 0 0 MIN".parse().unwrap(), Capture::Opposite, named);
+            [1, 7].into_iter().for_each(|bowl| game.play(bowl).unwrap());
+            assert_eq!((game.position.legal_moves(), game.legal_under_both()), (vec![0, 2, 3], safe));
+        }
+    }
+}

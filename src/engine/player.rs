@@ -21,6 +21,7 @@ use crate::{
 
 /// A built-in opponent proves what is likely to take no more than this, and gives up at ten times as much.
 const QUICK_PROOF_NODES: u64 = 3_000_000;
+const VARIED_NODES: f64 = 50_000.0;
 const QUICK_DEPTH: u32 = 14;
 
 #[derive(Clone, Debug)]
@@ -186,13 +187,12 @@ impl Player {
             bounds.is_exact().then(|| oracle.move_reaching(board, bounds.lower, &game.share(0.5))).flatten();
         self.proving = proven.is_some();
         if let Some(best) = proven {
-            let bowl = self
-                .cunning
-                .as_mut()
-                .and_then(|cunning| {
-                    cunning.choose(oracle, board, (lead, bounds.lower), &mut self.random, game)
-                })
-                .unwrap_or(best);
+            let bowl = match &mut self.cunning {
+                Some(cunning) => cunning.choose(oracle, board, (lead, bounds.lower), &mut self.random, game),
+                None if self.left.is_none() => self.any_best(oracle, board, bounds.lower, game),
+                None => None,
+            };
+            let bowl = bowl.unwrap_or(best);
             return Choice { bowl, worth: Worth::proven(lead, bounds), depth: 0, nodes: 0 };
         }
         let mut choice = guessed(bounds, self.guess(oracle, board, game));
@@ -227,6 +227,14 @@ impl Player {
             () if likely <= 0.4 * left => 0.25,
             () => 0.0,
         })
+    }
+
+    /// A built-in opponent varies between equally good moves, where ruling out the others is cheap.
+    fn any_best(&mut self, oracle: &mut Oracle, board: Board, gain: i32, game: &Deadline) -> Option<usize> {
+        let mut bowls: Vec<usize> =
+            board.moves().filter(|_| likely_nodes(oracle.rules, board) <= VARIED_NODES).collect();
+        self.random.shuffle(&mut bowls);
+        bowls.into_iter().find(|&bowl| oracle.move_reaches(board, bowl, gain, game) == Some(true))
     }
 
     fn guess(&self, oracle: &mut Oracle, board: Board, game: &Deadline) -> Estimate {

@@ -1,14 +1,20 @@
+use std::{cell::Cell, time::Duration};
+
 use super::{
     belief::{Belief, Ties},
     fixed_depth::{Habit, Imitator},
     *,
 };
 use crate::{
+    book::Oracle,
     rules::{
         Board, Capture, Position, Rules,
         testing::{boards_of, captures, check},
     },
-    system::clock::Deadline,
+    system::{
+        clock::{Clock, Deadline},
+        limits::MIB,
+    },
 };
 
 fn minimax(rules: Rules, board: Board, bowl: usize, habit: Habit) -> i32 {
@@ -66,4 +72,43 @@ fn a_promise_stakes_gifts_but_never_a_won_game() {
     assert_eq!([10, 24].map(|value| won.least(value)), [10, 10]);
     assert_eq!(Promise::new(10, Some(u32::MAX)).least(10), 1);
     assert_eq!(Promise::new(0, None).least(0), 0);
+}
+
+#[test]
+fn against_a_shallow_opponent_it_stakes_stones_but_only_those_allowed() {
+    let stakes = Cell::new(0);
+    check(
+        60,
+        (boards_of(6..=6, 20), captures(), 0..=6u32, -12..=4),
+        |((bowls, board), capture, risk, lead)| {
+            let rules = Rules::new(bowls, capture);
+            let (mut oracle, mut cunning) = (Oracle::bookless(rules), Cunning::new(rules, MIB, Some(risk)));
+            cunning.belief.0.retain(|(model, _)| model.habit == Some(Habit { depth: 1, side_weight: 0 }));
+            cunning.belief.0.iter_mut().for_each(|(_, weight)| *weight *= 100.0);
+            cunning.most_nodes = 20_000;
+            let ample = Deadline::after(Clock::Thread, Some(Duration::from_secs(5)), None);
+            let gain = oracle.prove(board, &Deadline::NEVER).lower;
+            if let Some(bowl) =
+                cunning.choose(&mut oracle, board, (lead, gain), &mut fastrand::Rng::with_seed(0), &ample)
+            {
+                let kept = oracle.prove_after(board, bowl, &Deadline::NEVER).lower;
+                assert!(kept >= gain - risk as i32 && (lead + gain <= 0 || lead + kept > 0));
+                stakes.set(stakes.get() + usize::from(kept < gain));
+            }
+        },
+    );
+    assert!(stakes.get() > 0);
+}
+
+#[test]
+fn prepared_moves_have_their_true_values() {
+    for capture in Capture::BOTH {
+        let after = |position: Position, bowl| position.play(bowl, capture).unwrap();
+        let position = after(after(Position::start(6, 4).unwrap(), 2), 5);
+        let (rules, board) = (position.rules(capture), position.board());
+        let (moves, mut oracle) =
+            (prepared::find(rules, board, position.lead(), i32::MIN), Oracle::bookless(rules));
+        let worst = moves.iter().min_by_key(|candidate| candidate.sure_gain).unwrap();
+        assert_eq!(oracle.prove_after(board, worst.bowl, &Deadline::NEVER).lower, worst.sure_gain);
+    }
 }

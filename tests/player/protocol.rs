@@ -1,4 +1,4 @@
-use kalah::{Capture, Position, Side};
+use kalah::{Capture, Player, Position, Settings, Side, Style};
 
 use crate::support::{game, player, run, sample, seated, usual_start};
 
@@ -45,12 +45,12 @@ fn bad_input_gets_one_line_that_names_the_cause() {
     }
 }
 
-/// MIN's bowl 0 puts a lone stone in bowl 1, opposite an empty bowl: only under `opposite` does it stay.
-const PARTING: &str = "1 0 0 3 0 1 1 0 1 0 MIN";
+/// MIN's bowl 1 puts a lone stone in bowl 2, opposite an empty bowl: only under `opposite` does it stay.
+const PARTING: &str = "0 1 0 3 0 0 0 3 0 0 MIN";
 
 #[test]
 fn a_move_that_disproves_the_default_switches_the_rule() {
-    let ran = run(player("MAX --style perfect --position").arg(PARTING), "0\n1\n");
+    let ran = run(player("MAX --style perfect --position").arg(PARTING), "1\n2\n");
     assert!(
         ran.stderr
             .starts_with("player: the game does not fit --capture empty; switching to --capture opposite\n"),
@@ -61,39 +61,19 @@ fn a_move_that_disproves_the_default_switches_the_rule() {
 
 #[test]
 fn a_named_rule_is_kept_but_the_other_is_pointed_out() {
-    let ran = run(player("MAX --style perfect --capture empty --position").arg(PARTING), "0\n1\n");
+    let ran = run(player("MAX --style perfect --capture empty --position").arg(PARTING), "1\n2\n");
     assert_eq!((ran.code, ran.stderr.lines().count()), (Some(2), 1));
     assert!(ran.stderr.contains("fits the other capture rule: try --capture opposite"), "{}", ran.stderr);
 }
 
 #[test]
-fn of_equally_good_moves_one_legal_under_both_rules_is_played() {
-    let mut checked = 0;
-    let mut solver = kalah::Solver::new(&kalah::Settings::default()).unwrap();
-    let mut query = kalah::Query::default();
-    query.all_moves = true;
-    for seed in 0..60 {
-        let start = Position::start(5, 2).unwrap();
-        let commands = [
-            player("--bowls 5 --stones 2 --style perfect"),
-            player(&format!("--bowls 5 --stones 2 --level 1 --seed {seed}")),
-        ];
-        let (mut position, mut other) = (start, Ok(start));
-        for bowl in game(commands, start, Capture::Empty).moves {
-            let Ok(under_other) = other else { break };
-            if position.mover() == Side::Min {
-                let solution = solver.solve(&position, &query);
-                let best = solution.moves.iter().filter(|(_, worth)| *worth == solution.worth);
-                let (safe, unsafe_): (Vec<usize>, Vec<usize>) =
-                    best.map(|&(bowl, _)| bowl).partition(|bowl| under_other.legal_moves().contains(bowl));
-                assert!(safe.contains(&bowl) || safe.is_empty(), "{position}");
-                checked += usize::from(!safe.is_empty() && !unsafe_.is_empty());
-            }
-            (position, other) =
-                (position.play(bowl, Capture::Empty).unwrap(), under_other.play(bowl, Capture::Opposite));
-        }
-    }
-    assert!(checked > 0);
+fn a_preferred_move_is_played_only_if_it_is_as_good() {
+    let position: Position = "3 2 1 1 13 1 6 2 1 0 4 0 0 14 MIN".parse().unwrap();
+    let mut settings = Settings::default();
+    settings.style = Style::Perfect;
+    let mut player = Player::new(&settings, &position).unwrap();
+    let taken = (0..6).filter(|&bowl| player.choose_preferring(&position, &[bowl]).unwrap().bowl == bowl);
+    assert_eq!(taken.collect::<Vec<_>>(), [0, 1, 2, 5]);
 }
 
 #[test]
