@@ -44,9 +44,10 @@ fn children_that_nobody_waits_for_are_charged_as_far_as_the_meter_sees() {
     assert_eq!(by_proc.0["meter"]["MIN"], "proc");
     assert!((0.2..0.45).contains(&by_proc.scored().cpu("MIN")), "{}", by_proc.0);
 
-    let best = game(&room, "perf", "./s unwaited 0.1", &[]);
+    // On a virtual machine up to half of it may be forgiven as stolen time.
+    let best = game(&room, "perf", "./s unwaited 0.2", &[]);
     let least = if best.0["meter"]["MIN"] == "perf" { 0.1 } else { 0.0 };
-    assert!((least..0.25).contains(&best.scored().cpu("MIN")), "{}", best.0);
+    assert!((least..0.5).contains(&best.scored().cpu("MIN")), "{}", best.0);
 }
 
 #[test]
