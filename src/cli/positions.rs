@@ -28,7 +28,7 @@ pub fn read(path: &Path) -> Result<Vec<Position>> {
     }
     let mut positions = Vec::new();
     for (number, line) in (1..).zip(decode(&bytes).replace("\r\n", "\n").split(['\n', '\r'])) {
-        let line = line.split('#').next().unwrap_or_default();
+        let line = without_comment(line);
         let is_blank = line.chars().all(|c| c.is_whitespace() || ",;\"\u{feff}\u{1a}".contains(c));
         if !is_blank && !line.trim_start_matches('\u{feff}').starts_with("sep=") {
             positions.push(line.parse().with_context(|| Usage::new(format!("{path:?}, line {number}")))?);
@@ -38,6 +38,15 @@ pub fn read(path: &Path) -> Result<Vec<Position>> {
         bail!(Usage::new(format!("{path:?} holds no position")));
     }
     Ok(positions)
+}
+
+/// A spreadsheet's error value, such as `#REF!`, is a bad cell and no comment.
+fn without_comment(line: &str) -> &str {
+    const ERROR_VALUES: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+    match line.split_once('#') {
+        Some((before, after)) if !ERROR_VALUES.iter().any(|error| after.starts_with(error)) => before,
+        _ => line,
+    }
 }
 
 /// UTF-16 is what PowerShell and Excel's "Unicode text" write. Other encodings can differ only in comments.

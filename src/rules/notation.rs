@@ -21,10 +21,19 @@ impl FromStr for Position {
 
     fn from_str(text: &str) -> Result<Position, PositionError> {
         let separator = |c: char| c.is_whitespace() || ",;\"\u{feff}".contains(c);
+        // Skipping empty cells would silently read a smaller board.
+        if text.trim_matches(separator).split([',', ';']).skip(1).any(|cell| cell.chars().all(separator)) {
+            return Err(ParseError::new("a count in every cell", "").into());
+        }
         let mut words: Vec<&str> = text.split(separator).filter(|word| !word.is_empty()).collect();
         let last = words.pop().unwrap_or_default();
         let mover = last.parse().map_err(|_| ParseError::new("MIN or MAX after the counts", last))?;
-        let count = |word: &str| word.parse().map_err(|_| ParseError::new("a count of stones", word));
+        let count = |word: &str| {
+            word.strip_suffix(".0")
+                .unwrap_or(word)
+                .parse()
+                .map_err(|_| ParseError::new("a count of stones", word))
+        };
         Position::new(&words.into_iter().map(count).collect::<Result<Vec<u32>, _>>()?, mover)
     }
 }

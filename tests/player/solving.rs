@@ -128,6 +128,20 @@ fn a_bad_line_is_named_before_anything_is_solved() {
 }
 
 #[test]
+fn a_missing_or_broken_cell_is_not_passed_over() {
+    for (line, cause) in
+        [("1,,1,0,1,,1,0,MIN", "a count in every cell"), ("#REF!,0,1,0,MIN", "found \"#REF!\"")]
+    {
+        let ran = run(&mut player("solve --file -"), format!("1.0,0,1,0,MIN\n{line}\n"));
+        assert!(
+            ran.code == Some(2) && ran.stderr.contains("line 2") && ran.stderr.contains(cause),
+            "{}",
+            ran.stderr
+        );
+    }
+}
+
+#[test]
 fn wrong_calls_exit_with_2() {
     let calls = [
         "",
