@@ -67,7 +67,7 @@ pub fn compile_book(settings: &Settings, report: impl FnMut(usize)) -> Result<Ve
 /// # Errors
 /// As [`compile_book`].
 pub fn prepare_first_turns(settings: &Settings) -> Result<String, EngineError> {
-    const NODES_A_BOARD: u64 = 40_000_000;
+    const NODES_A_BOARD: u64 = 15_000_000;
     Ok(prepared::compile(&mut bookless_oracle(settings)?, NODES_A_BOARD))
 }
 

@@ -15,7 +15,7 @@ use crate::{
 /// Moves expected within this many stones of the best are chosen between by the seed.
 pub const VARIETY: f32 = 0.7;
 /// A line is prepared while it is at least this likely, and has at least this many stones in play.
-const LEAST_CHANCE: f32 = 0.03;
+const LEAST_CHANCE: f32 = 0.05;
 const LEAST_STONES: u32 = 36;
 
 /// The prepared moves of a board that gain at least `least`.
@@ -48,8 +48,9 @@ pub fn compile(oracle: &mut Oracle, nodes: u64) -> String {
     cunning.most_nodes = nodes;
     let mut preparer = Preparer { oracle, cunning, done: HashSet::new(), text: String::new() };
     let position = Position::start(book::BOWLS, book::STONES_A_BOWL).expect("a legal board");
-    for side in Side::BOTH {
-        preparer.follow(Line { side, position, belief: Belief::prior(), promise: None, chance: 1.0 });
+    // MIN may stake nothing at first, so it has few choices and only its main line is prepared.
+    for (side, chance) in [(Side::Max, 1.0), (Side::Min, 0.1)] {
+        preparer.follow(Line { side, position, belief: Belief::prior(), promise: None, chance });
     }
     preparer.text
 }
