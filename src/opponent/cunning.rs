@@ -17,8 +17,8 @@ use crate::{
     system::clock::Deadline,
 };
 
-/// Moves expected within this many stones of the best are chosen between by the seed.
-const VARIETY: f32 = 0.05;
+/// A move expected to do this many stones worse than another is drawn e times less often.
+const VARIETY: f32 = 0.1;
 /// The tables are sized for the proof, or for this many nodes for each second left if that is more.
 const NODES_A_SECOND_LEFT: f64 = 3e5;
 
@@ -101,7 +101,8 @@ impl Cunning {
             let moves_left = 2.5 + 0.3 * f64::from(board.stones().saturating_sub(14));
             candidates = self.weigh(oracle, board, lead, least, floor, &game.share(1.3 / moves_left));
         }
-        candidates.iter_mut().for_each(|candidate| candidate.utility += variety * random.f32());
+        let mut gumbel_noise = || -(-random.f32().max(f32::MIN_POSITIVE).ln()).ln();
+        candidates.iter_mut().for_each(|candidate| candidate.utility += variety * gumbel_noise());
         candidates.sort_by(|a, b| b.utility.total_cmp(&a.utility));
         let last_proofs = game.share(0.2);
         let mut is_safe = |it: &Candidate| {

@@ -12,7 +12,8 @@ use crate::{
     system::{clock::Deadline, limits::MIB},
 };
 
-/// Moves expected within this many stones of the best are chosen between by the seed.
+/// A move expected to do this many stones worse than another is drawn e times less often. It is far more
+/// than later in the game, so that one lucky line does not win every time. Only moves within it are followed.
 pub const VARIETY: f32 = 0.7;
 /// A line is prepared while it is at least this likely, and has at least this many stones in play.
 const LEAST_CHANCE: f32 = 0.05;

@@ -17,7 +17,7 @@ use crate::{
 
 const NODES_BETWEEN_POLLS: u64 = 512;
 /// Threads share out only the boards at least this many stones from being decided.
-const LEAST_SHARED_HEIGHT: i32 = 6;
+const LEAST_SHARED_HEIGHT: i32 = 15;
 /// The number of a board with too many stones to have one. It is never stored.
 const UNNUMBERED: u64 = u64::MAX;
 

@@ -14,7 +14,7 @@ const SECONDS_A_NODE: f64 = 250e-9;
 const SECONDS_A_BYTE: f64 = 2.5e-9;
 /// Where one more level of the endgame table costs what it saves.
 const ENTRIES_A_NODE: f64 = 40.0;
-const TRANSPOSITION_BYTES_A_NODE: f64 = 8.0;
+const TRANSPOSITION_BYTES_A_NODE: f64 = 3.0;
 
 /// What a [`Prover`](super::Prover) may use.
 #[derive(Clone, Copy, Debug)]
