@@ -51,7 +51,7 @@ fn plot(path: &Path, curves: &[Vec<Point>]) -> Result<()> {
         let mut chart = chart.build_cartesian_2d(2..DEEPEST, range.log_scale())?;
         chart
             .configure_mesh()
-            .max_light_lines(0)
+            .light_line_style(TRANSPARENT)
             .x_desc("depth")
             .y_label_formatter(&|y| format!("{y:.0e}"))
             .draw()?;

@@ -42,10 +42,19 @@ fn main() {
         "ms a game, in the median of {ROUNDS} rounds of {GAMES_A_ROUND}; the referee's target is 5 without the sandbox"
     );
     println!("{:<20}{:>8}{:>9}{:>7}", "", "referee", "players", "wall");
-    for (name, meter, sandbox) in
-        [("best meter", "perf", false), ("/proc alone", "proc", false), ("--sandbox", "perf", true)]
-    {
-        let mut referee = Command::new(env!("CARGO_BIN_EXE_referee"));
+    let built = Path::new(env!("CARGO_BIN_EXE_referee"));
+    let dist = Path::new(env!("CARGO_MANIFEST_DIR")).join("bin/dist/referee");
+    for (name, program, meter, sandbox) in [
+        ("best meter", built, "perf", false),
+        ("/proc alone", built, "proc", false),
+        ("--sandbox", built, "perf", true),
+        ("static", &dist, "perf", false),
+    ] {
+        if !program.exists() {
+            println!("{name:<20}not measured: `make dist` builds it");
+            continue;
+        }
+        let mut referee = Command::new(program);
         referee.args(["./instant", "./instant", "--json"]).args(sandbox.then_some("--sandbox"));
         // Cargo's library path would send every start through folders that no user has.
         referee.current_dir(&folder).env("KALAH_METER", meter).env_remove("LD_LIBRARY_PATH");
