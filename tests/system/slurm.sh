@@ -7,7 +7,7 @@ source tests/system/packages.bash
 
 need_packages slurmctld slurmd slurm-client munge
 PATH=$PATH:/usr/sbin
-"${CARGO:-cargo}" test --locked --test tournament --no-run
+"${CARGO:-cargo}" test --release --locked --test tournament --no-run
 
 cluster=$(mktemp -d)
 daemons=()
@@ -78,4 +78,4 @@ slurmd -D -N localhost >"$cluster/slurmd.log" 2>&1 &
 daemons+=($!)
 patiently is_idle
 
-"${CARGO:-cargo}" test --locked --test tournament -- --ignored slurm::
+"${CARGO:-cargo}" test --release --locked --test tournament -- --ignored slurm::

@@ -5,4 +5,4 @@ cd "$(dirname "$0")/../.."
 source tests/system/packages.bash
 
 need_packages bubblewrap chromium
-"${CARGO:-cargo}" test --locked --test tournament -- --ignored --skip slurm::
+"${CARGO:-cargo}" test --release --locked --test tournament -- --ignored --skip slurm::
