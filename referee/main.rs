@@ -2,6 +2,8 @@
 
 mod check;
 mod cli;
+#[path = "../src/cli/encoding.rs"]
+mod encoding;
 mod game;
 #[path = "../src/cli/manual.rs"]
 mod manual;

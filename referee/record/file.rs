@@ -12,7 +12,7 @@ use kalah::Side;
 use serde::Deserialize;
 
 use super::{Reason, Record, VERSION, Verdict};
-use crate::text;
+use crate::{encoding, text};
 
 /// The longest game that the rules allow takes a small part of this.
 pub const MOST_BYTES: usize = 1 << 20;
@@ -23,14 +23,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     source.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure_small(&bytes)?;
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes[2..].as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    Ok(match bytes[..] {
-        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned(),
-    })
+    Ok(encoding::decode(&bytes).unwrap_or_else(|lossy| lossy))
 }
 
 fn ensure_small(bytes: &[u8]) -> Result<()> {

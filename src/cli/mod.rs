@@ -1,5 +1,6 @@
 //! The command line: one game by default, or a subcommand.
 
+mod encoding;
 mod follower;
 mod game;
 #[cfg(feature = "referee")]

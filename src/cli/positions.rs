@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use kalah::Position;
 
-use super::usage::Usage;
+use super::{encoding::decode, usage::Usage};
 
 const MOST_BYTES: u64 = 16 << 20;
 
@@ -26,8 +26,10 @@ pub fn read(path: &Path) -> Result<Vec<Position>> {
     if bytes.len() as u64 > MOST_BYTES {
         bail!(Usage::new(format!("{path:?} is over {} MiB", MOST_BYTES >> 20)));
     }
+    // Other encodings can differ only in comments.
+    let text = decode(&bytes).unwrap_or_else(|lossy| lossy);
     let mut positions = Vec::new();
-    for (number, line) in (1..).zip(decode(&bytes).replace("\r\n", "\n").split(['\n', '\r'])) {
+    for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
         let line = without_comment(line);
         let is_blank = line.chars().all(|c| c.is_whitespace() || ",;\"\u{feff}\u{1a}".contains(c));
         if !is_blank && !line.trim_start_matches('\u{feff}').starts_with("sep=") {
@@ -46,17 +48,5 @@ fn without_comment(line: &str) -> &str {
     match line.split_once('#') {
         Some((before, after)) if !ERROR_VALUES.iter().any(|error| after.starts_with(error)) => before,
         _ => line,
-    }
-}
-
-/// UTF-16 is what PowerShell and Excel's "Unicode text" write. Other encodings can differ only in comments.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
     }
 }

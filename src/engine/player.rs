@@ -83,7 +83,6 @@ impl Player {
             random,
             oracle: None,
             cunning: None,
-
             proving: false,
         }
     }

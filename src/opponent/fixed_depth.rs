@@ -5,7 +5,7 @@
 //! a good order find them for a fraction of what they cost the player.
 
 use crate::{
-    rules::{Board, Gain, Rules},
+    rules::{Board, Rules},
     search::{
         lookahead::{Entry, Memo},
         proof::order::plain_score,
@@ -79,7 +79,7 @@ impl Search<'_> {
     #[inline(always)]
     fn after(&mut self, board: Board, bowl: usize, depth: u32, need: i32) -> Option<i32> {
         let (child, gain) = self.imitator.rules.child(board, bowl);
-        let gain = Gain { net: KALAH_STONE * gain.net, ..gain };
+        let gain = gain.scaled(KALAH_STONE);
         let rest = if depth == 1 || child.is_over() {
             i32::from(self.weight) * (child.mine.total() as i32 - child.theirs.total() as i32)
         } else {

@@ -73,6 +73,13 @@ pub struct Gain {
 }
 
 impl Gain {
+    /// The same gain, for a search that counts a stone as `stone`.
+    #[inline(always)]
+    #[must_use]
+    pub fn scaled(self, stone: i32) -> Gain {
+        Gain { net: stone * self.net, ..self }
+    }
+
     /// The move's worth to its mover, given what the next mover still gains.
     #[inline(always)]
     pub fn plus(self, rest: i32) -> i32 {

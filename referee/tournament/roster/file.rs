@@ -13,6 +13,7 @@ use toml::Value;
 
 use super::Candidate;
 use crate::{
+    encoding,
     seats::{Kind, Private, Program},
     text,
     tournament::build::words,
@@ -51,7 +52,7 @@ enum Words {
 /// Paths in the file start from the file's own folder.
 pub fn read(path: &Path, build: Option<&[String]>) -> Result<Vec<Candidate>> {
     let read = || {
-        let list: List = toml::from_str(&decode(path)?)
+        let list: List = toml::from_str(&read_text(path)?)
             .map_err(|error| anyhow!(text::escape_lines(&error.to_string())))?;
         ensure!(!list.player.is_empty(), "it has no [[player]]");
         let base = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
@@ -71,20 +72,11 @@ pub fn read(path: &Path, build: Option<&[String]>) -> Result<Vec<Candidate>> {
     read().context(Usage::new(format!("cannot read {}", path.display())))
 }
 
-/// UTF-8, or the UTF-16 that Windows tools write.
-fn decode(path: &Path) -> Result<String> {
+fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MOST_BYTES, "it is larger than {} MiB", MOST_BYTES >> 20);
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
-        _ => str::from_utf8(&bytes).ok().map(str::to_owned),
-    };
-    Ok(text.context("it is not UTF-8 text")?.trim_start_matches('\u{feff}').to_owned())
+    encoding::decode(&bytes).ok().context("it is not UTF-8 text")
 }
 
 impl Listed {

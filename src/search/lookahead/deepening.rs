@@ -120,8 +120,8 @@ impl<'n> Lookahead<'n> {
 
     /// The worth of one move, looking `question.depth` moves ahead in all.
     pub fn after(&mut self, board: Board, bowl: usize, question: Question, deadline: &Deadline) -> Estimate {
-        let (child, mut gain) = self.rules.child(board, bowl);
-        gain.net *= STONE;
+        let (child, gain) = self.rules.child(board, bowl);
+        let gain = gain.scaled(STONE);
         let rest = match question.table.and_then(|table| table.gain(child)) {
             Some(gain) => Estimate { value: STONE * gain, best: 0, depth: 0, complete: true },
             None if child.is_over() || question.depth <= 1 => {

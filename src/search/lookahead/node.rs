@@ -41,7 +41,7 @@ impl<V: Vector> Walk<'_, V> {
         self.nodes += 1;
         let mut observers = (Gain::default(), *judge);
         let child = self.rules.play(board, bowl, &mut observers);
-        let gain = Gain { net: STONE * observers.0.net, ..observers.0 };
+        let gain = observers.0.scaled(STONE);
         let reach = STONE * child.stones() as i32;
         let (alpha, beta) = match gain.passed {
             true => (gain.net - window.1, gain.net - window.0),
@@ -95,7 +95,7 @@ impl<V: Vector> Walk<'_, V> {
         if depth < LEAST_MEMO_DEPTH || self.algorithm == Algorithm::Minimax {
             return self.search(board, judge, depth, window, None);
         }
-        let context = u8::from(judge.context()) | u8::from(self.question.exact_depth) << 1;
+        let context = self.context(judge);
         let entry = self.memo.find(board, context);
         if let Some(entry) = entry.filter(|entry| self.answers(entry, depth)) {
             let (lower, upper) = (i32::from(entry.lower), i32::from(entry.upper));
@@ -120,6 +120,12 @@ impl<V: Vector> Walk<'_, V> {
             complete,
         });
         Some((value, best))
+    }
+
+    /// What a memo entry depends on besides its board.
+    #[inline(always)]
+    fn context(&self, judge: &impl Evaluator) -> u8 {
+        u8::from(judge.context()) | u8::from(self.question.exact_depth) << 1
     }
 
     #[inline(always)]
@@ -182,10 +188,9 @@ impl<V: Vector> Walk<'_, V> {
             if depth >= LEAST_JUDGED_DEPTH {
                 let mut judge = *judge;
                 self.rules.play(board, bowl, &mut judge);
-                self.memo
-                    .prefetch(child, u8::from(judge.context()) | u8::from(self.question.exact_depth) << 1);
+                self.memo.prefetch(child, self.context(&judge));
                 promise = promise.min(2 * STONE + bowl as i32)
-                    + Gain { net: STONE * gain.net, ..gain }.plus(judge.outlook(self.vector));
+                    + gain.scaled(STONE).plus(judge.outlook(self.vector));
             }
             queue.push(bowl, promise);
         }

@@ -90,7 +90,7 @@ impl Prover {
         if !bounds.is_exact() {
             self.grow_for(board, 0.7 * likely_nodes(self.rules, board), deadline);
         }
-        let mut need = guess + (guess + board.stones() as i32).rem_euclid(2);
+        let mut need = with_parity_of(board, guess);
         while !bounds.is_exact() {
             need = need.clamp(bounds.lower + 2, bounds.upper);
             let Some(result) = self.test(board, need, deadline) else { break };
@@ -107,7 +107,7 @@ impl Prover {
         need: i32,
         deadline: &Deadline,
     ) -> Option<bool> {
-        let need = need + (need + board.stones() as i32).rem_euclid(2);
+        let need = with_parity_of(board, need);
         let (child, gain) = self.rules.child(board, bowl);
         Some(gain.plus(self.test(child, need_after(need, gain), deadline)?) >= need)
     }
@@ -183,4 +183,9 @@ impl Prover {
             watcher(Progress { nodes: self.nodes, table_stones: self.table_stones });
         }
     }
+}
+
+/// Rounds up to a gain that the board can have.
+fn with_parity_of(board: Board, gain: i32) -> i32 {
+    gain + (gain + board.stones() as i32).rem_euclid(2)
 }
