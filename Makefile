@@ -19,7 +19,7 @@ game: all ## show one refereed game against a weak opponent
 	bin/referee './player --style perfect' level:2
 
 test: ## run the tests that need only Rust and a C compiler
-	$(CARGO) test --release --locked
+	$(CARGO) test --locked
 
 test-system: all ## install bubblewrap, Slurm and Chromium (Debian), and run the tests that need them
 	set -e; for suite in tests/system/*.sh; do bash "$$suite"; done

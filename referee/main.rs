@@ -1,25 +1,20 @@
 //! Runs games, tournaments and tuning between Kalah players.
 
+mod analysis;
 mod check;
-mod cli;
-#[path = "../src/cli/encoding.rs"]
-mod encoding;
+mod commands;
 mod game;
-#[path = "../src/cli/manual.rs"]
-mod manual;
-mod record;
+mod process;
 mod report;
-mod review;
-mod seats;
+mod seat;
 mod stats;
+mod submission;
+mod support;
 mod terminal;
-mod text;
 mod tournament;
 mod tune;
-#[path = "../src/cli/usage.rs"]
-mod usage;
 mod web;
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    commands::main()
 }

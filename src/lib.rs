@@ -8,6 +8,7 @@ mod eval;
 mod opponent;
 mod rules;
 mod search;
+mod support;
 mod system;
 mod tables;
 mod train;

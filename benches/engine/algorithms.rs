@@ -12,7 +12,7 @@ const DEEPEST_MINIMAX: u32 = 10;
 /// A depth, with its nodes and its milliseconds.
 type Point = (u32, [f64; 2]);
 
-pub fn run() -> Result<()> {
+pub(crate) fn run() -> Result<()> {
     let mut curves = vec![Vec::new(); Algorithm::ALL.len()];
     for depth in (2..=DEEPEST).step_by(2) {
         let mut values = Vec::new();

@@ -13,7 +13,7 @@ use crate::{
 
 const GAMES: usize = 200;
 
-pub fn run(irving: Option<Irving>) -> Result<()> {
+pub(crate) fn run(irving: Option<Irving>) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/course/sampleplayer.c");
     timed(Command::new("cc").args(["-O3", "-o", "sample", source]).current_dir(&folder), "")?;

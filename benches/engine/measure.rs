@@ -12,20 +12,20 @@ use nix::sys::{
     time::TimeValLike,
 };
 
-pub struct Timed {
+pub(crate) struct Timed {
     pub stdout: String,
     /// User and system seconds, start-up included.
     pub cpu: f64,
     pub wall: f64,
 }
 
-pub fn player(arguments: &str) -> Command {
+pub(crate) fn player(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_player"));
     command.env_clear().args(arguments.split_whitespace());
     command
 }
 
-pub fn timed(command: &mut Command, input: &str) -> Result<Timed> {
+pub(crate) fn timed(command: &mut Command, input: &str) -> Result<Timed> {
     let children = || {
         getrusage(UsageWho::RUSAGE_CHILDREN)
             .map(|used| (used.user_time() + used.system_time()).num_microseconds())
@@ -41,7 +41,7 @@ pub fn timed(command: &mut Command, input: &str) -> Result<Timed> {
 }
 
 /// The least, the median and the greatest.
-pub fn spread(figures: impl IntoIterator<Item = f64>) -> [f64; 3] {
+pub(crate) fn spread(figures: impl IntoIterator<Item = f64>) -> [f64; 3] {
     let mut figures: Vec<f64> = figures.into_iter().collect();
     figures.sort_by(f64::total_cmp);
     [0, figures.len() / 2, figures.len() - 1].map(|at| figures[at])

@@ -11,7 +11,7 @@ const TABLE_STONES: &str = "16";
 const TABLE_ENTRIES: f64 = 30_421_755.0;
 
 #[derive(Clone, Copy)]
-pub struct Irving {
+pub(crate) struct Irving {
     /// CPU seconds for the table and the search of the usual start.
     pub seconds: f64,
     pub seconds_an_entry: f64,
@@ -25,7 +25,7 @@ fn path_in(variable: &str, what: &str) -> Result<Option<PathBuf>> {
     Ok(path)
 }
 
-pub fn irving() -> Result<Option<Irving>> {
+pub(crate) fn irving() -> Result<Option<Irving>> {
     let Some(built) = path_in("BENCH_IRVING", "the folder of a built girving/kalah")? else {
         return Ok(None);
     };
@@ -43,7 +43,7 @@ pub fn irving() -> Result<Option<Irving>> {
 }
 
 /// CPU seconds for the usual start under `opposite`.
-pub fn cmancala() -> Result<Option<f64>> {
+pub(crate) fn cmancala() -> Result<Option<f64>> {
     let Some(program) = path_in("BENCH_CMANCALA", "a built LifesLight/CMancala")? else { return Ok(None) };
     let folder = tempfile::tempdir()?;
     // Its code for a board: a bit for the side to move, then a byte for each place.
@@ -60,6 +60,6 @@ pub fn cmancala() -> Result<Option<f64>> {
 }
 
 /// `, 12.3x girving/kalah`, or nothing without that peer.
-pub fn ratio(theirs: Option<f64>, ours: f64, name: &str) -> String {
+pub(crate) fn ratio(theirs: Option<f64>, ours: f64, name: &str) -> String {
     theirs.map_or(String::new(), |theirs| format!(", {:.1}x {name}", theirs / ours))
 }

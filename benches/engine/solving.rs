@@ -17,7 +17,7 @@ fn solve(arguments: &str) -> Result<(Timed, Value)> {
     Ok((run, answer))
 }
 
-pub fn usual_start(irving: Option<Irving>) -> Result<()> {
+pub(crate) fn usual_start(irving: Option<Irving>) -> Result<()> {
     let peers = [
         ("empty", 10, irving.map(|irving| irving.seconds), "girving/kalah"),
         ("opposite", 8, peers::cmancala()?, "CMancala"),
@@ -40,7 +40,7 @@ pub fn usual_start(irving: Option<Irving>) -> Result<()> {
     Ok(())
 }
 
-pub fn growth() -> Result<()> {
+pub(crate) fn growth() -> Result<()> {
     for stones in (24..=54).step_by(6) {
         let side = [0, 1, 0, 1, 0, 1].map(|odd| ((stones + 6 * odd) / 12).to_string()).join(",");
         let (run, answer) = solve(&format!("--threads 1 {side},0,{side},0,MIN"))?;
@@ -49,7 +49,7 @@ pub fn growth() -> Result<()> {
     Ok(())
 }
 
-pub fn five_stones(irving: Option<Irving>) -> Result<()> {
+pub(crate) fn five_stones(irving: Option<Irving>) -> Result<()> {
     const MIB: usize = 12 * 1024;
     let memory = kalah::Settings::half_of_free_memory().map_or(MIB, |half| MIB.min(half * 3 / 2));
     let (run, answer) = solve(&format!("--stones 5 --threads 2 --memory {memory}"))?;

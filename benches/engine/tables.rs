@@ -13,7 +13,7 @@ use crate::{
 const STONES: u32 = 20;
 const RUNS: usize = 5;
 
-pub fn run(irving: Option<Irving>) -> Result<()> {
+pub(crate) fn run(irving: Option<Irving>) -> Result<()> {
     let levels = tools::vector_levels();
     let widest = levels.last().map(|&level| (level, 2));
     for (level, threads) in levels.iter().map(|&level| (level, 1)).chain(widest) {

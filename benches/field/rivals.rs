@@ -6,12 +6,12 @@ use anyhow::{Context, Result, bail};
 use fastrand::Rng;
 use kalah::{Capture, Position, Side};
 
-pub const KINDS: [&str; 3] = ["turns", "mcts", "greedy"];
+pub(crate) const KINDS: [&str; 3] = ["turns", "mcts", "greedy"];
 const TURNS: u32 = 6;
 const PLAYOUTS: usize = 20_000;
 
 /// Plays the usual game over stdin and stdout.
-pub fn play(kind: &str, seed: u64, side: Side) -> Result<()> {
+pub(crate) fn play(kind: &str, seed: u64, side: Side) -> Result<()> {
     let (mut position, mut random, mut lines) =
         (Position::start(6, 4)?, Rng::with_seed(seed), io::stdin().lines());
     while !position.is_over() {

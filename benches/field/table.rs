@@ -6,7 +6,7 @@ use kalah::Side;
 
 use crate::{Game, Games, STYLES};
 
-pub fn print(side: Side, games: &Games) {
+pub(crate) fn print(side: Side, games: &Games) {
     println!(
         "\n| As {side}, against | Games | Perfect | Won | Games | Cunning | Won | Gain | With repeats |"
     );

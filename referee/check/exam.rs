@@ -7,9 +7,12 @@ use kalah::{Capture, Opponent, Position, Side};
 
 use super::{situations::Situations, steering::Steering};
 use crate::{
-    game::{self, Options, Watcher},
-    record::{Reason, Record},
-    seats::{Ending, Entrant, Kind},
+    game::{
+        self, Options, Watcher,
+        record::{Reason, Record},
+    },
+    process::Ending,
+    seat::{Entrant, Kind},
 };
 
 const MOST_RULE_GAMES: usize = 6;
@@ -17,7 +20,7 @@ const MOST_RULE_GAMES: usize = 6;
 const MOVES_TO_REFUTE: usize = 3;
 const MOST_STEERED_GAMES: usize = 8;
 
-pub struct Game {
+pub(crate) struct Game {
     pub side: Side,
     pub record: Record,
     /// How the player ended, if by itself.
@@ -27,7 +30,7 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn forfeit(&self) -> Option<Reason> {
+    pub(crate) fn forfeit(&self) -> Option<Reason> {
         self.record.verdict.as_ref().map(|verdict| verdict.reason).filter(|&reason| reason != Reason::Score)
     }
 
@@ -45,7 +48,7 @@ impl Game {
     }
 }
 
-pub struct Exam {
+pub(crate) struct Exam {
     /// What `games` were played under.
     pub options: Options,
     pub rule_is_named: bool,
@@ -56,7 +59,7 @@ pub struct Exam {
 }
 
 impl Exam {
-    pub fn met(&self) -> Situations {
+    pub(crate) fn met(&self) -> Situations {
         met_in(&self.games)
     }
 }
@@ -68,7 +71,7 @@ fn met_in(games: &[Game]) -> Situations {
         .fold(Situations::default(), |met, game| met.with(game.met))
 }
 
-pub fn examine(player: &Entrant, options: &Options, rule_is_named: bool) -> Result<Exam> {
+pub(crate) fn examine(player: &Entrant, options: &Options, rule_is_named: bool) -> Result<Exam> {
     let mut table = Table {
         player,
         options: Options { capture_is_untold: true, ..options.clone() },

@@ -6,11 +6,7 @@ use kalah::Capture;
 use serde::Serialize;
 
 use super::exam::{Exam, Game};
-use crate::{
-    record::Reason,
-    seats::{Ending, Entrant},
-    text,
-};
+use crate::{game::record::Reason, process::Ending, seat::Entrant, support::text};
 
 /// With less of the budget to spare, a slower machine may forfeit.
 const SAFE_HEADROOM: f64 = 0.1;
@@ -33,7 +29,7 @@ struct Finding {
 }
 
 #[derive(Serialize)]
-pub struct Findings {
+pub(crate) struct Findings {
     player: String,
     pub fit: bool,
     /// `empty`, `opposite` or `either`; none if it could not be found.
@@ -50,7 +46,7 @@ type Judgement = (Status, String);
 type Judge<'a> = &'a dyn Fn() -> Judgement;
 
 impl Findings {
-    pub fn of(player: &Entrant, exam: &Exam) -> Findings {
+    pub(crate) fn of(player: &Entrant, exam: &Exam) -> Findings {
         let finished: Vec<&Game> = exam.games.iter().filter(|game| game.forfeit().is_none()).collect();
         let lost = exam.games.iter().find(|game| game.forfeit().is_some());
         let cpu = exam.games.iter().map(|game| game.record.cpu[game.side]).fold(0.0, f64::max);

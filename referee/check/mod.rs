@@ -13,14 +13,10 @@ use findings::Findings;
 
 use crate::{
     game::Options,
-    seats::{Entrant, Kind},
-    text,
-    tournament::{
-        Concurrency,
-        class::{self, Submission},
-        share_out,
-    },
-    usage::Usage,
+    seat::{Entrant, Kind},
+    submission::class::{self, Submission},
+    support::{text, usage::Usage, work_queue::share_out},
+    tournament::Concurrency,
 };
 
 const EXAMPLES: &str = "\
@@ -32,7 +28,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("silence", |silence| silence.default_value("5")))]
-pub struct Args {
+pub(crate) struct Args {
     /// Files, commands in quotes, or folders of players
     #[arg(value_name = "PLAYER|DIR", required = true)]
     players: Vec<String>,
@@ -69,7 +65,7 @@ impl clap::Args for RuleIsNamed {
     }
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     args.options.start()?;
     let mut entrants = Vec::new();
     for player in &args.players {

@@ -3,7 +3,7 @@
 use kalah::{Capture, Position, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Situation {
+pub(crate) enum Situation {
     OwnExtraTurn,
     OpponentsExtraTurn,
     Capture,
@@ -32,27 +32,27 @@ const NAMES: [(Situation, &str); 11] = [
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Situations(u16);
+pub(crate) struct Situations(u16);
 
 impl Situations {
-    pub fn with(self, more: Situations) -> Situations {
+    pub(crate) fn with(self, more: Situations) -> Situations {
         Situations(self.0 | more.0)
     }
 
-    pub fn has(self, situation: Situation) -> bool {
+    pub(crate) fn has(self, situation: Situation) -> bool {
         self.0 >> situation as u16 & 1 == 1
     }
 
-    pub fn count(self) -> u32 {
+    pub(crate) fn count(self) -> u32 {
         self.0.count_ones()
     }
 
-    pub fn missing(self) -> Vec<&'static str> {
+    pub(crate) fn missing(self) -> Vec<&'static str> {
         NAMES.iter().filter(|(situation, _)| !self.has(*situation)).map(|(_, name)| *name).collect()
     }
 
     /// What the player on `side` meets when the mover of `before` sows `bowl`.
-    pub fn of_move(before: &Position, bowl: usize, capture: Capture, side: Side) -> Situations {
+    pub(crate) fn of_move(before: &Position, bowl: usize, capture: Capture, side: Side) -> Situations {
         use kalah::Change;
         let own = before.mover() == side;
         let either = |own: bool, mine, theirs| if own { mine } else { theirs };

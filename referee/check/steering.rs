@@ -6,7 +6,7 @@ use super::situations::{Situation, Situations};
 
 const PLAY_OUTS: u32 = 12;
 
-pub struct Steering {
+pub(crate) struct Steering {
     pub capture: Capture,
     /// The side of the player under test.
     pub side: Side,
@@ -19,14 +19,14 @@ pub struct Steering {
 }
 
 impl Steering {
-    pub fn follow(&mut self, before: &Position, bowl: usize) {
+    pub(crate) fn follow(&mut self, before: &Position, bowl: usize) {
         self.met = self.met.with(Situations::of_move(before, bowl, self.capture, self.side));
         self.under_other_rule =
             self.under_other_rule.and_then(|other| other.play(bowl, self.capture.other()).ok());
     }
 
     /// The move whose random continuations show the most.
-    pub fn choose(&mut self, position: &Position) -> Option<usize> {
+    pub(crate) fn choose(&mut self, position: &Position) -> Option<usize> {
         let moves = self.candidates(position, self.met);
         moves
             .into_iter()

@@ -2,12 +2,10 @@
 
 use kalah::{Position, Side};
 
-use crate::{
-    record::{Reason, Record},
-    seats::Fault,
-};
+use super::record::{Reason, Record};
+use crate::seat::Fault;
 
-pub fn hint(record: &Record, end: &Position, side: Side, fault: &Fault) -> Option<String> {
+pub(crate) fn hint(record: &Record, end: &Position, side: Side, fault: &Fault) -> Option<String> {
     let (own, theirs) = (end.bowls_of(side), end.bowls_of(side.other()));
     if side == Side::Max
         && fault.named.is_some_and(|bowl| theirs.contains(&bowl))

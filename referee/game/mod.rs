@@ -1,21 +1,22 @@
 //! One game between two seats.
 
-pub mod command;
 mod hints;
+pub(crate) mod record;
 
 use std::time::Duration;
 
 use anyhow::Result;
 use kalah::{Position, Side};
 
-pub use crate::seats::Options;
+use self::record::{Limits, Pair, Reason, Record, Verdict, Winner};
+pub(crate) use crate::seat::Options;
 use crate::{
-    record::{self, Limits, Pair, Reason, Record, Verdict, Winner},
-    seats::{Ending, Entrant, Fault, Kind, Seat, Turn},
+    process::Ending,
+    seat::{Entrant, Fault, Kind, Seat, Turn},
 };
 
 /// Follows a game as it is played; `()` does so in silence.
-pub trait Watcher {
+pub(crate) trait Watcher {
     /// Both players are seated.
     fn started(&mut self, _start: &Position) {}
 
@@ -41,7 +42,7 @@ impl Watcher for () {}
 /// Plays one game between MIN and MAX. Many threads may call it at once.
 ///
 /// Whatever a player does gives a record. An error is the fault of the options or of the machine.
-pub fn play(options: &Options, entrants: [&Entrant; 2], watcher: &mut impl Watcher) -> Result<Record> {
+pub(crate) fn play(options: &Options, entrants: [&Entrant; 2], watcher: &mut impl Watcher) -> Result<Record> {
     let mut record = new_record(options, entrants)?;
     let seat =
         |side: Side| Seat::start(entrants[side.index()], side, options, Some(entrants[side.other().index()]));
@@ -98,14 +99,14 @@ pub fn play(options: &Options, entrants: [&Entrant; 2], watcher: &mut impl Watch
 }
 
 /// The record of a game under `options`, before its first move.
-pub fn new_record(options: &Options, entrants: [&Entrant; 2]) -> Result<Record> {
+pub(crate) fn new_record(options: &Options, entrants: [&Entrant; 2]) -> Result<Record> {
     let &Options { budget, memory, silence, sandbox, .. } = options;
     let limits = Some(Limits { budget, memory, silence, sandbox });
     Ok(Record { limits, ..Record::new(options.start()?, options.capture, entrants) })
 }
 
 /// The verdict when `side` commits `fault` after the moves of `record`, with hints for its author.
-pub fn forfeit(record: &Record, side: Side, fault: &Fault) -> Verdict {
+pub(crate) fn forfeit(record: &Record, side: Side, fault: &Fault) -> Verdict {
     let end = record.end().unwrap_or(record.start);
     let hint =
         hints::hint(record, &end, side, fault).map(|hint| format!("\nHint: {hint}")).unwrap_or_default();

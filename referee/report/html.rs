@@ -14,7 +14,7 @@ use super::{
     sections::{Section, sections, summary},
     standings::{Report, games},
 };
-use crate::{text::rounded, tournament::Run};
+use crate::{support::text::rounded, tournament::Run};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -49,7 +49,7 @@ struct Start {
 #[derive(Serialize)]
 struct GameRow(usize, usize, u32, usize, String, i32, f64, f64, isize);
 
-pub fn render(run: &Run, report: &Report) -> Result<String> {
+pub(crate) fn render(run: &Run, report: &Report) -> Result<String> {
     let page = Page {
         title: run.folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         summary: summary(run, report),

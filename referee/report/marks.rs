@@ -5,12 +5,12 @@ use serde::Serialize;
 
 use super::solved::Solved;
 use crate::{
-    text::rounded,
+    support::text::rounded,
     tournament::{Fixture, Match, Run},
 };
 
 #[derive(Clone, Serialize)]
-pub struct Mark {
+pub(crate) struct Mark {
     pub games: u32,
     pub forfeits: u32,
     /// The mean for a game.
@@ -22,7 +22,7 @@ pub struct Mark {
 }
 
 #[derive(Clone, Serialize)]
-pub struct Blunder {
+pub(crate) struct Blunder {
     pub opponent: String,
     pub position: Position,
     pub played: usize,
@@ -36,7 +36,7 @@ pub struct Blunder {
 }
 
 /// The mark for those matches in which `player` comes first; none until all are played and solved.
-pub fn mark(run: &Run, solved: &Solved, player: usize, matches: &[Match]) -> Option<Mark> {
+pub(crate) fn mark(run: &Run, solved: &Solved, player: usize, matches: &[Match]) -> Option<Mark> {
     let matches: Vec<Match> =
         matches.iter().copied().filter(|pairing| pairing.players[0] == player).collect();
     let mut mark = Mark { games: 0, forfeits: 0, stones_lost: 0.0, exact: true, worst_move: None };

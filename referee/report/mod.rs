@@ -13,13 +13,13 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, Result};
 
 use self::standings::Report;
-pub use self::{marks::mark, solved::Solved, spreadsheet::to_csv, table::Table};
+pub(crate) use self::{marks::mark, solved::Solved, spreadsheet::to_csv, table::Table};
 use crate::{
-    record::Reason,
-    seats::{self, Kind, Private},
-    text,
-    tournament::{self, Concurrency, Lock, Run, replace_file, say},
-    usage::Usage,
+    game::record::Reason,
+    seat::Kind,
+    submission::Private,
+    support::{files::replace_file, progress::say, seconds::parse_seconds, text, usage::Usage},
+    tournament::{self, Concurrency, Lock, Run},
 };
 
 const EXAMPLES: &str = "\
@@ -44,11 +44,11 @@ const CSV_KEYS: [&str; 15] = [
     "grade/stones_lost",
 ];
 /// The default of `--effort`.
-pub const EFFORT: f64 = 5.0;
+pub(crate) const EFFORT: f64 = 5.0;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(crate) struct Args {
     /// The tournament's folder; it may still be playing
     run: PathBuf,
     #[command(flatten)]
@@ -59,19 +59,19 @@ pub struct Args {
 
 #[derive(clap::Args)]
 #[group(id = "report-options")]
-pub struct Options {
+pub(crate) struct Options {
     /// Have every player meet a panel of built-in opponents, and mark it by the stones that it loses
     #[arg(long)]
     pub grade: bool,
     /// The CPU for solving one position of a graded game; after that it is estimated
-    #[arg(long, value_name = "SECONDS", default_value_t = EFFORT, value_parser = seats::parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value_t = EFFORT, value_parser = parse_seconds)]
     effort: f64,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let folder = std::path::absolute(&args.run).context(Usage::new("RUN names no folder"))?;
     let run = Run::open(&folder)?;
     if !args.options.grade {
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// Grades the games against the panel, if there are any, and gives the report in all its forms.
-pub fn finish(run: &Run, options: &Options, threads: usize) -> Result<()> {
+pub(crate) fn finish(run: &Run, options: &Options, threads: usize) -> Result<()> {
     let mut solved = Solved::read(run)?;
     solved.extend(run, &run.manifest.exams(), Duration::from_secs_f64(options.effort), threads)?;
     let report = Report::of(run, &solved);

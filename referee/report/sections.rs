@@ -5,18 +5,18 @@ use super::{
     table::{Cell, Table},
 };
 use crate::{
-    text::counted,
+    support::text::counted,
     tournament::{End, Fixture, Role, Run},
 };
 
-pub struct Section {
+pub(crate) struct Section {
     pub id: &'static str,
     pub heading: &'static str,
     pub help: &'static str,
     pub table: Table,
 }
 
-pub fn summary(run: &Run, report: &Report) -> Vec<String> {
+pub(crate) fn summary(run: &Run, report: &Report) -> Vec<String> {
     let (game, plan) = (&run.manifest.game, run.manifest.plan);
     let board = match game.start() {
         Ok(start) if game.position.is_some() => format!("from {start}"),
@@ -61,7 +61,7 @@ fn test_lines(run: &Run, test: &Test) -> Vec<String> {
     ]
 }
 
-pub fn sections(report: &Report) -> Vec<Section> {
+pub(crate) fn sections(report: &Report) -> Vec<Section> {
     let mut sections = vec![standings(report), marks(report), forfeits(report)];
     sections.retain(|section| !section.table.rows.is_empty());
     sections

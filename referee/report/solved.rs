@@ -13,7 +13,10 @@ use anyhow::Result;
 use kalah::{Position, Query, Settings, Side, Solver};
 use serde::{Deserialize, Serialize};
 
-use crate::tournament::{Journal, Match, Progress, Reader, Run, share_out};
+use crate::{
+    support::{progress::Progress, work_queue::share_out},
+    tournament::{Journal, Match, Reader, Run},
+};
 
 /// What is known of a position with empty kalahs and MIN to move.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -26,17 +29,17 @@ struct Entry {
 }
 
 /// A position under perfect play.
-pub struct Outlook {
+pub(crate) struct Outlook {
     /// The final margin of the side that was asked about.
     pub margin: i32,
     pub best: Option<usize>,
     pub exact: bool,
 }
 
-pub struct Solved(HashMap<Position, Entry>);
+pub(crate) struct Solved(HashMap<Position, Entry>);
 
 impl Solved {
-    pub fn read(run: &Run) -> Result<Solved> {
+    pub(crate) fn read(run: &Run) -> Result<Solved> {
         let mut entries = HashMap::new();
         let capture = run.manifest.game.capture.to_string();
         Reader::default().read(&run.folder.join("solved"), &capture, |entry: Entry| {
@@ -46,7 +49,7 @@ impl Solved {
         Ok(Solved(entries))
     }
 
-    pub fn outlook(&self, position: &Position, side: Side) -> Option<Outlook> {
+    pub(crate) fn outlook(&self, position: &Position, side: Side) -> Option<Outlook> {
         if position.is_over() {
             return Some(Outlook { margin: position.margin(side), best: None, exact: true });
         }
@@ -59,7 +62,13 @@ impl Solved {
     }
 
     /// Solves what the marks of these matches' first players need, with at most `effort` for a position.
-    pub fn extend(&mut self, run: &Run, matches: &[Match], effort: Duration, threads: usize) -> Result<()> {
+    pub(crate) fn extend(
+        &mut self,
+        run: &Run,
+        matches: &[Match],
+        effort: Duration,
+        threads: usize,
+    ) -> Result<()> {
         let capture = run.manifest.game.capture;
         let settled = |entries: &HashMap<Position, Entry>, position: &Position| {
             entries

@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::text;
+use crate::support::text;
 
 /// The values at `keys` in the JSON form of each row. A key with a `/` reaches into an object.
-pub fn to_csv(keys: &[impl AsRef<str>], rows: &[impl Serialize]) -> Result<Vec<u8>> {
+pub(crate) fn to_csv(keys: &[impl AsRef<str>], rows: &[impl Serialize]) -> Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(keys.iter().filter_map(|key| key.as_ref().rsplit('/').next()))?;
     for row in rows {

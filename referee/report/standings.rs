@@ -10,14 +10,14 @@ use super::{
     solved::Solved,
 };
 use crate::{
-    record::Reason,
+    game::record::Reason,
     stats::{Counts, Decision, Elo, Meeting, Rating, Sprt, bradley_terry},
-    text::rounded,
+    support::text::rounded,
     tournament::{Cost, End, Fixture, Game, Match, Role, Run, Score, Trial, rank, tally},
 };
 
 #[derive(Serialize)]
-pub struct Report {
+pub(crate) struct Report {
     /// The games that count for the standings.
     pub games: usize,
     /// The most that may still be played, the panel's included.
@@ -34,7 +34,7 @@ pub struct Report {
 }
 
 #[derive(Serialize)]
-pub struct Standing {
+pub(crate) struct Standing {
     #[serde(skip)]
     pub player: usize,
     pub rank: usize,
@@ -57,7 +57,7 @@ pub struct Standing {
 
 /// One player's forfeits for one reason, with the first as an example.
 #[derive(Serialize)]
-pub struct Forfeits {
+pub(crate) struct Forfeits {
     #[serde(skip)]
     pub player: usize,
     pub name: String,
@@ -69,7 +69,7 @@ pub struct Forfeits {
 }
 
 #[derive(Serialize)]
-pub struct Test {
+pub(crate) struct Test {
     /// The figures are the first's lead over the second.
     pub players: Vec<String>,
     #[serde(flatten)]
@@ -84,7 +84,7 @@ pub struct Test {
 }
 
 impl Report {
-    pub fn of(run: &Run, solved: &Solved) -> Report {
+    pub(crate) fn of(run: &Run, solved: &Solved) -> Report {
         let manifest = &run.manifest;
         let trial = Trial::of(run);
         let rounds = Trial::rounds_that_count(trial.as_ref(), manifest);
@@ -134,7 +134,10 @@ impl Report {
     }
 }
 
-pub fn games<'a>(run: &'a Run, fixtures: &'a [Fixture]) -> impl Iterator<Item = (&'a Fixture, &'a Game)> {
+pub(crate) fn games<'a>(
+    run: &'a Run,
+    fixtures: &'a [Fixture],
+) -> impl Iterator<Item = (&'a Fixture, &'a Game)> {
     fixtures.iter().filter_map(|fixture| Some((fixture, run.games.get(fixture.id)?)))
 }
 

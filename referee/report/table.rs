@@ -2,20 +2,20 @@
 
 use std::fmt;
 
-use crate::text;
+use crate::support::text;
 
-pub struct Table {
+pub(crate) struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
 }
 
-pub struct Column {
+pub(crate) struct Column {
     pub heading: String,
     /// Text is set flush left, and figures flush right.
     pub is_text: bool,
 }
 
-pub struct Cell {
+pub(crate) struct Cell {
     pub text: String,
     /// Further lines, for which only the page has room.
     pub more: String,
@@ -31,7 +31,7 @@ impl From<String> for Cell {
 
 impl Table {
     /// A heading that starts with `<` is that of a column of text.
-    pub fn new(headings: &[&str]) -> Table {
+    pub(crate) fn new(headings: &[&str]) -> Table {
         let column = |heading: &&str| Column {
             heading: heading.trim_start_matches('<').to_owned(),
             is_text: heading.starts_with('<'),
@@ -39,7 +39,7 @@ impl Table {
         Table { columns: headings.iter().map(column).collect(), rows: Vec::new() }
     }
 
-    pub fn add(&mut self, row: impl IntoIterator<Item = impl Into<Cell>>) {
+    pub(crate) fn add(&mut self, row: impl IntoIterator<Item = impl Into<Cell>>) {
         self.rows.push(row.into_iter().map(Into::into).collect());
     }
 }

@@ -6,13 +6,13 @@ use serde::Serialize;
 use statrs::function::erf::erfc;
 
 /// The half-width of a 95% interval, in standard errors.
-pub const Z95: f64 = 1.959_963_984_540_054;
+pub(crate) const Z95: f64 = 1.959_963_984_540_054;
 /// Normalised Elo for a lead of one standard deviation of a game's score.
-pub const NELO_PER_DEVIATION: f64 = 800.0 / LN_10;
+pub(crate) const NELO_PER_DEVIATION: f64 = 800.0 / LN_10;
 
 /// How often each score came up, from the worst to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Counts {
+pub(crate) enum Counts {
     /// Losses, draws, wins.
     Games([u64; 3]),
     /// Pairs of games that scored 0, ½, 1, 1½ and 2.
@@ -21,7 +21,7 @@ pub enum Counts {
 
 /// A figure is absent where the counts put no bound on it, and `note` then says why.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Elo {
+pub(crate) struct Elo {
     pub elo: Option<f64>,
     pub elo_margin: Option<f64>,
     pub nelo: Option<f64>,
@@ -32,7 +32,7 @@ pub struct Elo {
 
 impl Counts {
     /// Reads wins, losses, draws; or LL, LD, WL + DD, WD, WW; or LL, LD, WL, DD, WD, WW.
-    pub fn from_list(counts: &[u64]) -> Option<Counts> {
+    pub(crate) fn from_list(counts: &[u64]) -> Option<Counts> {
         match *counts {
             [wins, losses, draws] => Some(Counts::Games([losses, draws, wins])),
             [ll, ld, even, wd, ww] => Some(Counts::Pairs([ll, ld, even, wd, ww])),
@@ -55,12 +55,12 @@ impl Counts {
         }
     }
 
-    pub fn samples(&self) -> u64 {
+    pub(crate) fn samples(&self) -> u64 {
         self.bins().iter().sum()
     }
 
     /// Words for counts that have no spread, and so give no interval.
-    pub fn sameness(&self) -> Option<&'static str> {
+    pub(crate) fn sameness(&self) -> Option<&'static str> {
         let bins = self.bins();
         Some(match (bins.iter().position(|&count| count == self.samples())?, self) {
             _ if self.samples() == 0 => "no games",
@@ -71,7 +71,7 @@ impl Counts {
         })
     }
 
-    pub fn elo(&self) -> Elo {
+    pub(crate) fn elo(&self) -> Elo {
         let samples = self.samples();
         let (score, deviation) = moments(&self.bins().iter().map(|&count| count as f64).collect::<Vec<_>>());
         if let Some(note) = self.sameness() {

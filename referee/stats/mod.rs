@@ -7,12 +7,12 @@ mod sprt;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-pub use self::{
+pub(crate) use self::{
     counts::{Counts, Elo},
     ratings::{Meeting, Rating, bradley_terry},
     sprt::{Decision, Sprt, SprtArgs},
 };
-use crate::{text, usage::Usage};
+use crate::support::{text, usage::Usage};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +24,7 @@ const LARGEST_COUNT: u64 = 1_000_000_000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(crate) struct Args {
     /// Three counts of games, or five or six counts of pairs of games
     #[arg(value_name = "COUNT", required = true, allow_negative_numbers = true)]
     counts: Vec<String>,
@@ -43,7 +43,7 @@ struct Figures {
     decision: Option<Decision>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let counts = read_counts(&args.counts.join(" "))?;
     let test = args.sprt.test()?.map(|sprt| (sprt, sprt.llr(&counts)));
     let (elo, llr) = (counts.elo(), test.map(|(_, llr)| llr));

@@ -11,7 +11,7 @@ const PRIOR_DRAWS: f64 = 1.0;
 
 /// All the games between two players.
 #[derive(Clone, Copy, Debug)]
-pub struct Meeting {
+pub(crate) struct Meeting {
     pub players: [usize; 2],
     pub games: f64,
     /// The first player's points: one for a win and a half for a draw.
@@ -20,14 +20,14 @@ pub struct Meeting {
 
 /// Elo above the mean of the players that have games.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rating {
+pub(crate) struct Rating {
     pub elo: f64,
     /// Half the width of the 95% interval.
     pub margin: f64,
 }
 
 /// One rating for each of `players`; none for a player without games.
-pub fn bradley_terry(players: usize, meetings: &[Meeting]) -> Vec<Option<Rating>> {
+pub(crate) fn bradley_terry(players: usize, meetings: &[Meeting]) -> Vec<Option<Rating>> {
     let mut strengths = vec![0.0; players];
     let curvature = (1..).find_map(|round| {
         let (slope, curvature) = derivatives(&strengths, meetings);

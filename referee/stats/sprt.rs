@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::counts::{Counts, NELO_PER_DEVIATION, moments, scores};
-use crate::usage::Usage;
+use crate::support::usage::Usage;
 
 /// How often the test accepts the wrong hypothesis when the other is true.
 const ERROR_RATE: f64 = 0.05;
@@ -17,7 +17,7 @@ const WIDEST_BOUND: f64 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Model {
+pub(crate) enum Model {
     /// Elo scaled by the spread of the results, so that a test's length depends on its bounds alone
     Normalized,
     /// Plain Elo, from the score
@@ -25,7 +25,7 @@ pub enum Model {
 }
 
 #[derive(clap::Args)]
-pub struct SprtArgs {
+pub(crate) struct SprtArgs {
     /// Test whether the first player leads by ELO1 rather than by ELO0, with 5% error either way
     #[arg(long, num_args = 2, value_names = ["ELO0", "ELO1"], allow_negative_numbers = true)]
     #[arg(action = clap::ArgAction::Set)]
@@ -36,7 +36,7 @@ pub struct SprtArgs {
 }
 
 impl SprtArgs {
-    pub fn test(&self) -> Result<Option<Sprt>> {
+    pub(crate) fn test(&self) -> Result<Option<Sprt>> {
         let Some(&[elo0, elo1]) = self.sprt.as_deref() else { return Ok(None) };
         ensure!(
             -WIDEST_BOUND <= elo0 && elo0 < elo1 && elo1 <= WIDEST_BOUND,
@@ -49,14 +49,14 @@ impl SprtArgs {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sprt {
+pub(crate) struct Sprt {
     pub elo0: f64,
     pub elo1: f64,
     pub model: Model,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Decision {
+pub(crate) enum Decision {
     H0,
     H1,
     #[serde(rename = "undecided")]
@@ -70,7 +70,7 @@ impl Sprt {
     }
 
     /// The log-likelihood ratio of H1 to H0.
-    pub fn llr(&self, counts: &Counts) -> f64 {
+    pub(crate) fn llr(&self, counts: &Counts) -> f64 {
         if counts.samples() == 0 {
             return 0.0;
         }
@@ -85,7 +85,7 @@ impl Sprt {
         (0..seen.len()).map(|bin| seen[bin] * (h1[bin] / h0[bin]).ln()).sum()
     }
 
-    pub fn decide(llr: f64) -> Decision {
+    pub(crate) fn decide(llr: f64) -> Decision {
         match llr {
             llr if llr >= Sprt::threshold() => Decision::H1,
             llr if llr <= -Sprt::threshold() => Decision::H0,
@@ -94,7 +94,7 @@ impl Sprt {
     }
 
     /// One line on where the test stands.
-    pub fn describe(&self, llr: f64) -> String {
+    pub(crate) fn describe(&self, llr: f64) -> String {
         let verdict = match Sprt::decide(llr) {
             Decision::H0 => format!("H0 accepted: the lead is {} rather than {}", self.elo0, self.elo1),
             Decision::H1 => format!("H1 accepted: the lead is {} rather than {}", self.elo1, self.elo0),

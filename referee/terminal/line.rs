@@ -6,13 +6,15 @@ use anyhow::Result;
 use kalah::{Capture, IllegalMove, Position, Side};
 
 use crate::{
-    game::{self, Options},
-    record::{Reason, Record, Verdict},
-    seats::{Entrant, Fault},
+    game::{
+        self, Options,
+        record::{Reason, Record, Verdict},
+    },
+    seat::{Entrant, Fault},
 };
 
 #[derive(Clone, Copy)]
-pub struct Played {
+pub(crate) struct Played {
     pub before: Position,
     pub bowl: usize,
     pub after: Position,
@@ -22,7 +24,7 @@ pub struct Played {
 }
 
 #[derive(Clone)]
-pub struct Line {
+pub(crate) struct Line {
     start: Position,
     capture: Capture,
     moves: Vec<Played>,
@@ -33,12 +35,12 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn new(start: Position, capture: Capture) -> Line {
+    pub(crate) fn new(start: Position, capture: Capture) -> Line {
         Line { start, capture, moves: Vec::new(), at: 0, forfeit: None }
     }
 
     /// The game of a record that has been validated.
-    pub fn of_record(record: &Record) -> Result<Line> {
+    pub(crate) fn of_record(record: &Record) -> Result<Line> {
         let mut line = Line::new(record.start, record.capture);
         for (&bowl, &seconds) in record.moves.iter().zip(&record.move_cpu) {
             let cpu = Duration::try_from_secs_f64(seconds)?;
@@ -48,50 +50,50 @@ impl Line {
         Ok(line)
     }
 
-    pub fn start(&self) -> Position {
+    pub(crate) fn start(&self) -> Position {
         self.start
     }
 
-    pub fn capture(&self) -> Capture {
+    pub(crate) fn capture(&self) -> Capture {
         self.capture
     }
 
     /// The moves that lead to the present position.
-    pub fn standing(&self) -> &[Played] {
+    pub(crate) fn standing(&self) -> &[Played] {
         &self.moves[..self.at]
     }
 
     /// Those moves, and then the ones that were undone.
-    pub fn all(&self) -> &[Played] {
+    pub(crate) fn all(&self) -> &[Played] {
         &self.moves
     }
 
     /// The start, and the position after each of [`Line::all`]. None comes twice.
-    pub fn positions(&self) -> impl Iterator<Item = Position> {
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
         [self.start].into_iter().chain(self.moves.iter().map(|played| played.after))
     }
 
-    pub fn position(&self) -> Position {
+    pub(crate) fn position(&self) -> Position {
         self.standing().last().map_or(self.start, |played| played.after)
     }
 
-    pub fn has_moved(&self, side: Side) -> bool {
+    pub(crate) fn has_moved(&self, side: Side) -> bool {
         self.standing().iter().any(|played| played.before.mover() == side)
     }
 
     /// The stones in each bowl at the start, unless the game began in some other position.
-    pub fn starting_stones(&self) -> Option<u32> {
+    pub(crate) fn starting_stones(&self) -> Option<u32> {
         let stones = self.start.counts()[0];
         (Position::start(self.start.bowls(), stones) == Ok(self.start)).then_some(stones)
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
         let forfeit = self.forfeit.clone().filter(|_| self.at == self.moves.len());
         forfeit.or_else(|| self.position().is_over().then(|| Verdict::by_score(&self.position())))
     }
 
     /// Makes a move. The undone moves go, unless it is the first of them.
-    pub fn play(&mut self, bowl: usize, cpu: Duration, time: Duration) -> Result<(), IllegalMove> {
+    pub(crate) fn play(&mut self, bowl: usize, cpu: Duration, time: Duration) -> Result<(), IllegalMove> {
         let before = self.position();
         let played = Played { before, bowl, after: before.play(bowl, self.capture)?, cpu, time };
         match self.moves.get_mut(self.at) {
@@ -104,34 +106,34 @@ impl Line {
     }
 
     /// Ends the game here, against `side`.
-    pub fn forfeit(&mut self, side: Side, fault: &Fault, entrants: [&Entrant; 2]) {
+    pub(crate) fn forfeit(&mut self, side: Side, fault: &Fault, entrants: [&Entrant; 2]) {
         self.moves.truncate(self.at);
         self.forfeit = Some(game::forfeit(&self.record(entrants), side, fault));
     }
 
     /// Lets the game go on after a forfeit.
-    pub fn pardon(&mut self) {
+    pub(crate) fn pardon(&mut self) {
         self.forfeit = None;
     }
 
     /// Lets the first `at` moves stand.
-    pub fn go_to(&mut self, at: usize) {
+    pub(crate) fn go_to(&mut self, at: usize) {
         self.at = at.min(self.moves.len());
     }
 
     /// Where undo leads: the last move that a person made.
-    pub fn earlier_turn(&self, is_person: impl Fn(Side) -> bool) -> Option<usize> {
+    pub(crate) fn earlier_turn(&self, is_person: impl Fn(Side) -> bool) -> Option<usize> {
         self.standing().iter().rposition(|played| is_person(played.before.mover()))
     }
 
     /// Where redo leads: a person's next turn, or else the last move made.
-    pub fn later_turn(&self, is_person: impl Fn(Side) -> bool) -> Option<usize> {
+    pub(crate) fn later_turn(&self, is_person: impl Fn(Side) -> bool) -> Option<usize> {
         let last = self.moves.len();
         (self.at + 1..=last).find(|&at| at == last || is_person(self.moves[at].before.mover()))
     }
 
     /// The record of the moves that stand.
-    pub fn record(&self, entrants: [&Entrant; 2]) -> Record {
+    pub(crate) fn record(&self, entrants: [&Entrant; 2]) -> Record {
         let mut record = Record::new(self.start, self.capture, entrants);
         for played in self.standing() {
             record.push(played.before.mover(), played.bowl, played.cpu);
@@ -140,7 +142,7 @@ impl Line {
     }
 
     /// As [`Line::record`], with the limits that programs played under.
-    pub fn record_under(&self, options: &Options, entrants: [&Entrant; 2]) -> Result<Record> {
+    pub(crate) fn record_under(&self, options: &Options, entrants: [&Entrant; 2]) -> Result<Record> {
         Ok(Record { limits: game::new_record(options, entrants)?.limits, ..self.record(entrants) })
     }
 }

@@ -12,7 +12,10 @@ use anyhow::Result;
 use kalah::{Position, Side};
 
 use super::line::Line;
-use crate::seats::{Entrant, Fault, Meter, Options, Seat, Turn};
+use crate::{
+    process::Meter,
+    seat::{Entrant, Fault, Options, Seat, Turn},
+};
 
 const PROBE_SILENCE_SECONDS: f64 = 0.5;
 const PROBE_TIME: Duration = Duration::from_secs(5);
@@ -20,23 +23,23 @@ const PROBE_TIME: Duration = Duration::from_secs(5);
 const LEAST_BUDGET_SECONDS: f64 = 1.0;
 
 /// An entrant, and what has been found out about it.
-pub struct Contender {
+pub(crate) struct Contender {
     pub entrant: Entrant,
     reads_position: OnceLock<bool>,
 }
 
 impl Contender {
-    pub fn new(entrant: Entrant) -> Arc<Contender> {
+    pub(crate) fn new(entrant: Entrant) -> Arc<Contender> {
         let reads_position = if entrant.program().is_some() { OnceLock::new() } else { true.into() };
         Arc::new(Contender { entrant, reads_position })
     }
 
-    pub fn is_known_to_read_position(&self) -> bool {
+    pub(crate) fn is_known_to_read_position(&self) -> bool {
         self.reads_position.get() == Some(&true)
     }
 
     /// Whether it can begin in any position. The first call runs a program to find out.
-    pub fn reads_position(&self, options: &Options) -> bool {
+    pub(crate) fn reads_position(&self, options: &Options) -> bool {
         *self.reads_position.get_or_init(|| self.moves_first_as_max(options).unwrap_or(false))
     }
 
@@ -62,7 +65,7 @@ impl Contender {
 }
 
 #[derive(Clone)]
-pub enum Answer {
+pub(crate) enum Answer {
     Move {
         bowl: usize,
         cpu: Duration,
@@ -75,7 +78,7 @@ pub enum Answer {
     Cancelled,
 }
 
-pub struct Machine {
+pub(crate) struct Machine {
     contender: Arc<Contender>,
     side: Side,
     options: Options,
@@ -93,12 +96,17 @@ struct Sitting {
 
 impl Machine {
     /// It serves one start and one capture rule, and starts its player when first asked.
-    pub fn new(contender: Arc<Contender>, side: Side, options: Options) -> Machine {
+    pub(crate) fn new(contender: Arc<Contender>, side: Side, options: Options) -> Machine {
         Machine { contender, side, options, sitting: None }
     }
 
     /// Its move in the present position of `line`.
-    pub fn choose(&mut self, line: &Line, opponent: &Entrant, cancel: &Arc<AtomicBool>) -> Result<Answer> {
+    pub(crate) fn choose(
+        &mut self,
+        line: &Line,
+        opponent: &Entrant,
+        cancel: &Arc<AtomicBool>,
+    ) -> Result<Answer> {
         let present = line.position();
         if let Some((_, answer)) =
             self.sitting.iter().flat_map(|run| &run.last).find(|last| last.0 == present)
@@ -155,7 +163,7 @@ impl Machine {
     }
 
     /// Ends the run after telling it the last moves. It gives the meter, and any limit that was passed late.
-    pub fn finish(&mut self, line: &Line) -> Result<(Option<Meter>, Option<Fault>)> {
+    pub(crate) fn finish(&mut self, line: &Line) -> Result<(Option<Meter>, Option<Fault>)> {
         let Some(mut sitting) = self.sitting.take() else { return Ok((None, None)) };
         let untold = sitting.moves_known(line).map_or(&[][..], |known| &line.standing()[known..]);
         for played in untold.iter().take_while(|played| played.before.mover() != self.side) {

@@ -14,23 +14,24 @@ use std::{
 
 use anyhow::{Result, bail};
 use kalah::{Query, Settings, Side, Solver, Worth};
-pub use line::Line;
-pub use machine::{Answer, Contender, Machine};
+pub(crate) use line::Line;
+pub(crate) use machine::{Answer, Contender, Machine};
 use order::{HELP, Input, Order};
 use screen::Screen;
 
 use crate::{
-    game::Options,
-    record::{Reason, Record},
-    seats::{Entrant, Kind},
-    text,
-    usage::Usage,
+    game::{
+        Options,
+        record::{Reason, Record},
+    },
+    seat::{Entrant, Kind},
+    support::{text, usage::Usage},
 };
 
 const HINT_CPU: Duration = Duration::from_secs(5);
 
 /// Plays a game in which one side or both are people. After `quit` the record has no verdict.
-pub fn play(options: &Options, entrants: [&Entrant; 2]) -> Result<Record> {
+pub(crate) fn play(options: &Options, entrants: [&Entrant; 2]) -> Result<Record> {
     let machine = |side: Side| {
         let entrant = entrants[side.index()];
         (entrant.kind != Kind::Human)

@@ -2,15 +2,15 @@
 
 use std::{env, io::BufRead, mem, path::PathBuf};
 
-use crate::{encoding, text};
+use crate::support::{encoding, text};
 
-pub const HELP: &str = "Type a bowl's number, or hint, undo, redo, save [FILE], board, help or quit.";
+pub(crate) const HELP: &str = "Type a bowl's number, or hint, undo, redo, save [FILE], board, help or quit.";
 const LONGEST_LINE: usize = 4096;
 const NEWLINE: u16 = b'\n' as u16;
 const RETURN: u16 = b'\r' as u16;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Order {
+pub(crate) enum Order {
     Sow(usize),
     Hint,
     Undo,
@@ -25,7 +25,7 @@ pub enum Order {
 }
 
 /// A keyboard, or a file piped in as any system saves it.
-pub struct Input<R> {
+pub(crate) struct Input<R> {
     source: R,
     /// The byte order mark of UTF-16, or else empty. It is known once reading has begun.
     mark: Option<&'static [u8]>,
@@ -33,12 +33,12 @@ pub struct Input<R> {
 }
 
 impl<R: BufRead> Input<R> {
-    pub fn new(source: R) -> Input<R> {
+    pub(crate) fn new(source: R) -> Input<R> {
         Input { source, mark: None, after_return: false }
     }
 
     /// The next line; none at the end of the input, or at its loss.
-    pub fn read(&mut self) -> Option<Order> {
+    pub(crate) fn read(&mut self) -> Option<Order> {
         let waiting = self.source.fill_buf().ok().filter(|waiting| !waiting.is_empty())?;
         let mark = *self.mark.get_or_insert(match waiting {
             [0xff, 0xfe, ..] => &[0xff, 0xfe],

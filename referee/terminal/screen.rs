@@ -10,26 +10,29 @@ use kalah::{Capture, Change, Position, Side};
 
 use super::line::Played;
 
-pub struct Screen {
+pub(crate) struct Screen {
     coloured: bool,
     pub names: [String; 2],
 }
 
 impl Screen {
-    pub fn new(names: [String; 2]) -> Screen {
+    pub(crate) fn new(names: [String; 2]) -> Screen {
         let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
             || env::var_os("TERM").is_none_or(|term| term == "dumb");
         Screen { coloured: io::stderr().is_terminal() && !refused, names }
     }
 
     /// With stderr closed the game goes on unseen.
-    pub fn say(&self, words: impl Display) {
+    pub(crate) fn say(&self, words: impl Display) {
         let _ = writeln!(io::stderr(), "{words}");
     }
 
-    pub fn prompt(&self, position: &Position) {
-        let words =
-            format!("{} to move ({})>", position.mover(), crate::text::spaced(&position.legal_moves()));
+    pub(crate) fn prompt(&self, position: &Position) {
+        let words = format!(
+            "{} to move ({})>",
+            position.mover(),
+            crate::support::text::spaced(&position.legal_moves())
+        );
         let _ = write!(io::stderr(), "{} ", self.tinted(position.mover(), &words));
     }
 
@@ -39,7 +42,7 @@ impl Screen {
     }
 
     /// The board in ASCII: MAX above, MIN below, and each bowl's number outside it.
-    pub fn show(&self, position: &Position) {
+    pub(crate) fn show(&self, position: &Position) {
         let counts = position.counts();
         let row = |side: Side, cell: &dyn Fn(usize) -> String| {
             let mut cells: Vec<String> = position.bowls_of(side).map(cell).collect();
@@ -68,7 +71,7 @@ impl Screen {
         self.say(format!("\n{}\n", lines.join("\n")));
     }
 
-    pub fn narrate(&self, number: usize, played: &Played, capture: Capture) {
+    pub(crate) fn narrate(&self, number: usize, played: &Played, capture: Capture) {
         let mover = played.before.mover();
         let mut words = format!("{number}. {} plays {}", self.tinted(mover, &mover.to_string()), played.bowl);
         for step in played.before.steps(played.bowl, capture).unwrap_or_default() {

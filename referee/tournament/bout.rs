@@ -11,14 +11,16 @@ use super::{
     schedule::Fixture,
 };
 use crate::{
-    game::{self, Options, Watcher},
-    record::{self, Pair, Reason, Record, Verdict, Winner},
-    seats::{Entrant, Kind},
-    text,
+    game::{
+        self, Options, Watcher,
+        record::{self, Pair, Reason, Record, Verdict, Winner},
+    },
+    seat::{Entrant, Kind},
+    support::text,
 };
 
 /// The record has no verdict if the game was called off.
-pub fn play(manifest: &Manifest, fixture: &Fixture, called_off: &AtomicBool) -> Result<Record> {
+pub(crate) fn play(manifest: &Manifest, fixture: &Fixture, called_off: &AtomicBool) -> Result<Record> {
     let players = fixture.seats.map(|player| &manifest.players[player]);
     let entrants = players.map(|player| Entrant { name: player.name.clone(), kind: player.kind.clone() });
     let log_folder = format!("{}-{}-{}", players[0].file_name(), players[1].file_name(), fixture.id);

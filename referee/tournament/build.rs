@@ -10,39 +10,44 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{
-    concurrency::share_out, files::replace_file, manifest::Player, progress::Progress, roster::Candidate,
-    say, tree,
-};
+use super::{manifest::Player, roster::Candidate};
 use crate::{
-    seats::{self, Kind},
-    text,
-    usage::Usage,
+    process::run_build,
+    seat::Kind,
+    submission::tree,
+    support::{
+        files::replace_file,
+        progress::{Progress, say},
+        seconds::parse_seconds,
+        text,
+        usage::Usage,
+        work_queue::share_out,
+    },
 };
 
 const LOG_LINES_SHOWN: usize = 6;
 
 #[derive(clap::Args)]
-pub struct BuildArgs {
+pub(crate) struct BuildArgs {
     /// Build each player that has a folder, in a copy of it; split as a shell would, but not run by one
     #[arg(long, value_name = "COMMAND")]
     pub build: Option<String>,
     /// How long one build may take, by the wall clock
-    #[arg(long, value_name = "SECONDS", default_value_t = 300.0, value_parser = seats::parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 300.0, value_parser = parse_seconds)]
     pub build_time: f64,
 }
 
 impl BuildArgs {
-    pub fn command(&self) -> Result<Option<Vec<String>>> {
+    pub(crate) fn command(&self) -> Result<Option<Vec<String>>> {
         Ok(self.build.as_deref().map(words).transpose()?.filter(|words| !words.is_empty()))
     }
 }
 
-pub fn words(command: &str) -> Result<Vec<String>> {
+pub(crate) fn words(command: &str) -> Result<Vec<String>> {
     shlex::split(command).context(Usage::new(format!("a quote is left open in {command:?}")))
 }
 
-pub struct Builder<'a> {
+pub(crate) struct Builder<'a> {
     pub run_folder: &'a Path,
     pub seconds: f64,
     pub sandbox: bool,
@@ -51,12 +56,12 @@ pub struct Builder<'a> {
     pub retry: bool,
 }
 
-pub fn builds_folder(run_folder: &Path) -> PathBuf {
+pub(crate) fn builds_folder(run_folder: &Path) -> PathBuf {
     run_folder.join("builds")
 }
 
 impl Builder<'_> {
-    pub fn prepare(&self, candidates: Vec<Candidate>) -> Result<Vec<Player>> {
+    pub(crate) fn prepare(&self, candidates: Vec<Candidate>) -> Result<Vec<Player>> {
         let failures = self.build_all(&candidates)?;
         let finish = |Candidate { mut player, build, .. }| {
             if let (Kind::Program(program), None) = (&mut player.kind, &player.failure) {
@@ -111,7 +116,7 @@ impl Builder<'_> {
         // A program or object file that came with the source may be another machine's, or have another
         // `#define`; -B has make pay it no heed.
         let command = [&["env".to_owned(), "MAKEFLAGS=B".to_owned()], command].concat();
-        let build = seats::run_build(&command, copy, Duration::from_secs_f64(self.seconds), self.sandbox)?;
+        let build = run_build(&command, copy, Duration::from_secs_f64(self.seconds), self.sandbox)?;
         replace_file(&log, build.log.as_bytes())?;
         let failure = build.failure.map(|why| {
             let lines: Vec<&str> = build.log.lines().collect();

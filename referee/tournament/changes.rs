@@ -2,14 +2,14 @@
 
 use anyhow::{Result, ensure};
 
-use super::{
-    manifest::{Manifest, Match, Player, Role},
-    say,
+use super::manifest::{Manifest, Match, Player, Role};
+use crate::{
+    game::Options,
+    support::{progress::say, text, usage::Usage},
 };
-use crate::{game::Options, text, usage::Usage};
 
 /// The options that decide a game. Their values are part of its id, so they must keep their form and order.
-pub fn rules_of(game: &Options) -> [(&'static str, String); 9] {
+pub(crate) fn rules_of(game: &Options) -> [(&'static str, String); 9] {
     [
         ("bowls", game.bowls.to_string()),
         ("stones", game.stones.to_string()),
@@ -25,7 +25,7 @@ pub fn rules_of(game: &Options) -> [(&'static str, String); 9] {
 
 /// Carries what `old` has settled over to `new`. Changed rules are refused, and changed players are too
 /// unless `update` is set.
-pub fn carry_over(old: &Manifest, new: &mut Manifest, update: bool) -> Result<()> {
+pub(crate) fn carry_over(old: &Manifest, new: &mut Manifest, update: bool) -> Result<()> {
     ensure!(!old.plan.tuning, Usage::new("that folder is `referee tune`'s; choose another with --out"));
     let fixed = |manifest: &Manifest| {
         let plan =

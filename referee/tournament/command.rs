@@ -14,11 +14,16 @@ use super::{
     manifest::{Format, Manifest, Plan, Role},
     roster::{self, Roster},
     run::{Lock, Run, read_manifest},
-    say,
     schedule::MOST_ROUNDS,
     slurm::{self, Cluster},
 };
-use crate::{game, report, seats, stats::SprtArgs, text, usage::Usage};
+use crate::{
+    game,
+    process::check_sandbox,
+    report,
+    stats::SprtArgs,
+    support::{progress::say, text, usage::Usage},
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +37,7 @@ const ROUNDS_OF_A_TEST: u32 = 1000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(crate) struct Args {
     /// Players, folders of players, or TOML files that list them
     #[arg(value_name = "PLAYER|DIR|FILE.toml", required = true)]
     players: Vec<String>,
@@ -81,7 +86,7 @@ pub struct Args {
     game: game::Options,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let folder = std::path::absolute(&args.out).context(Usage::new("--out names no folder"))?;
     let roster = args.roster()?;
     let players = roster.candidates.iter().map(|candidate| candidate.player.clone()).collect();
@@ -94,7 +99,7 @@ pub fn run(args: Args) -> Result<()> {
     let threads = args.concurrency.here(&args.game);
     let venue = args.venue(threads)?;
     if roster.has_class {
-        roster::class::warn_unless_sandboxed(args.game.sandbox);
+        crate::submission::class::warn_unless_sandboxed(args.game.sandbox);
     }
 
     let _lock = (!args.dry_run).then(|| Lock::take(&folder)).transpose()?;
@@ -124,10 +129,10 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The options, if they make a game on this machine, in a form that holds from any working folder.
-pub fn checked(game: &game::Options) -> Result<game::Options> {
+pub(crate) fn checked(game: &game::Options) -> Result<game::Options> {
     game.start()?;
     if game.sandbox {
-        seats::check_sandbox()?;
+        check_sandbox()?;
     }
     Ok(game::Options { logs: game.logs.as_ref().map(std::path::absolute).transpose()?, ..game.clone() })
 }

@@ -9,14 +9,14 @@ use super::{
     trial::Trial,
 };
 
-pub struct Cost {
+pub(crate) struct Cost {
     pub games: u64,
     /// If every program spends its whole budget.
     pub cpu_seconds: f64,
 }
 
 impl Cost {
-    pub fn of(run: &Run) -> Cost {
+    pub(crate) fn of(run: &Run) -> Cost {
         let manifest = &run.manifest;
         let rounds = 1..=Trial::rounds_that_count(Trial::of(run).as_ref(), manifest);
         let matches: Vec<Match> =
@@ -34,7 +34,7 @@ impl Cost {
         }
     }
 
-    pub fn of_games(manifest: &Manifest, fixtures: &[Fixture]) -> Cost {
+    pub(crate) fn of_games(manifest: &Manifest, fixtures: &[Fixture]) -> Cost {
         let seats = fixtures.iter().flat_map(|fixture| fixture.seats);
         let programs = seats.filter(|&player| manifest.players[player].is_program()).count();
         Cost { games: fixtures.len() as u64, cpu_seconds: programs as f64 * manifest.game.budget }

@@ -6,14 +6,15 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 use super::{
-    cost::Cost, local::Machine, manifest::Format, openings, progress::Progress, run::Run, schedule::Fixture,
-    slurm::Cluster, swiss, trial::Trial,
+    cost::Cost, local::Machine, manifest::Format, openings, run::Run, schedule::Fixture, slurm::Cluster,
+    swiss, trial::Trial,
 };
+use crate::support::progress::Progress;
 
 /// Is shown the run as its games come in, and may call off those not yet begun.
-pub type Watch<'a> = dyn FnMut(&Run) -> ControlFlow<()> + 'a;
+pub(crate) type Watch<'a> = dyn FnMut(&Run) -> ControlFlow<()> + 'a;
 
-pub enum Venue {
+pub(crate) enum Venue {
     Local(Machine),
     Slurm(Cluster),
 }
@@ -35,7 +36,7 @@ impl Venue {
     }
 }
 
-pub fn complete(run: &mut Run, venue: &Venue) -> Result<()> {
+pub(crate) fn complete(run: &mut Run, venue: &Venue) -> Result<()> {
     let games = Cost::of(run).games.saturating_sub(run.unplayed(&run.manifest.exams()).len() as u64);
     let (progress, on_file) = (Progress::new(games, "games"), run.games.len());
     let mut trial = Trial::of(run);
@@ -64,7 +65,7 @@ pub fn complete(run: &mut Run, venue: &Venue) -> Result<()> {
     play_all(run, venue, &run.unplayed(&run.manifest.exams()))
 }
 
-pub fn play_all(run: &mut Run, venue: &Venue, fixtures: &[Fixture]) -> Result<()> {
+pub(crate) fn play_all(run: &mut Run, venue: &Venue, fixtures: &[Fixture]) -> Result<()> {
     let (progress, on_file) = (Progress::new(fixtures.len() as u64, "games"), run.games.len());
     venue.play(run, fixtures, &mut |run| {
         progress.set((run.games.len() - on_file) as u64);

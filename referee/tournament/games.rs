@@ -13,22 +13,22 @@ use serde::{Deserialize, Serialize};
 
 use super::{journal::Reader, schedule::GameId};
 use crate::{
-    record::{Reason, Record},
-    text,
+    game::record::{Reason, Record},
+    support::text,
 };
 
 /// How much of a verdict's words is kept in memory and shown in reports.
-pub const DETAIL_CHARACTERS: usize = 1000;
+pub(crate) const DETAIL_CHARACTERS: usize = 1000;
 
 /// A line of `RUN/games/*.jsonl`.
 #[derive(Serialize, Deserialize)]
-pub struct Finished {
+pub(crate) struct Finished {
     pub id: GameId,
     pub round: u32,
     pub record: Record,
 }
 
-pub struct Game {
+pub(crate) struct Game {
     pub start: Position,
     pub moves: Box<[u8]>,
     /// MIN's, with a forfeit counted as all the stones.
@@ -38,23 +38,23 @@ pub struct Game {
     capture: Capture,
 }
 
-pub struct Forfeit {
+pub(crate) struct Forfeit {
     pub reason: Reason,
     pub detail: Arc<str>,
     by: [bool; 2],
 }
 
 impl Game {
-    pub fn margin_of(&self, side: Side) -> i32 {
+    pub(crate) fn margin_of(&self, side: Side) -> i32 {
         if side == Side::Min { self.margin } else { -self.margin }
     }
 
-    pub fn forfeit_by(&self, side: Side) -> Option<&Forfeit> {
+    pub(crate) fn forfeit_by(&self, side: Side) -> Option<&Forfeit> {
         self.forfeit.as_ref().filter(|forfeit| forfeit.by[side.index()])
     }
 
     /// The start, and the position after each move.
-    pub fn positions(&self) -> Vec<Position> {
+    pub(crate) fn positions(&self) -> Vec<Position> {
         let after = self.moves.iter().scan(self.start, |position, &bowl| {
             *position = position.play(bowl.into(), self.capture).expect("the moves were checked when read");
             Some(*position)
@@ -63,13 +63,13 @@ impl Game {
     }
 
     /// Equal for games that went the very same way.
-    pub fn course(&self) -> u64 {
+    pub(crate) fn course(&self) -> u64 {
         BuildHasherDefault::<DefaultHasher>::default().hash_one((self.start, &self.moves, self.margin))
     }
 }
 
 #[derive(Default)]
-pub struct Games {
+pub(crate) struct Games {
     by_id: HashMap<GameId, Game>,
     /// A broken player fails the same way in most of its games.
     details: HashSet<Arc<str>>,
@@ -77,15 +77,15 @@ pub struct Games {
 }
 
 impl Games {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.by_id.len()
     }
 
-    pub fn get(&self, id: GameId) -> Option<&Game> {
+    pub(crate) fn get(&self, id: GameId) -> Option<&Game> {
         self.by_id.get(&id)
     }
 
-    pub fn read(&mut self, folder: &Path, writer: &str) -> Result<()> {
+    pub(crate) fn read(&mut self, folder: &Path, writer: &str) -> Result<()> {
         let mut reader = std::mem::take(&mut self.reader);
         let outcome = reader.read(folder, writer, |finished| self.add(&finished));
         self.reader = reader;
@@ -93,7 +93,7 @@ impl Games {
     }
 
     /// Says whether it is a sound, finished game. Of two with one id, the first stands.
-    pub fn add(&mut self, Finished { id, record, .. }: &Finished) -> bool {
+    pub(crate) fn add(&mut self, Finished { id, record, .. }: &Finished) -> bool {
         let (Some(verdict), Ok(_)) = (&record.verdict, record.replay()) else { return false };
         let forfeit = (verdict.reason != Reason::Score).then(|| {
             let detail: Arc<str> = text::shorten(&verdict.detail, DETAIL_CHARACTERS).into();

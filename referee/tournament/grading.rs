@@ -6,17 +6,19 @@ use super::{
     build::builds_folder,
     cost::Cost,
     director::{self, Venue},
-    fingerprint,
     local::Machine,
     manifest::Role,
     panel,
     run::Run,
-    say, slurm,
+    slurm,
 };
-use crate::{seats::Kind, usage::Usage};
+use crate::{
+    seat::Kind,
+    support::{progress::say, usage::Usage},
+};
 
 /// Plays whatever games against the panel are missing. The caller holds the run's lock.
-pub fn play_panel(run: &mut Run, concurrency: usize) -> Result<()> {
+pub(crate) fn play_panel(run: &mut Run, concurrency: usize) -> Result<()> {
     slurm::wait_for_earlier_job(&run.folder)?;
     run.read_games("")?;
     if run.manifest.in_role(Role::Examiner).is_empty() {
@@ -32,8 +34,7 @@ pub fn play_panel(run: &mut Run, concurrency: usize) -> Result<()> {
             .folder
             .as_ref()
             .is_some_and(|folder| folder.ends_with(builds_folder("".as_ref()).join(&player.fingerprint)));
-        let is_unchanged =
-            || fingerprint::of_player(&player.kind, None).is_ok_and(|now| now == player.fingerprint);
+        let is_unchanged = || player.kind.fingerprint(None).is_ok_and(|now| now == player.fingerprint);
         ensure!(
             is_built || player.failure.is_some() || is_unchanged(),
             Usage::new(format!(

@@ -11,15 +11,15 @@ use std::{
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{
+use super::manifest::VERSION;
+use crate::support::{
     files::{sync_folder, unique_name},
-    manifest::VERSION,
+    usage::Usage,
 };
-use crate::usage::Usage;
 
 const LONGEST_LINE: u64 = 1 << 20;
 
-pub struct Journal {
+pub(crate) struct Journal {
     path: PathBuf,
     file: Option<File>,
     unsaved: Vec<u8>,
@@ -34,7 +34,7 @@ struct Versioned<T> {
 
 impl Journal {
     /// The file is made in `folder` when there is first something to save.
-    pub fn new(folder: &Path, writer: &str) -> Journal {
+    pub(crate) fn new(folder: &Path, writer: &str) -> Journal {
         Journal {
             path: folder.join(format!("{}-{writer}.jsonl", unique_name())),
             file: None,
@@ -42,14 +42,14 @@ impl Journal {
         }
     }
 
-    pub fn add(&mut self, entry: &impl Serialize) -> Result<()> {
+    pub(crate) fn add(&mut self, entry: &impl Serialize) -> Result<()> {
         serde_json::to_writer(&mut self.unsaved, &Versioned { version: VERSION, entry })?;
         self.unsaved.push(b'\n');
         Ok(())
     }
 
     /// Returns once all that was added is on the disk. After an error the journal must not be used again.
-    pub fn save(&mut self) -> Result<()> {
+    pub(crate) fn save(&mut self) -> Result<()> {
         if self.unsaved.is_empty() {
             return Ok(());
         }
@@ -79,7 +79,7 @@ impl Journal {
 
 /// Reads journals, and on a later call only what they have gained.
 #[derive(Default)]
-pub struct Reader {
+pub(crate) struct Reader {
     places: HashMap<PathBuf, Place>,
 }
 
@@ -94,7 +94,7 @@ impl Reader {
     /// Reads the journals in `folder` whose writer's name starts with `writer`, the oldest first. `take` says
     /// whether an entry makes sense, and may be given one twice. A torn last line is passed over in silence,
     /// and other damage with a warning.
-    pub fn read<T: DeserializeOwned>(
+    pub(crate) fn read<T: DeserializeOwned>(
         &mut self,
         folder: &Path,
         writer: &str,
@@ -157,7 +157,9 @@ fn read_on<T: DeserializeOwned>(
     }
     if let Some(first) = damaged.first() {
         let (count, path) = (damaged.len(), path.display());
-        super::say(&format!("warning: passing over damaged lines in {path}: {count}, from line {first} on"));
+        crate::support::progress::say(&format!(
+            "warning: passing over damaged lines in {path}: {count}, from line {first} on"
+        ));
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use anyhow::Result;
 use super::{
     bout, director::Watch, games::Finished, journal::Journal, manifest::Manifest, run::Run, schedule::Fixture,
 };
-use crate::record::{Reason, Record};
+use crate::game::record::{Reason, Record};
 
 /// How many finished games may wait for the disk.
 const QUEUE: usize = 64;
@@ -22,22 +22,22 @@ const QUEUE: usize = 64;
 /// worker does. A crash is believed only by a worker that is still alive this much later.
 const CANCELLATION_LAG: Duration = Duration::from_secs(2);
 
-pub struct Machine {
+pub(crate) struct Machine {
     pub concurrency: usize,
     writer: String,
     doubt_crashes_for: Duration,
 }
 
 impl Machine {
-    pub fn new(concurrency: usize) -> Machine {
+    pub(crate) fn new(concurrency: usize) -> Machine {
         Machine { concurrency, writer: "local".to_owned(), doubt_crashes_for: Duration::ZERO }
     }
 
-    pub fn of_task(concurrency: usize, writer: &str) -> Machine {
+    pub(crate) fn of_task(concurrency: usize, writer: &str) -> Machine {
         Machine { concurrency, writer: writer.to_owned(), doubt_crashes_for: CANCELLATION_LAG }
     }
 
-    pub fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
+    pub(crate) fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
         let manifest = run.manifest.clone();
         let (next, called_off) = (AtomicUsize::new(0), AtomicBool::new(false));
         let (sender, receiver) = mpsc::sync_channel(QUEUE);

@@ -3,13 +3,13 @@
 use kalah::Position;
 use serde::{Deserialize, Serialize};
 
-use crate::{game, seats::Kind, stats::Sprt};
+use crate::{game, seat::Kind, stats::Sprt};
 
 /// Of the manifest, of the lines of games, and of the way that a game's id is made.
-pub const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Manifest {
+pub(crate) struct Manifest {
     pub version: u32,
     pub game: game::Options,
     pub plan: Plan,
@@ -21,7 +21,7 @@ pub struct Manifest {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Plan {
+pub(crate) struct Plan {
     pub format: Format,
     pub rounds: u32,
     pub openings: bool,
@@ -32,7 +32,7 @@ pub struct Plan {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Format {
+pub(crate) enum Format {
     /// Everyone meets everyone in each round
     RoundRobin,
     /// The first player meets all the others; or, with --against, every player meets those opponents
@@ -42,7 +42,7 @@ pub enum Format {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Player {
+pub(crate) struct Player {
     pub name: String,
     pub role: Role,
     pub kind: Kind,
@@ -58,7 +58,7 @@ pub struct Player {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Role {
+pub(crate) enum Role {
     Entrant,
     /// Named by `--against`: it meets the entrants only.
     Opponent,
@@ -68,7 +68,7 @@ pub enum Role {
 
 /// Two games with the sides swapped.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Match {
+pub(crate) struct Match {
     /// Indices into the manifest's players.
     pub players: [usize; 2],
     /// Counted from 1.
@@ -78,16 +78,16 @@ pub struct Match {
 }
 
 impl Manifest {
-    pub fn new(game: game::Options, plan: Plan, players: Vec<Player>) -> Manifest {
+    pub(crate) fn new(game: game::Options, plan: Plan, players: Vec<Player>) -> Manifest {
         Manifest { version: VERSION, game, plan, players, openings: Vec::new(), swiss: Vec::new() }
     }
 
-    pub fn in_role(&self, role: Role) -> Vec<usize> {
+    pub(crate) fn in_role(&self, role: Role) -> Vec<usize> {
         (0..self.players.len()).filter(|&player| self.players[player].role == role).collect()
     }
 
     /// Whether nothing refers to a player or a round that cannot be, as it may after an edit by hand.
-    pub fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let is_sound = |pairing: &Match| {
             pairing.round >= 1 && pairing.players.iter().all(|&player| player < self.players.len())
         };
@@ -98,19 +98,19 @@ impl Manifest {
 }
 
 impl Match {
-    pub fn counts_for(&self) -> impl Iterator<Item = usize> + use<> {
+    pub(crate) fn counts_for(&self) -> impl Iterator<Item = usize> + use<> {
         self.players.into_iter().take(if self.one_sided { 1 } else { 2 })
     }
 }
 
 impl Player {
     /// Its name, as far as that is safe in the name of a file.
-    pub fn file_name(&self) -> String {
+    pub(crate) fn file_name(&self) -> String {
         let plain = |c: char| if c.is_alphanumeric() { c } else { '_' };
         self.name.chars().take(24).map(plain).collect()
     }
 
-    pub fn is_program(&self) -> bool {
+    pub(crate) fn is_program(&self) -> bool {
         matches!(self.kind, Kind::Program(_))
     }
 }

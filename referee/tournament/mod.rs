@@ -11,8 +11,6 @@ mod command;
 mod concurrency;
 mod cost;
 mod director;
-mod files;
-mod fingerprint;
 mod games;
 mod grading;
 mod journal;
@@ -20,29 +18,25 @@ mod local;
 mod manifest;
 mod openings;
 mod panel;
-mod progress;
 mod roster;
 mod run;
 mod schedule;
 mod slurm;
 mod swiss;
 mod tally;
-mod tree;
 mod trial;
 
-pub use self::{
+pub(crate) use self::{
     build::{BuildArgs, Builder, words},
     command::{Args, checked, run},
-    concurrency::{Concurrency, share_out},
+    concurrency::Concurrency,
     cost::Cost,
-    files::replace_file,
     games::Game,
     grading::play_panel,
     journal::{Journal, Reader},
     local::Machine,
     manifest::{Format, Manifest, Match, Plan, Role},
-    progress::{Progress, say},
-    roster::{Candidate, Roster, class, program},
+    roster::{Candidate, Roster, program},
     run::{Lock, Run, read_manifest},
     schedule::Fixture,
     slurm::worker::{Args as WorkerArgs, run as work},

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Context, Result};
 use kalah::{Capture, Position, Query, Settings, Side, Solver};
 
-use super::{manifest::Manifest, progress::Progress};
-use crate::usage::Usage;
+use super::manifest::Manifest;
+use crate::support::{progress::Progress, usage::Usage};
 
 /// The largest lead, in stones, that counts as balanced.
 const CLOSE: i32 = 2;
@@ -21,7 +21,7 @@ const DEPTH: u32 = 10;
 const SEARCH_MIB: usize = 16;
 
 /// Gives each round up to `last` its opening, and says whether any was new.
-pub fn extend(manifest: &mut Manifest, last: u32) -> Result<bool> {
+pub(crate) fn extend(manifest: &mut Manifest, last: u32) -> Result<bool> {
     let known = manifest.openings.len() as u32;
     if !manifest.plan.openings || known >= last {
         return Ok(false);

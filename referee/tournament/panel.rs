@@ -8,11 +8,8 @@ use std::time::Duration;
 use kalah::{Capture, Opponent, Position};
 use rustix::time::{ClockId, clock_gettime};
 
-use super::{
-    fingerprint::digest,
-    manifest::{Player, Role},
-};
-use crate::seats::Kind;
+use super::manifest::{Player, Role};
+use crate::{seat::Kind, submission::fingerprint::digest};
 
 /// `level:10` is left out, since it costs many times what all the others do.
 const MEMBERS: [Opponent; 6] = [
@@ -26,7 +23,7 @@ const MEMBERS: [Opponent; 6] = [
 const RANDOM_MOVES: u8 = 3;
 
 /// From the weakest to the strongest.
-pub fn members(role: Role) -> [Player; 6] {
+pub(crate) fn members(role: Role) -> [Player; 6] {
     MEMBERS.map(|opponent| Player {
         name: format!("panel {opponent}"),
         role,
@@ -39,7 +36,7 @@ pub fn members(role: Role) -> [Player; 6] {
 }
 
 /// A member in one game.
-pub struct Member {
+pub(crate) struct Member {
     engine: kalah::Player,
     random: fastrand::Rng,
     random_moves: usize,
@@ -49,14 +46,14 @@ pub struct Member {
 
 impl Member {
     /// None for a player that makes no random moves, and so takes its seat as any other does.
-    pub fn of(player: &Player, capture: Capture, seed: u64) -> Option<Member> {
+    pub(crate) fn of(player: &Player, capture: Capture, seed: u64) -> Option<Member> {
         let (Kind::Builtin(opponent), 1..) = (&player.kind, player.random_moves) else { return None };
         let seed = digest([&seed.to_string(), &player.fingerprint]);
         let (engine, random) = (opponent.player(capture, seed), fastrand::Rng::with_seed(!seed));
         Some(Member { engine, random, random_moves: player.random_moves.into(), cpu: Vec::new() })
     }
 
-    pub fn choose(&mut self, position: &Position) -> Option<usize> {
+    pub(crate) fn choose(&mut self, position: &Position) -> Option<usize> {
         let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
         let started = now();
         let bowl = match self.cpu.len() < self.random_moves {

@@ -13,17 +13,16 @@ use kalah::Side;
 use serde::Deserialize;
 
 use super::{
-    files::replace_file,
     games::{Game, Games},
     manifest::{Manifest, Match, VERSION},
     schedule::Fixture,
 };
-use crate::usage::Usage;
+use crate::{
+    submission::run_folder::{LOCK, MANIFEST},
+    support::{files::replace_file, usage::Usage},
+};
 
-const MANIFEST: &str = "tournament.json";
-const LOCK: &str = "tournament.lock";
-
-pub struct Run {
+pub(crate) struct Run {
     pub folder: PathBuf,
     pub manifest: Manifest,
     pub games: Games,
@@ -31,50 +30,49 @@ pub struct Run {
 
 impl Run {
     /// Reading needs no lock, so a tournament can be looked at while it runs.
-    pub fn open(folder: &Path) -> Result<Run> {
+    pub(crate) fn open(folder: &Path) -> Result<Run> {
         let missing = Usage::new(format!("{} holds no tournament: it has no {MANIFEST}", folder.display()));
         Run::with(folder, read_manifest(folder)?.context(missing)?)
     }
 
-    pub fn with(folder: &Path, manifest: Manifest) -> Result<Run> {
+    pub(crate) fn with(folder: &Path, manifest: Manifest) -> Result<Run> {
         let mut run = Run { folder: folder.to_owned(), manifest, games: Games::default() };
         run.read_games("")?;
         Ok(run)
     }
 
-    pub fn games_folder(&self) -> PathBuf {
+    pub(crate) fn games_folder(&self) -> PathBuf {
         self.folder.join("games")
     }
 
     /// Takes in the games of the writers whose name starts with `writer`.
-    pub fn read_games(&mut self, writer: &str) -> Result<()> {
+    pub(crate) fn read_games(&mut self, writer: &str) -> Result<()> {
         self.games.read(&self.games_folder(), writer)
     }
 
     /// The games of these matches that are not on file, each once.
-    pub fn unplayed(&self, matches: &[Match]) -> Vec<Fixture> {
+    pub(crate) fn unplayed(&self, matches: &[Match]) -> Vec<Fixture> {
         let (mut fixtures, mut listed) = (self.manifest.fixtures(matches).into_flattened(), HashSet::new());
         fixtures.retain(|fixture| self.games.get(fixture.id).is_none() && listed.insert(fixture.id));
         fixtures
     }
 
     /// Each game of these matches, if it is on file, with the side of its match's first player.
-    pub fn own_games(&self, matches: &[Match]) -> impl Iterator<Item = Option<(Fixture, &Game, Side)>> {
+    pub(crate) fn own_games(
+        &self,
+        matches: &[Match],
+    ) -> impl Iterator<Item = Option<(Fixture, &Game, Side)>> {
         let fixtures = self.manifest.fixtures(matches).into_iter();
         let sided = fixtures.flat_map(|both| both.into_iter().zip(Side::BOTH));
         sided.map(|(fixture, side)| Some((fixture, self.games.get(fixture.id)?, side)))
     }
 
-    pub fn save(&self) -> Result<()> {
+    pub(crate) fn save(&self) -> Result<()> {
         replace_file(&self.folder.join(MANIFEST), &serde_json::to_vec_pretty(&self.manifest)?)
     }
 }
 
-pub fn is_run(folder: &Path) -> bool {
-    folder.join(LOCK).exists() || folder.join(MANIFEST).exists()
-}
-
-pub fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
+pub(crate) fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
     #[derive(Deserialize)]
     struct Version {
         version: u32,
@@ -94,12 +92,12 @@ pub fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
 }
 
 /// The right to play in a folder. The kernel takes it back however the process ends.
-pub struct Lock {
+pub(crate) struct Lock {
     _held: File,
 }
 
 impl Lock {
-    pub fn take(folder: &Path) -> Result<Lock> {
+    pub(crate) fn take(folder: &Path) -> Result<Lock> {
         let open = || File::options().append(true).create(true).open(folder.join(LOCK));
         let unwritable = Usage::new(format!("cannot write to {}", folder.display()));
         let file = fs::create_dir_all(folder).and_then(|()| open()).context(unwritable)?;

@@ -11,22 +11,21 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     changes::rules_of,
-    fingerprint::digest,
     manifest::{Format, Manifest, Match, Player, Role},
 };
-use crate::usage::Usage;
+use crate::{submission::fingerprint::digest, support::usage::Usage};
 
-pub const MOST_PLAYERS: usize = 1000;
-pub const MOST_ROUNDS: u32 = 100_000;
+pub(crate) const MOST_PLAYERS: usize = 1000;
+pub(crate) const MOST_ROUNDS: u32 = 100_000;
 const MOST_GAMES: u64 = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct GameId(u64);
+pub(crate) struct GameId(u64);
 
 /// One game to be played.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Fixture {
+pub(crate) struct Fixture {
     pub id: GameId,
     /// MIN and MAX, as indices into the manifest's players.
     pub seats: [usize; 2],
@@ -37,7 +36,7 @@ pub struct Fixture {
 
 impl Manifest {
     /// The matches of one round; none for a Swiss round that is not paired yet.
-    pub fn matches(&self, round: u32) -> Vec<Match> {
+    pub(crate) fn matches(&self, round: u32) -> Vec<Match> {
         let (entrants, opponents) = (self.in_role(Role::Entrant), self.in_role(Role::Opponent));
         let index = round as usize - 1;
         match self.plan.format {
@@ -59,12 +58,12 @@ impl Manifest {
     }
 
     /// The matches between the entrants and the panel of `--grade`.
-    pub fn exams(&self) -> Vec<Match> {
+    pub(crate) fn exams(&self) -> Vec<Match> {
         each_against_each(&self.in_role(Role::Entrant), &self.in_role(Role::Examiner), 1)
     }
 
     /// The games of each match, the one in which its first player is MIN first.
-    pub fn fixtures(&self, matches: &[Match]) -> Vec<[Fixture; 2]> {
+    pub(crate) fn fixtures(&self, matches: &[Match]) -> Vec<[Fixture; 2]> {
         let rules = rules_of(&self.game).map(|(_, value)| value).join(" ");
         let fixture = |seats: [usize; 2], round: u32| {
             let [min, max] = seats.map(|player| &self.players[player]);
@@ -78,7 +77,7 @@ impl Manifest {
         matches.iter().map(both).collect()
     }
 
-    pub fn uses_openings(&self) -> bool {
+    pub(crate) fn uses_openings(&self) -> bool {
         (0..self.players.len()).filter(|&player| self.has_opening([player; 2])).count() >= 2
     }
 
@@ -88,16 +87,16 @@ impl Manifest {
         self.plan.openings && players.iter().all(|&player| takes(&self.players[player]))
     }
 
-    pub fn opening(&self, fixture: &Fixture) -> Option<Position> {
+    pub(crate) fn opening(&self, fixture: &Fixture) -> Option<Position> {
         self.openings.get(fixture.round as usize - 1).copied().filter(|_| fixture.from_opening)
     }
 
     /// Every player of a round gets the same seed, so that a built-in opponent treats all alike.
-    pub fn seed(&self, round: u32) -> u64 {
+    pub(crate) fn seed(&self, round: u32) -> u64 {
         digest([&self.game.seed.to_string(), &round.to_string()])
     }
 
-    pub fn games_per_round(&self) -> u64 {
+    pub(crate) fn games_per_round(&self) -> u64 {
         let entrants = self.in_role(Role::Entrant).len();
         2 * match self.plan.format {
             Format::Swiss => entrants.div_ceil(2),
@@ -105,7 +104,7 @@ impl Manifest {
         } as u64
     }
 
-    pub fn check_size(&self) -> Result<()> {
+    pub(crate) fn check_size(&self) -> Result<()> {
         let players = self.in_role(Role::Entrant).len() + self.in_role(Role::Opponent).len();
         ensure!(
             players <= MOST_PLAYERS,

@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 
 use super::{
-    fingerprint::digest,
     manifest::{Match, Role},
     run::Run,
     tally,
 };
+use crate::submission::fingerprint::digest;
 
 /// How many pairings may be tried before a second meeting is accepted.
 const PATIENCE: u32 = 100_000;
 
 /// Gives every entrant a match in a Swiss round. Once a round is paired it stays so: whoever came late, or
 /// lost an opponent, gets a match that counts for itself alone, as the odd player out does.
-pub fn missing_matches(run: &Run, round: u32) -> Vec<Match> {
+pub(crate) fn missing_matches(run: &Run, round: u32) -> Vec<Match> {
     let manifest = &run.manifest;
     let paired = manifest.matches(round);
     let seated: HashSet<usize> = paired.iter().flat_map(Match::counts_for).collect();

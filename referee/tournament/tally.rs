@@ -7,7 +7,7 @@ use kalah::Side;
 use super::{manifest::Match, run::Run};
 
 #[derive(Clone, Copy, Default)]
-pub struct Score {
+pub(crate) struct Score {
     pub wins: u32,
     pub draws: u32,
     pub losses: u32,
@@ -21,13 +21,13 @@ pub struct Score {
 }
 
 impl Score {
-    pub fn games(&self) -> u32 {
+    pub(crate) fn games(&self) -> u32 {
         self.wins + self.draws + self.losses
     }
 }
 
 /// One score for each of the manifest's players. A match gives its point once both games are played.
-pub fn tally(run: &Run, matches: &[Match]) -> Vec<Score> {
+pub(crate) fn tally(run: &Run, matches: &[Match]) -> Vec<Score> {
     let mut scores = vec![Score::default(); run.manifest.players.len()];
     for (pairing, fixtures) in matches.iter().zip(run.manifest.fixtures(matches)) {
         let games = fixtures.map(|fixture| run.games.get(fixture.id));
@@ -59,6 +59,6 @@ pub fn tally(run: &Run, matches: &[Match]) -> Vec<Score> {
 }
 
 /// Sorts by match points, then margin, and leaves equals in their order.
-pub fn rank(players: &mut [usize], scores: &[Score]) {
+pub(crate) fn rank(players: &mut [usize], scores: &[Score]) {
     players.sort_by_key(|&player| Reverse((scores[player].half_points, scores[player].margin)));
 }

@@ -11,7 +11,7 @@ use crate::stats::{Counts, Decision, Sprt};
 /// After this many rounds in a row that repeat earlier ones, no new game is to be expected.
 const MOST_REPEATS: u32 = 12;
 
-pub struct Trial {
+pub(crate) struct Trial {
     pub sprt: Sprt,
     /// How many pairs gave the first entrant 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
@@ -25,7 +25,7 @@ pub struct Trial {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum End {
+pub(crate) enum End {
     Decided,
     Limit,
     Repeats,
@@ -33,7 +33,7 @@ pub enum End {
 
 impl Trial {
     /// The run's test, if it has one, as far as its games go.
-    pub fn of(run: &Run) -> Option<Trial> {
+    pub(crate) fn of(run: &Run) -> Option<Trial> {
         let (sprt, seen) = (run.manifest.plan.sprt?, HashSet::new());
         let mut trial =
             Trial { sprt, pairs: [0; 5], llr: 0.0, rounds: 0, end: None, seen, repeats_in_a_row: 0 };
@@ -42,12 +42,12 @@ impl Trial {
     }
 
     /// Games that were under way when a test ended do not count: how many there are is a matter of luck.
-    pub fn rounds_that_count(trial: Option<&Trial>, manifest: &Manifest) -> u32 {
+    pub(crate) fn rounds_that_count(trial: Option<&Trial>, manifest: &Manifest) -> u32 {
         trial.filter(|trial| trial.end.is_some()).map_or(manifest.plan.rounds, |trial| trial.rounds)
     }
 
     /// Reads the rounds that have been finished since the last call.
-    pub fn catch_up(&mut self, run: &Run) {
+    pub(crate) fn catch_up(&mut self, run: &Run) {
         while self.end.is_none() {
             let fixtures = run.manifest.fixtures(&run.manifest.matches(self.rounds + 1));
             let games = fixtures.as_flattened().iter().map(|fixture| run.games.get(fixture.id));

@@ -20,13 +20,18 @@ use self::{
 use crate::{
     game,
     report::{self, Solved},
-    seats::{self, Private},
-    text::{self, rounded},
+    submission::Private,
+    support::{
+        files::replace_file,
+        progress::say,
+        seconds::parse_seconds,
+        text::{self, rounded},
+        usage::Usage,
+    },
     tournament::{
         self, BuildArgs, Builder, Candidate, Concurrency, Cost, Format, Lock, Manifest, Plan, Role, Roster,
-        Run, read_manifest, replace_file, say,
+        Run, read_manifest,
     },
-    usage::Usage,
 };
 
 const EXAMPLES: &str = "\
@@ -41,7 +46,7 @@ const FIGURES: [&str; 8] =
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(crate) struct Args {
     /// The player's command, with {NAME} where a value goes
     #[arg(long, value_name = "COMMAND", default_value = "./player")]
     player: String,
@@ -66,7 +71,7 @@ pub struct Args {
     #[arg(long, value_enum, value_name = "MEASURE", default_value = "lost", ignore_case = true)]
     by: Measure,
     /// The CPU for solving one position; after that it is estimated
-    #[arg(long, value_name = "SECONDS", default_value_t = report::EFFORT, value_parser = seats::parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value_t = report::EFFORT, value_parser = parse_seconds)]
     effort: f64,
     /// Do not work out the stones lost, which is slow on a big board; --by lost then goes by margin
     #[arg(long)]
@@ -83,7 +88,7 @@ pub struct Args {
     game: game::Options,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     parameter::check_use(
         &args.param,
         &format!("{} {}", args.player, args.build.build.as_deref().unwrap_or_default()),

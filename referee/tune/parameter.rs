@@ -4,19 +4,19 @@ use std::{collections::HashSet, str::FromStr};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{text::rounded, usage::Usage};
+use crate::support::{text::rounded, usage::Usage};
 
 const MOST_SETTINGS: usize = 500;
 
 #[derive(Clone, Debug)]
-pub struct Parameter {
+pub(crate) struct Parameter {
     pub name: String,
     pub values: Vec<String>,
 }
 
 /// One value for each parameter, as `(name, value)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Setting(pub Vec<(String, String)>);
+pub(crate) struct Setting(pub Vec<(String, String)>);
 
 impl FromStr for Parameter {
     type Err = anyhow::Error;
@@ -73,7 +73,7 @@ fn range(item: &str) -> Result<Option<Vec<String>>> {
 }
 
 /// Every combination of values, in climbs: within one, only the first parameter changes.
-pub fn climbs(parameters: &[Parameter]) -> Result<Vec<Vec<Setting>>> {
+pub(crate) fn climbs(parameters: &[Parameter]) -> Result<Vec<Vec<Setting>>> {
     let total =
         parameters.iter().fold(1usize, |total, parameter| total.saturating_mul(parameter.values.len()));
     ensure!(
@@ -93,7 +93,7 @@ pub fn climbs(parameters: &[Parameter]) -> Result<Vec<Vec<Setting>>> {
 }
 
 /// Refuses a parameter that would change nothing, and a `{name}` that nothing would fill.
-pub fn check_use(parameters: &[Parameter], commands: &str) -> Result<()> {
+pub(crate) fn check_use(parameters: &[Parameter], commands: &str) -> Result<()> {
     for (index, Parameter { name, .. }) in parameters.iter().enumerate() {
         let is_new = parameters[..index].iter().all(|earlier| earlier.name != *name);
         ensure!(is_new, Usage::new(format!("--param {name} is given twice")));
@@ -112,7 +112,7 @@ pub fn check_use(parameters: &[Parameter], commands: &str) -> Result<()> {
 
 impl Setting {
     /// Fills in each word of a command. A value never becomes two words, or part of another placeholder.
-    pub fn fill(&self, words: &[String]) -> Vec<String> {
+    pub(crate) fn fill(&self, words: &[String]) -> Vec<String> {
         let fill_piece = |piece: &str| {
             let filled = |(name, value): &(String, String)| {
                 Some(format!("{value}{}", piece.strip_prefix(name.as_str())?.strip_prefix('}')?))
@@ -127,7 +127,7 @@ impl Setting {
     }
 
     /// `depth=8 side=1`, without the first `skip` parameters.
-    pub fn label(&self, skip: usize) -> String {
+    pub(crate) fn label(&self, skip: usize) -> String {
         self.0.iter().skip(skip).map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::{coord::Shift, prelude::*};
 
 use super::{parameter::Parameter, results::Row};
-use crate::text::{escape, rounded};
+use crate::support::text::{escape, rounded};
 
 const PANEL: (u32, u32) = (440, 270);
 const COLOURS: [RGBColor; 6] = [
@@ -27,7 +27,7 @@ struct Panel {
 }
 
 /// `allowed` is the CPU that a game may take once the reserve is set aside.
-pub fn draw(climbed: &Parameter, rows: &[Row], allowed: f64) -> Result<String> {
+pub(crate) fn draw(climbed: &Parameter, rows: &[Row], allowed: f64) -> Result<String> {
     let plain = |figure: &f64| rounded(*figure, 2).to_string();
     let panel = |title: &str, figure| Panel { title: title.to_owned(), figure, label: plain, limit: None };
     let mut panels = vec![

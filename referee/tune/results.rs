@@ -6,15 +6,15 @@ use serde::Serialize;
 
 use super::parameter::Setting;
 use crate::{
-    record::Reason,
+    game::record::Reason,
     report::{Solved, Table, mark},
-    text::rounded,
+    support::text::rounded,
     tournament::{Match, Run, tally},
 };
 
 /// What "strongest" means.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Measure {
+pub(crate) enum Measure {
     /// The fewest stones lost against perfect play
     Lost,
     /// The highest mean margin
@@ -25,7 +25,7 @@ pub enum Measure {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub(crate) enum Status {
     Fits,
     InReserve,
     Overspends,
@@ -34,7 +34,7 @@ pub enum Status {
 }
 
 #[derive(Serialize)]
-pub struct Row {
+pub(crate) struct Row {
     #[serde(skip)]
     pub setting: Setting,
     pub values: BTreeMap<String, String>,
@@ -52,18 +52,18 @@ pub struct Row {
 }
 
 /// How the first player of these matches has forfeited so far.
-pub fn forfeits(run: &Run, matches: &[Match]) -> Vec<(Reason, String)> {
+pub(crate) fn forfeits(run: &Run, matches: &[Match]) -> Vec<(Reason, String)> {
     let forfeits = run.own_games(matches).flatten().filter_map(|(_, game, side)| game.forfeit_by(side));
     forfeits.map(|forfeit| (forfeit.reason, forfeit.detail.to_string())).collect()
 }
 
-pub fn overspends(run: &Run, matches: &[Match]) -> bool {
+pub(crate) fn overspends(run: &Run, matches: &[Match]) -> bool {
     forfeits(run, matches).iter().any(|(reason, _)| *reason == Reason::Cpu)
 }
 
 impl Row {
     /// `allowed` is the budget less the reserve.
-    pub fn of(setting: &Setting, run: &Run, solved: &Solved, matches: &[Match], allowed: f64) -> Row {
+    pub(crate) fn of(setting: &Setting, run: &Run, solved: &Solved, matches: &[Match], allowed: f64) -> Row {
         let player = matches[0].players[0];
         let score = tally(run, matches)[player];
         let status = match () {
@@ -94,7 +94,7 @@ impl Row {
 }
 
 /// Marks the strongest row that fits. The other measures settle a tie, and then the order of the values.
-pub fn recommend(rows: &mut [Row], measure: Measure) {
+pub(crate) fn recommend(rows: &mut [Row], measure: Measure) {
     let strength = |row: &Row| {
         let (lost, margin, score) = (row.stones_lost.map(|lost| -lost), row.margin, row.score_percent);
         match measure {
@@ -109,7 +109,7 @@ pub fn recommend(rows: &mut [Row], measure: Measure) {
     }
 }
 
-pub fn table(rows: &[Row]) -> Table {
+pub(crate) fn table(rows: &[Row]) -> Table {
     let mut table =
         Table::new(&["<Value", "Games", "Score", "Margin", "Stones lost", "Worst CPU", "<Verdict"]);
     for row in rows {

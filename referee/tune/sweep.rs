@@ -11,10 +11,11 @@ use super::{
 };
 use crate::{
     report::Solved,
-    tournament::{Builder, Candidate, Machine, Match, Progress, Run, say},
+    support::progress::{Progress, say},
+    tournament::{Builder, Candidate, Machine, Match, Run},
 };
 
-pub struct Sweep<'a> {
+pub(crate) struct Sweep<'a> {
     pub run: Run,
     pub solved: Solved,
     pub builder: Builder<'a>,
@@ -26,7 +27,7 @@ pub struct Sweep<'a> {
 
 impl Sweep<'_> {
     /// Goes up through `settings` until one overspends.
-    pub fn climb(
+    pub(crate) fn climb(
         &mut self,
         settings: &[Setting],
         candidate: &dyn Fn(&Setting) -> Result<Candidate>,
@@ -61,7 +62,7 @@ impl Sweep<'_> {
         }
         let (fixtures, on_file) = (run.unplayed(matches), run.games.len());
         let progress = Progress::new(fixtures.len() as u64, "games");
-        progress.note(crate::text::escape(label));
+        progress.note(crate::support::text::escape(label));
         Machine::new(threads).play(run, &fixtures, &mut |run| {
             progress.set((run.games.len() - on_file) as u64);
             if overspends(run, matches) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

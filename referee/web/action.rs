@@ -15,13 +15,13 @@ use super::{
 use crate::terminal::Line;
 
 #[derive(Deserialize)]
-pub struct Setup {
+pub(crate) struct Setup {
     position: String,
     capture: Capture,
 }
 
 impl Setup {
-    pub fn line(&self) -> Result<Line> {
+    pub(crate) fn line(&self) -> Result<Line> {
         let start: Position = self.position.parse()?;
         ensure!(!start.is_over(), "each side needs a stone in its bowls, or the game is already over");
         Ok(Line::new(start, self.capture))
@@ -30,7 +30,7 @@ impl Setup {
 
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
-pub enum Action {
+pub(crate) enum Action {
     /// The position is the one that the page showed, so that a late or doubled click does no harm.
     Move {
         bowl: usize,
@@ -73,7 +73,7 @@ pub enum Action {
 }
 
 impl Action {
-    pub fn is_open_to(&self, visitor: Visitor, game: &Game) -> bool {
+    pub(crate) fn is_open_to(&self, visitor: Visitor, game: &Game) -> bool {
         match self {
             Action::Move { position, .. } => visitor.plays(position.mover(), game),
             Action::Name { side, .. } => visitor.plays(*side, game),
@@ -83,7 +83,7 @@ impl Action {
     }
 
     /// A refused action changes nothing.
-    pub fn apply(self, game: &mut Game, lobby: &Lobby) -> Result<()> {
+    pub(crate) fn apply(self, game: &mut Game, lobby: &Lobby) -> Result<()> {
         let is_person = |side: Side| game.seats[side].is_person();
         let at = game.line.standing().len();
         match self {

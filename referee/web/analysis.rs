@@ -23,7 +23,7 @@ const IDLE: Duration = Duration::from_secs(600);
 
 /// What is known and what is asked about one game's positions.
 #[derive(Default)]
-pub struct Study {
+pub(crate) struct Study {
     known: HashMap<Position, Solution>,
     /// Each position at most once.
     asked: VecDeque<(Position, Duration)>,
@@ -32,16 +32,16 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn solution(&self, position: &Position) -> Option<&Solution> {
+    pub(crate) fn solution(&self, position: &Position) -> Option<&Solution> {
         self.known.get(position)
     }
 
-    pub fn pending(&self) -> impl Iterator<Item = Position> {
+    pub(crate) fn pending(&self) -> impl Iterator<Item = Position> {
         self.current.iter().map(|job| job.0).chain(self.asked.iter().map(|job| job.0))
     }
 
     /// Puts a position first in line, unless there is nothing more to learn about it.
-    pub fn ask(&mut self, position: Position, longer: bool) {
+    pub(crate) fn ask(&mut self, position: Position, longer: bool) {
         let settled = self.known.get(&position).is_some_and(|solution| !longer || is_proven(solution));
         if !settled && self.current.as_ref().is_none_or(|job| job.0 != position) {
             self.asked.retain(|job| job.0 != position);
@@ -49,16 +49,16 @@ impl Study {
         }
     }
 
-    pub fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.asked.clear();
         self.cancel_current();
     }
 
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.keep_only(HashSet::new());
     }
 
-    pub fn keep_only(&mut self, positions: HashSet<Position>) {
+    pub(crate) fn keep_only(&mut self, positions: HashSet<Position>) {
         self.known.retain(|position, _| positions.contains(position));
         self.asked.retain(|job| positions.contains(&job.0));
         if self.current.as_ref().is_some_and(|job| !positions.contains(&job.0)) {
@@ -86,7 +86,7 @@ fn is_proven(solution: &Solution) -> bool {
 }
 
 /// Works for as long as the server runs, and sleeps until `woken` when nothing is asked.
-pub fn run(lobby: &Lobby, woken: &Receiver<()>) {
+pub(crate) fn run(lobby: &Lobby, woken: &Receiver<()>) {
     let mut solver = None;
     loop {
         let worked = lobby.tables().iter().filter(|table| answer_one(table, &mut solver)).count();

@@ -25,7 +25,7 @@ use tokio::{
 /// A browser opens six at most.
 const MOST_CONNECTIONS: usize = 128;
 
-pub struct Door {
+pub(crate) struct Door {
     listener: TcpListener,
     /// The oldest first. Dropping a sender ends its connection.
     open: Vec<(Trust, oneshot::Sender<()>)>,
@@ -33,16 +33,16 @@ pub struct Door {
 
 /// Whether a connection has carried a valid secret.
 #[derive(Clone, Default)]
-pub struct Trust(Arc<AtomicBool>);
+pub(crate) struct Trust(Arc<AtomicBool>);
 
-pub struct Connection {
+pub(crate) struct Connection {
     stream: TcpStream,
     trust: Trust,
     ended: oneshot::Receiver<()>,
 }
 
 impl Door {
-    pub fn new(listener: TcpListener) -> Door {
+    pub(crate) fn new(listener: TcpListener) -> Door {
         Door { listener, open: Vec::new() }
     }
 }
@@ -71,7 +71,7 @@ impl Listener for Door {
 }
 
 impl Trust {
-    pub fn grant(&self) {
+    pub(crate) fn grant(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 }

@@ -17,8 +17,7 @@ use super::{
     table::{Table, locked},
 };
 use crate::{
-    game::Options,
-    record::Pair,
+    game::{Options, record::Pair},
     terminal::{Answer, Contender, Line, Machine},
 };
 
@@ -34,19 +33,19 @@ struct Seated {
     round: u64,
 }
 
-pub struct Driver {
+pub(crate) struct Driver {
     table: Arc<Table>,
     options: Options,
     seated: Pair<Option<Seated>>,
 }
 
 impl Driver {
-    pub fn new(table: Arc<Table>, options: Options) -> Driver {
+    pub(crate) fn new(table: Arc<Table>, options: Options) -> Driver {
         Driver { table, options, seated: Pair::default() }
     }
 
     /// Returns when the game is closed.
-    pub fn run(mut self) {
+    pub(crate) fn run(mut self) {
         let table = self.table.clone();
         let mut idle = false;
         loop {

@@ -14,16 +14,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{analysis::Study, occupant::Occupant, secret::Secret};
 use crate::{
-    game::Options,
-    record::{Pair, Record},
-    seats::Fault,
+    game::{
+        Options,
+        record::{Pair, Record},
+    },
+    seat::Fault,
     terminal::Line,
 };
 
 /// How long a machine's move waits, so that the one before can be watched.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Pace {
+pub(crate) enum Pace {
     Slow,
     #[default]
     Normal,
@@ -42,7 +44,7 @@ impl Pace {
     }
 }
 
-pub struct Game {
+pub(crate) struct Game {
     pub line: Line,
     pub seats: Pair<Occupant>,
     /// The secret of each seat's guest.
@@ -77,7 +79,7 @@ impl Clock {
 }
 
 impl Game {
-    pub fn new(line: Line, seats: Pair<Occupant>) -> Game {
+    pub(crate) fn new(line: Line, seats: Pair<Occupant>) -> Game {
         let mut game = Game {
             line,
             seats,
@@ -98,34 +100,34 @@ impl Game {
         game
     }
 
-    pub fn has_person(&self) -> bool {
+    pub(crate) fn has_person(&self) -> bool {
         self.seats.min.is_person() || self.seats.max.is_person()
     }
 
     /// The side to move, unless the game has ended.
-    pub fn mover(&self) -> Option<Side> {
+    pub(crate) fn mover(&self) -> Option<Side> {
         self.line.verdict().is_none().then(|| self.line.position().mover())
     }
 
     /// The side whose machine should move, and how soon.
-    pub fn due(&self) -> Option<(Side, Duration)> {
+    pub(crate) fn due(&self) -> Option<(Side, Duration)> {
         let side = self.mover().filter(|&side| !self.seats[side].is_person() && self.notice.is_none())?;
         let delay = self.pace.delay().saturating_sub(self.turn_began.elapsed());
         if self.stepping { Some((side, Duration::ZERO)) } else { (!self.paused).then_some((side, delay)) }
     }
 
     /// The mover's time in this turn, if its clock is running.
-    pub fn running(&self) -> Option<Duration> {
+    pub(crate) fn running(&self) -> Option<Duration> {
         self.clock.running_since.map(|_| self.clock.read())
     }
 
-    pub fn start_clock(&mut self) {
+    pub(crate) fn start_clock(&mut self) {
         self.clock.running_since.get_or_insert_with(Instant::now);
     }
 
     /// Stops any machine's thinking, to be taken up again if it is still due. A person's clock runs on,
     /// except in a pause and before the first move.
-    pub fn interrupt(&mut self) {
+    pub(crate) fn interrupt(&mut self) {
         std::mem::take(&mut self.stale).store(true, Ordering::Relaxed);
         self.clock = Clock { counted: self.clock.read(), running_since: None };
         (self.stepping, self.notice) = (false, None);
@@ -136,30 +138,30 @@ impl Game {
     }
 
     /// To be called whenever the present position has changed.
-    pub fn begin_turn(&mut self) {
+    pub(crate) fn begin_turn(&mut self) {
         (self.clock, self.turn_began) = (Clock::default(), Instant::now());
         self.study.keep_only(self.line.positions().collect());
         self.interrupt();
     }
 
-    pub fn sow(&mut self, bowl: usize, cpu: Duration) -> Result<()> {
+    pub(crate) fn sow(&mut self, bowl: usize, cpu: Duration) -> Result<()> {
         self.line.play(bowl, cpu, self.clock.read())?;
         self.begin_turn();
         Ok(())
     }
 
-    pub fn forfeit(&mut self, side: Side, fault: &Fault) {
+    pub(crate) fn forfeit(&mut self, side: Side, fault: &Fault) {
         self.line.forfeit(side, fault, [&self.seats.min.entrant(), &self.seats.max.entrant()]);
         self.begin_turn();
     }
 
     /// Holds the game until the host changes something.
-    pub fn stall(&mut self, notice: String) {
+    pub(crate) fn stall(&mut self, notice: String) {
         self.interrupt();
         self.notice = Some(notice);
     }
 
-    pub fn restart(&mut self, line: Line) {
+    pub(crate) fn restart(&mut self, line: Line) {
         if line.capture() != self.line.capture() {
             self.study.forget();
         }
@@ -167,13 +169,13 @@ impl Game {
         self.begin_turn();
     }
 
-    pub fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         self.closed = true;
         self.study.forget();
         self.interrupt();
     }
 
-    pub fn record(&self, options: &Options) -> Result<Record> {
+    pub(crate) fn record(&self, options: &Options) -> Result<Record> {
         self.line.record_under(options, [&self.seats.min.entrant(), &self.seats.max.entrant()])
     }
 }

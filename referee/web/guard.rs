@@ -16,7 +16,7 @@ use super::{
 };
 
 /// A status, and the reason in words for the page to show.
-pub struct Refusal(pub StatusCode, pub String);
+pub(crate) struct Refusal(pub StatusCode, pub String);
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
@@ -30,11 +30,11 @@ impl From<anyhow::Error> for Refusal {
     }
 }
 
-pub fn forbidden(why: &str) -> Refusal {
+pub(crate) fn forbidden(why: &str) -> Refusal {
     Refusal(StatusCode::FORBIDDEN, why.to_owned())
 }
 
-pub async fn check(
+pub(crate) async fn check(
     State((names, lobby)): State<(Arc<Names>, Arc<Lobby>)>,
     ConnectInfo(trust): ConnectInfo<Trust>,
     request: Request,
@@ -71,7 +71,7 @@ fn admit(mut request: Request, trust: &Trust, names: &Names, lobby: &Lobby) -> R
     Ok(request)
 }
 
-pub fn identify(headers: &HeaderMap, lobby: &Lobby) -> Result<Visitor, Refusal> {
+pub(crate) fn identify(headers: &HeaderMap, lobby: &Lobby) -> Result<Visitor, Refusal> {
     let secret =
         headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
     secret.and_then(|secret| lobby.visitor(secret)).ok_or_else(|| {

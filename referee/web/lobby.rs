@@ -25,18 +25,18 @@ const MOST_GAMES: usize = 16;
 
 /// Whose secret a request holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Visitor {
+pub(crate) enum Visitor {
     Host,
     Guest { game: u64, side: Side },
 }
 
 impl Visitor {
-    pub fn may_see(self, id: u64) -> bool {
+    pub(crate) fn may_see(self, id: u64) -> bool {
         !matches!(self, Visitor::Guest { game, .. } if game != id)
     }
 
     /// Whether this visitor makes the moves of `side`. A seat with a guest is the guest's alone.
-    pub fn plays(self, side: Side, game: &Game) -> bool {
+    pub(crate) fn plays(self, side: Side, game: &Game) -> bool {
         match self {
             Visitor::Host => game.seats[side].is_person() && game.invitations[side].is_none(),
             Visitor::Guest { side: own, .. } => own == side && game.invitations[side].is_some(),
@@ -44,7 +44,7 @@ impl Visitor {
     }
 }
 
-pub struct Lobby {
+pub(crate) struct Lobby {
     pub secret: Secret,
     pub options: Options,
     pub programs: Vec<Arc<Contender>>,
@@ -56,7 +56,11 @@ pub struct Lobby {
 }
 
 impl Lobby {
-    pub fn start(options: Options, programs: Vec<Arc<Contender>>, lan_origin: Option<String>) -> Arc<Lobby> {
+    pub(crate) fn start(
+        options: Options,
+        programs: Vec<Arc<Contender>>,
+        lan_origin: Option<String>,
+    ) -> Arc<Lobby> {
         let (analyst, woken) = mpsc::sync_channel(1);
         let (secret, tables, next_id) = (Secret::new(), Mutex::default(), AtomicU64::new(1));
         let lobby = Arc::new(Lobby { secret, options, programs, lan_origin, tables, next_id, analyst });
@@ -73,20 +77,20 @@ impl Lobby {
         }
     }
 
-    pub fn wake_analyst(&self) {
+    pub(crate) fn wake_analyst(&self) {
         // A full channel means that it has been woken already.
         let _ = self.analyst.try_send(());
     }
 
-    pub fn tables(&self) -> Vec<Arc<Table>> {
+    pub(crate) fn tables(&self) -> Vec<Arc<Table>> {
         locked(&self.tables).clone()
     }
 
-    pub fn table(&self, id: u64) -> Option<Arc<Table>> {
+    pub(crate) fn table(&self, id: u64) -> Option<Arc<Table>> {
         self.tables().into_iter().find(|table| table.id == id)
     }
 
-    pub fn open(&self, game: Game) -> Result<u64> {
+    pub(crate) fn open(&self, game: Game) -> Result<u64> {
         let mut tables = locked(&self.tables);
         ensure!(tables.len() < MOST_GAMES, "{MOST_GAMES} games are open, which is the most; close one first");
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
@@ -97,7 +101,7 @@ impl Lobby {
         Ok(id)
     }
 
-    pub fn close(&self, table: &Table) -> Result<()> {
+    pub(crate) fn close(&self, table: &Table) -> Result<()> {
         let mut tables = locked(&self.tables);
         ensure!(tables.len() > 1, "the last game stays open");
         tables.retain(|open| open.id != table.id);
@@ -105,7 +109,7 @@ impl Lobby {
         Ok(())
     }
 
-    pub fn visitor(&self, offered: &str) -> Option<Visitor> {
+    pub(crate) fn visitor(&self, offered: &str) -> Option<Visitor> {
         let guest_at = |table: &Arc<Table>| {
             let game = table.lock();
             let invited =

@@ -37,12 +37,11 @@ use self::{
     secret::Secret,
 };
 use crate::{
-    game::Options,
-    record::Pair,
-    seats::{self, Entrant},
+    game::{Options, record::Pair},
+    process::check_sandbox,
+    seat::Entrant,
+    support::{text, usage::Usage},
     terminal::{Contender, Line},
-    text,
-    usage::Usage,
 };
 
 const USUAL_PORT: u16 = 6404;
@@ -55,7 +54,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(crate) struct Args {
     /// Player programs to offer for the seats: files, or commands in quotes
     #[arg(value_name = "PROGRAM")]
     programs: Vec<String>,
@@ -69,11 +68,11 @@ pub struct Args {
     options: Options,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let line = Line::new(args.options.start()?, args.options.capture);
     let programs = args.programs.iter().map(|name| contender(name)).collect::<Result<Vec<_>>>()?;
     if args.options.sandbox {
-        seats::check_sandbox()?;
+        check_sandbox()?;
     }
     let listener = listen(args.port, args.lan)?;
     let port = listener.local_addr()?.port();

@@ -7,17 +7,18 @@ use kalah::{Opponent, Side};
 use serde::Serialize;
 
 use crate::{
-    record::{Participant, SeatKind},
-    seats::{Entrant, Kind, Program},
+    game::record::{Participant, SeatKind},
+    seat::{Entrant, Kind},
+    submission::Program,
+    support::text,
     terminal::{Contender, Line},
-    text,
 };
 
 const LONGEST_NAME: usize = 40;
 const LONGEST_RECORDED_NAME: usize = 200;
 
 #[derive(Clone)]
-pub enum Occupant {
+pub(crate) enum Occupant {
     Person(String),
     Engine(Opponent),
     Program(usize, Arc<Contender>),
@@ -26,18 +27,18 @@ pub enum Occupant {
 }
 
 #[derive(Serialize)]
-pub struct Choice {
+pub(crate) struct Choice {
     value: String,
     label: String,
     offered: bool,
 }
 
 impl Occupant {
-    pub fn person(side: Side) -> Occupant {
+    pub(crate) fn person(side: Side) -> Occupant {
         Occupant::Person(format!("Player {}", side.index() + 1))
     }
 
-    pub fn named(name: &str) -> Result<Occupant> {
+    pub(crate) fn named(name: &str) -> Result<Occupant> {
         let name = name.trim();
         let fits = (1..=LONGEST_NAME).contains(&name.chars().count());
         ensure!(fits, "a name has 1 to {LONGEST_NAME} characters");
@@ -54,14 +55,19 @@ impl Occupant {
     }
 
     /// The occupant whose [`Occupant::key`] this is, if it can take the seat now.
-    pub fn chosen(key: &str, side: Side, line: &Line, programs: &[Arc<Contender>]) -> Result<Occupant> {
+    pub(crate) fn chosen(
+        key: &str,
+        side: Side,
+        line: &Line,
+        programs: &[Arc<Contender>],
+    ) -> Result<Occupant> {
         let found = Occupant::all(side, programs).find(|occupant| occupant.key() == key);
         let occupant = found.context("this server offers no such player")?;
         ensure!(occupant.can_join(side, line), "{} can only play from the start", occupant.label());
         Ok(occupant)
     }
 
-    pub fn recorded(who: &Participant, side: Side, programs: &[Arc<Contender>]) -> Occupant {
+    pub(crate) fn recorded(who: &Participant, side: Side, programs: &[Arc<Contender>]) -> Occupant {
         let name = text::escape(&text::shorten(&who.name, LONGEST_RECORDED_NAME));
         let is_same = |occupant: &Occupant| match (occupant, who.kind) {
             (Occupant::Engine(_), SeatKind::Builtin) => who.opponent == Some(occupant.key()),
@@ -75,7 +81,7 @@ impl Occupant {
     }
 
     /// The menu of a seat in which this one sits.
-    pub fn choices(&self, side: Side, line: &Line, programs: &[Arc<Contender>]) -> Vec<Choice> {
+    pub(crate) fn choices(&self, side: Side, line: &Line, programs: &[Arc<Contender>]) -> Vec<Choice> {
         let absent = matches!(self, Occupant::Absent(_)).then(|| self.clone());
         let choice = |other: Occupant| {
             let offered = other.key() == self.key() || other.can_join(side, line);
@@ -95,12 +101,12 @@ impl Occupant {
         program.is_known_to_read_position() || (line.starting_stones().is_some() && !line.has_moved(side))
     }
 
-    pub fn is_person(&self) -> bool {
+    pub(crate) fn is_person(&self) -> bool {
         matches!(self, Occupant::Person(_))
     }
 
     /// What stands for it in a request.
-    pub fn key(&self) -> String {
+    pub(crate) fn key(&self) -> String {
         match self {
             Occupant::Person(_) => "human".to_owned(),
             Occupant::Engine(opponent) => opponent.to_string(),
@@ -109,7 +115,7 @@ impl Occupant {
         }
     }
 
-    pub fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         match self {
             Occupant::Engine(Opponent::Level(level)) => format!("Level {level}"),
             Occupant::Engine(Opponent::Perfect) => "Perfect".to_owned(),
@@ -118,7 +124,7 @@ impl Occupant {
         }
     }
 
-    pub fn entrant(&self) -> Entrant {
+    pub(crate) fn entrant(&self) -> Entrant {
         match self {
             Occupant::Person(name) => Entrant { name: name.clone(), kind: Kind::Human },
             Occupant::Engine(opponent) => {

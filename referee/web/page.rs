@@ -38,7 +38,7 @@ static SCRIPT: LazyLock<String> = LazyLock::new(|| {
     lines.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n")
 });
 
-pub async fn serve() -> impl IntoResponse {
+pub(crate) async fn serve() -> impl IntoResponse {
     let nonce = Secret::new();
     let style = files!["page.css", "board.css"].concat();
     let page = include_str!("page/index.html")

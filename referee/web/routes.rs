@@ -28,8 +28,8 @@ use super::{
     view,
 };
 use crate::{
-    encoding,
-    record::{self, Pair, Record},
+    game::record::{self, Pair, Record},
+    support::encoding,
     terminal::Line,
 };
 
@@ -41,7 +41,7 @@ type Shared = State<Arc<Lobby>>;
 type Who = Extension<Visitor>;
 type Reply = Result<Json<Value>, Refusal>;
 
-pub fn router(lobby: Arc<Lobby>, names: Names) -> Router {
+pub(crate) fn router(lobby: Arc<Lobby>, names: Names) -> Router {
     Router::new()
         .route("/", get(page::serve))
         .route("/api/games", get(list).post(open))

@@ -3,17 +3,17 @@
 use std::{fmt, hint::black_box};
 
 #[derive(Clone)]
-pub struct Secret(String);
+pub(crate) struct Secret(String);
 
 impl Secret {
-    pub fn new() -> Secret {
+    pub(crate) fn new() -> Secret {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes).expect("the kernel supplies random bytes");
         Secret(format!("{:032x}", u128::from_le_bytes(bytes)))
     }
 
     /// Takes as long wherever the first difference is.
-    pub fn matches(&self, offered: &str) -> bool {
+    pub(crate) fn matches(&self, offered: &str) -> bool {
         let difference =
             self.0.bytes().zip(offered.bytes()).fold(0, |seen, (a, b)| black_box(seen | (a ^ b)));
         self.0.len() == offered.len() && difference == 0

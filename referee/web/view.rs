@@ -9,9 +9,9 @@ use super::{
     occupant::Occupant,
     table::Table,
 };
-use crate::record::Reason;
+use crate::game::record::Reason;
 
-pub fn of_lobby(lobby: &Lobby, visitor: Visitor) -> Value {
+pub(crate) fn of_lobby(lobby: &Lobby, visitor: Visitor) -> Value {
     let tables = lobby.tables();
     let games = tables.iter().filter(|table| visitor.may_see(table.id)).map(|table| {
         let seats = &table.lock().seats;
@@ -20,7 +20,7 @@ pub fn of_lobby(lobby: &Lobby, visitor: Visitor) -> Value {
     json!({"games": games.collect::<Vec<_>>(), "origin": lobby.lan_origin})
 }
 
-pub fn of_game(table: &Table, lobby: &Lobby, visitor: Visitor) -> Value {
+pub(crate) fn of_game(table: &Table, lobby: &Lobby, visitor: Visitor) -> Value {
     let game = table.lock();
     let (present, capture) = (game.line.position(), game.line.capture());
     let legal: Vec<Value> =

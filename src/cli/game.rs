@@ -13,7 +13,7 @@ use super::{
     stats::Stats,
 };
 
-pub fn play(side: Side, options: &Options) -> Result<()> {
+pub(crate) fn play(side: Side, options: &Options) -> Result<()> {
     let mut settings = options.for_game();
     let budget = settings.budget;
     let mut game =
@@ -90,7 +90,7 @@ fn player_under(
     })?)
 }
 
-pub fn trace(position: &Position, bowl: usize, capture: Capture) -> Result<()> {
+pub(crate) fn trace(position: &Position, bowl: usize, capture: Capture) -> Result<()> {
     let mut lines = vec![format!("{} plays {bowl}", position.mover())];
     for step in position.steps(bowl, capture)? {
         let counts: Vec<String> = step.counts.iter().map(u32::to_string).collect();

@@ -1,17 +1,13 @@
 //! The command line: one game by default, or a subcommand.
 
-mod encoding;
 mod follower;
 mod game;
-#[cfg(feature = "referee")]
-mod manual;
 mod options;
 mod positions;
 mod protocol;
 mod rebuild;
 mod solve;
 mod stats;
-mod usage;
 
 use std::{
     io::{self, Write},
@@ -20,7 +16,10 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
-use kalah::{Side, tools};
+use kalah::{
+    Side,
+    tools::{self, encoding, usage},
+};
 use options::Options;
 
 const EXAMPLES: &str = "\
@@ -75,7 +74,7 @@ enum Command {
     Manual { folder: std::path::PathBuf },
 }
 
-pub fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     let mut command = without_empty_variables(Cli::command());
     let cli = Cli::from_arg_matches(&command.get_matches_mut()).unwrap_or_else(|error| error.exit());
     if cli.side.is_some() && cli.command.is_some() {
@@ -123,7 +122,7 @@ fn run(Cli { side, command, options }: Cli) -> Result<()> {
         Some(Command::Book(args)) => rebuild::book(&args, &options),
         Some(Command::Train(args)) => rebuild::train(&args, &options),
         #[cfg(feature = "referee")]
-        Some(Command::Manual { folder }) => manual::write(Cli::command(), &folder),
+        Some(Command::Manual { folder }) => tools::manual::write(Cli::command(), &folder),
     }
 }
 

@@ -21,7 +21,7 @@ const LONGEST_BUDGET: f64 = 1e9;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
-pub struct Options {
+pub(crate) struct Options {
     /// Bowls a side, 1 to 8
     #[arg(long, global = true, env = "KALAH_BOWLS", default_value_t = 6, value_name = "N")]
     pub bowls: usize,
@@ -90,12 +90,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Options {
-    pub fn capture(&self) -> Capture {
+    pub(crate) fn capture(&self) -> Capture {
         self.named_capture.unwrap_or(DEFAULT_CAPTURE)
     }
 
     /// The position spelt by `words`, or without any, where a game would start.
-    pub fn position_or_start(&self, words: &[String]) -> Result<Position> {
+    pub(crate) fn position_or_start(&self, words: &[String]) -> Result<Position> {
         match (words, self.position) {
             ([], Some(position)) => Ok(position),
             ([], None) => Position::start(self.bowls, self.stones).context(Usage::new("no such board")),
@@ -103,7 +103,7 @@ impl Options {
         }
     }
 
-    pub fn for_game(&self) -> Settings {
+    pub(crate) fn for_game(&self) -> Settings {
         let mut settings = Settings::default();
         settings.capture = self.capture();
         settings.budget = self.budget.unwrap_or(settings.budget);
@@ -119,7 +119,7 @@ impl Options {
     }
 
     /// Outside a game, the defaults take what the machine has.
-    pub fn for_analysis(&self) -> Settings {
+    pub(crate) fn for_analysis(&self) -> Settings {
         let mut settings = self.for_game();
         if self.memory.is_none() {
             settings.memory = Settings::half_of_free_memory().unwrap_or(4 * settings.memory);
@@ -133,7 +133,7 @@ impl Options {
 }
 
 /// An unfit stored table is an unreadable input.
-pub fn starting_error(error: EngineError) -> anyhow::Error {
+pub(crate) fn starting_error(error: EngineError) -> anyhow::Error {
     match error {
         EngineError::Table(error) => Usage::new(error.to_string()).into(),
         other => other.into(),

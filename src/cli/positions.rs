@@ -10,7 +10,7 @@ use super::{encoding, usage::Usage};
 const MOST_MIB: u64 = 16;
 
 /// Reads the whole file (`-` is stdin), so that a bad line is found before any long solve.
-pub fn read(path: &Path) -> Result<Vec<Position>> {
+pub(crate) fn read(path: &Path) -> Result<Vec<Position>> {
     let text = encoding::read(path, MOST_MIB).with_context(|| Usage::new(format!("cannot read {path:?}")))?;
     let parse = |(number, row): (usize, &str)| {
         row.parse().with_context(|| Usage::new(format!("{path:?}, line {number}")))

@@ -9,7 +9,7 @@ use super::usage::Usage;
 const LONGEST_WORD: usize = 40;
 
 /// The next word, which must be a bowl's number. None at the end of input.
-pub fn read_move(input: &mut impl BufRead) -> Result<Option<usize>> {
+pub(crate) fn read_move(input: &mut impl BufRead) -> Result<Option<usize>> {
     let mut word = Vec::new();
     for byte in std::io::Read::bytes(input) {
         let byte = byte.context(Usage::new("cannot read the opponent's move"))?;
@@ -32,7 +32,7 @@ pub fn read_move(input: &mut impl BufRead) -> Result<Option<usize>> {
     }
 }
 
-pub fn write_move(output: &mut impl Write, bowl: usize) -> Result<()> {
+pub(crate) fn write_move(output: &mut impl Write, bowl: usize) -> Result<()> {
     output
         .write_all(format!("{bowl}\n").as_bytes())
         .and_then(|()| output.flush())

@@ -21,7 +21,7 @@ use super::{
 const DEFAULT_TABLE_MIB: usize = 640;
 
 #[derive(clap::Args)]
-pub struct TablesArgs {
+pub(crate) struct TablesArgs {
     /// The folder to write to [default: that of --tables]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
@@ -31,7 +31,7 @@ pub struct TablesArgs {
 }
 
 #[derive(clap::Args)]
-pub struct BookArgs {
+pub(crate) struct BookArgs {
     /// The folder to write to; the build embeds `embedded`
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -57,7 +57,7 @@ enum Network {
 }
 
 #[derive(clap::Args)]
-pub struct TrainArgs {
+pub(crate) struct TrainArgs {
     network: Network,
     /// The folder to write to; the build embeds `embedded`
     #[arg(value_name = "DIR")]
@@ -67,7 +67,7 @@ pub struct TrainArgs {
     effort: f64,
 }
 
-pub fn tables(args: &TablesArgs, options: &Options) -> Result<()> {
+pub(crate) fn tables(args: &TablesArgs, options: &Options) -> Result<()> {
     let folder = args
         .folder
         .as_ref()
@@ -88,7 +88,7 @@ pub fn tables(args: &TablesArgs, options: &Options) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}: {entries} positions of up to {stones} stones", path.display())?)
 }
 
-pub fn book(args: &BookArgs, options: &Options) -> Result<()> {
+pub(crate) fn book(args: &BookArgs, options: &Options) -> Result<()> {
     create_folder(&args.folder)?;
     let mut settings = options.for_analysis();
     for capture in
@@ -113,7 +113,7 @@ pub fn book(args: &BookArgs, options: &Options) -> Result<()> {
     Ok(())
 }
 
-pub fn train(args: &TrainArgs, options: &Options) -> Result<()> {
+pub(crate) fn train(args: &TrainArgs, options: &Options) -> Result<()> {
     if !(args.effort > 0.0 && args.effort <= 20.0) {
         bail!(Usage::new("--effort must be above 0 and at most 20"));
     }
@@ -140,9 +140,6 @@ fn create_folder(folder: &Path) -> Result<()> {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = path.with_extension("partial");
-    fs::write(&partial, bytes)
-        .and_then(|()| fs::rename(&partial, path))
-        .with_context(|| format!("cannot write {path:?}"))?;
+    tools::atomic_file::write(path, bytes).with_context(|| format!("cannot write {path:?}"))?;
     Ok(writeln!(io::stdout(), "{}: {}", path.display(), HumanBytes(bytes.len() as u64))?)
 }

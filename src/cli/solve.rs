@@ -22,7 +22,7 @@ use super::{
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The counts and the side to move [default: the start]
     #[arg(value_name = "POSITION")]
     words: Vec<String>,
@@ -53,7 +53,7 @@ struct Answer<'a> {
     cpu: f64,
 }
 
-pub fn run(args: &Args, options: &Options) -> Result<()> {
+pub(crate) fn run(args: &Args, options: &Options) -> Result<()> {
     let positions = match &args.file {
         Some(_) if !args.words.is_empty() => bail!(Usage::new("give a position or --file, not both")),
         Some(file) => positions::read(file)?,

@@ -7,10 +7,10 @@ use kalah::Choice;
 
 use super::usage::Usage;
 
-pub struct Stats(csv::Writer<File>);
+pub(crate) struct Stats(csv::Writer<File>);
 
 impl Stats {
-    pub fn create(path: &Path) -> Result<Stats> {
+    pub(crate) fn create(path: &Path) -> Result<Stats> {
         let created = || -> Result<Stats> {
             let mut writer = csv::Writer::from_path(path)?;
             writer.write_record([
@@ -23,7 +23,13 @@ impl Stats {
     }
 
     /// Flushed at once, since a referee may end the player after its last move.
-    pub fn add(&mut self, number: usize, choice: &Choice, used: Duration, left: Duration) -> Result<()> {
+    pub(crate) fn add(
+        &mut self,
+        number: usize,
+        choice: &Choice,
+        used: Duration,
+        left: Duration,
+    ) -> Result<()> {
         let [used, left] = [used, left].map(|time| format!("{:.6}", time.as_secs_f64()));
         let Choice { bowl, depth, nodes, worth, .. } = choice;
         self.0.serialize((number, bowl, depth, nodes, used, left, worth.value, worth.is_exact()))?;

@@ -1,4 +1,4 @@
-//! What the `player` binary and the benchmarks need beyond playing and solving. Not a stable interface.
+//! What the two programs and the benchmarks need beyond playing and solving. Not a stable interface.
 
 use std::{
     path::{Path, PathBuf},
@@ -6,7 +6,6 @@ use std::{
 };
 
 use super::{EngineError, Query, Settings, Solver};
-pub use crate::train::Training;
 use crate::{
     book::{self, Oracle},
     opponent::prepared,
@@ -18,6 +17,7 @@ use crate::{
     },
     tables::{Endgame, Index},
 };
+pub use crate::{support::*, train::Training};
 
 /// The CPU that this process has used, user and system, on all its threads.
 pub fn process_cpu() -> Duration {

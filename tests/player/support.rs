@@ -10,17 +10,17 @@ use std::{
 use kalah::{Capture, Position, Side};
 use serde_json::Value;
 
-pub const PLAYER: &str = env!("CARGO_BIN_EXE_player");
+pub(crate) const PLAYER: &str = env!("CARGO_BIN_EXE_player");
 
 /// The player with these space-separated arguments, and none of the caller's variables.
-pub fn player(arguments: &str) -> Command {
+pub(crate) fn player(arguments: &str) -> Command {
     let mut command = Command::new(PLAYER);
     command.env_clear().args(arguments.split_whitespace());
     command
 }
 
 /// The course's sample player.
-pub fn sample(depth: u32, seed: u64, capture: Capture) -> Command {
+pub(crate) fn sample(depth: u32, seed: u64, capture: Capture) -> Command {
     static BUILT: OnceLock<PathBuf> = OnceLock::new();
     let path = BUILT.get_or_init(|| {
         let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("sample-for-player-tests");
@@ -34,13 +34,13 @@ pub fn sample(depth: u32, seed: u64, capture: Capture) -> Command {
     command
 }
 
-pub struct Ran {
+pub(crate) struct Ran {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
 
-pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
+pub(crate) fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
     let mut child = spawn(command);
     // A player that refuses its arguments never reads.
     let _ = child.stdin.take().unwrap().write_all(input.as_ref());
@@ -53,13 +53,13 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
 }
 
 /// The objects printed by a command that must succeed in silence.
-pub fn json(command: &mut Command, input: impl AsRef<[u8]>) -> Vec<Value> {
+pub(crate) fn json(command: &mut Command, input: impl AsRef<[u8]>) -> Vec<Value> {
     let ran = run(command.arg("--json"), input);
     assert_eq!((ran.code, ran.stderr.as_str()), (Some(0), ""));
     ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-pub fn rows(tsv: &str) -> Vec<Vec<&str>> {
+pub(crate) fn rows(tsv: &str) -> Vec<Vec<&str>> {
     tsv.lines().skip(1).map(|row| row.split('\t').collect()).collect()
 }
 
@@ -67,7 +67,7 @@ fn spawn(command: &mut Command) -> Child {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-pub struct Game {
+pub(crate) struct Game {
     pub end: Position,
     pub moves: Vec<usize>,
     /// What MIN and MAX wrote to stderr, and what they used by the kernel's count.
@@ -78,7 +78,7 @@ pub struct Game {
 
 /// Plays a game in which every move must be legal and exactly a number and a newline, and both players
 /// must exit by themselves with 0.
-pub fn game(mut commands: [Command; 2], start: Position, capture: Capture) -> Game {
+pub(crate) fn game(mut commands: [Command; 2], start: Position, capture: Capture) -> Game {
     let mut children = Side::BOTH.map(|side| spawn(commands[side.index()].arg(side.to_string())));
     let mut outputs = children.each_mut().map(|child| BufReader::new(child.stdout.take().unwrap()));
     let (mut position, mut moves, mut peak_mib) = (start, Vec::new(), [0.0; 2]);
@@ -124,10 +124,10 @@ fn reap(child: Child) -> libc::rusage {
 }
 
 /// The two commands in playing order.
-pub fn seated(side: Side, ours: Command, theirs: Command) -> [Command; 2] {
+pub(crate) fn seated(side: Side, ours: Command, theirs: Command) -> [Command; 2] {
     if side == Side::Min { [ours, theirs] } else { [theirs, ours] }
 }
 
-pub fn usual_start() -> Position {
+pub(crate) fn usual_start() -> Position {
     Position::start(6, 4).unwrap()
 }

@@ -16,7 +16,7 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub static REFEREE: LazyLock<PathBuf> = LazyLock::new(|| match env::var_os("TEST_HOME") {
+pub(crate) static REFEREE: LazyLock<PathBuf> = LazyLock::new(|| match env::var_os("TEST_HOME") {
     Some(home) => Path::new(&home).join("referee"),
     None => env!("CARGO_BIN_EXE_referee").into(),
 });
@@ -43,16 +43,16 @@ fn feed(command: &mut Command, input: &str) {
 }
 
 /// Holds the scripted player as `./s`.
-pub struct Room(TempDir);
+pub(crate) struct Room(TempDir);
 
 impl Room {
-    pub fn new() -> Room {
+    pub(crate) fn new() -> Room {
         let room = Room(tempfile::tempdir().unwrap());
         room.add_player("s");
         room
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
@@ -62,50 +62,50 @@ impl Room {
     }
 
     /// Programs are written by other processes: a file that this one has had open may be "busy" in its forks.
-    pub fn add_player(&self, name: &str) {
+    pub(crate) fn add_player(&self, name: &str) {
         assert!(Command::new("cp").arg(&*SCRIPTED).arg(self.new_path(name)).status().unwrap().success());
     }
 
-    pub fn add_executable(&self, name: &str, text: &str) {
+    pub(crate) fn add_executable(&self, name: &str, text: &str) {
         feed(
             Command::new("sh").args(["-c", "cat >\"$0\" && chmod +x \"$0\""]).arg(self.new_path(name)),
             text,
         );
     }
 
-    pub fn add_script(&self, name: &str, body: &str) {
+    pub(crate) fn add_script(&self, name: &str, body: &str) {
         self.add_executable(name, &format!("#!/bin/sh\n{body}\n"));
     }
 
-    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::write(self.new_path(name), content).unwrap();
     }
 
-    pub fn read(&self, name: &str) -> String {
+    pub(crate) fn read(&self, name: &str) -> String {
         String::from_utf8_lossy(&fs::read(self.path(name)).unwrap()).into_owned()
     }
 
     /// Every process that descends from this command carries the room's mark.
-    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+    pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("TEST_ROOM", self.0.path()).stdin(Stdio::null());
         command
     }
 
-    pub fn referee(&self, args: &[&str]) -> Command {
+    pub(crate) fn referee(&self, args: &[&str]) -> Command {
         let mut command = self.command(&*REFEREE);
         command.args(args);
         command
     }
 
     /// The referee, started by a shell script as `"$@"`.
-    pub fn referee_in_shell(&self, script: &str, args: &[&str]) -> Command {
+    pub(crate) fn referee_in_shell(&self, script: &str, args: &[&str]) -> Command {
         let mut command = self.command("sh");
         command.args(["-c", script, "sh"]).arg(&*REFEREE).args(args);
         command
     }
 
-    pub fn game_command(&self, min: &str, max: &str, options: &[&str]) -> Command {
+    pub(crate) fn game_command(&self, min: &str, max: &str, options: &[&str]) -> Command {
         let mut command = self.referee(&[min, max, "--json"]);
         command.args(options);
         if is_sandboxed() && !options.contains(&"--sandbox") {
@@ -115,19 +115,19 @@ impl Room {
     }
 
     /// Runs a command to its end, and fails if it leaves a process.
-    pub fn run(&self, command: &mut Command) -> Run {
+    pub(crate) fn run(&self, command: &mut Command) -> Run {
         let Output { status, stdout, stderr } = command.output().unwrap();
         assert_eq!(self.processes(), [0; 0], "left by {command:?}");
         let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { code: status.code(), stdout, stderr }
     }
 
-    pub fn game(&self, min: &str, max: &str, options: &[&str]) -> Game {
+    pub(crate) fn game(&self, min: &str, max: &str, options: &[&str]) -> Game {
         self.run(&mut self.game_command(min, max, options)).game()
     }
 
     /// The live processes that carry the room's mark.
-    pub fn processes(&self) -> Vec<i32> {
+    pub(crate) fn processes(&self) -> Vec<i32> {
         let mark = format!("TEST_ROOM={}", self.0.path().display());
         let is_marked = |pid: &i32| {
             let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
@@ -139,11 +139,11 @@ impl Room {
     }
 }
 
-pub fn is_sandboxed() -> bool {
+pub(crate) fn is_sandboxed() -> bool {
     env::var_os("TEST_SANDBOX").is_some()
 }
 
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let began = Instant::now();
     while !holds() {
         assert!(began.elapsed() < Duration::from_secs(30), "waited in vain until {what}");
@@ -152,7 +152,7 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 #[derive(Debug)]
-pub struct Run {
+pub(crate) struct Run {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -160,60 +160,60 @@ pub struct Run {
 
 impl Run {
     #[track_caller]
-    pub fn succeeded(&self) -> &str {
+    pub(crate) fn succeeded(&self) -> &str {
         assert_eq!(self.code, Some(0), "{self:?}");
         &self.stdout
     }
 
     #[track_caller]
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         assert_eq!(self.succeeded().lines().count(), 1, "{self:?}");
         serde_json::from_str(&self.stdout).unwrap()
     }
 
     #[track_caller]
-    pub fn game(&self) -> Game {
+    pub(crate) fn game(&self) -> Game {
         assert_eq!(self.stderr, "");
         Game(self.json())
     }
 
     /// Exit status 2, nothing on stdout, and these words on stderr.
     #[track_caller]
-    pub fn refused(&self, words: &[&str]) {
+    pub(crate) fn refused(&self, words: &[&str]) {
         assert_eq!((self.code, self.stdout.as_str()), (Some(2), ""), "{self:?}");
         assert_says(&self.stderr, words);
     }
 }
 
 #[track_caller]
-pub fn assert_says(text: &str, words: &[&str]) {
+pub(crate) fn assert_says(text: &str, words: &[&str]) {
     for words in words {
         assert!(text.contains(words), "no {words:?} in:\n{text}");
     }
 }
 
-pub struct Game(pub Value);
+pub(crate) struct Game(pub Value);
 
 impl Game {
     #[track_caller]
-    pub fn scored(&self) -> &Game {
+    pub(crate) fn scored(&self) -> &Game {
         assert_eq!(self.0["reason"], "score", "{}", self.0);
         self
     }
 
     #[track_caller]
-    pub fn forfeited(&self, loser: &str, reason: &str, words: &[&str]) -> &Game {
+    pub(crate) fn forfeited(&self, loser: &str, reason: &str, words: &[&str]) -> &Game {
         let winner = if loser == "MIN" { "MAX" } else { "MIN" };
         assert_eq!([&self.0["winner"], &self.0["reason"]], [winner, reason], "{}", self.0);
         assert_says(self.detail(), words);
         self
     }
 
-    pub fn detail(&self) -> &str {
+    pub(crate) fn detail(&self) -> &str {
         self.0["detail"].as_str().unwrap()
     }
 
-    pub fn cpu(&self, side: &str) -> f64 {
+    pub(crate) fn cpu(&self, side: &str) -> f64 {
         self.0["cpu"][side].as_f64().unwrap()
     }
 }

@@ -2,7 +2,7 @@ use std::{fs, process::Stdio};
 
 use crate::support::*;
 
-pub const HOSTILE: [&str; 4] = [
+pub(crate) const HOSTILE: [&str; 4] = [
     "</script><script>document.title='pwned'</script>",
     "=HYPERLINK(\"x\");@A1",
     "\u{1b}[2Jwipe\nout",
@@ -10,7 +10,7 @@ pub const HOSTILE: [&str; 4] = [
 ];
 
 /// Writes `list.toml`, in which names and output try to be more than text.
-pub fn hostile_class(desk: &Desk) {
+pub(crate) fn hostile_class(desk: &Desk) {
     desk.script("rude", r"printf '<img src=x onerror=alert(1)>\033[2J<!--<script>\n' >&2; exit 1");
     let commands = ["random", "level:1", "./rude", "level:2"];
     let entry = |(name, command): (&&str, &str)| {

@@ -14,13 +14,13 @@ use crate::programs::REFEREE;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
-pub struct Server {
+pub(crate) struct Server {
     pub child: Child,
     pub port: u16,
     pub secret: String,
 }
 
-pub struct Reply {
+pub(crate) struct Reply {
     pub status: u16,
     pub head: String,
     pub body: String,
@@ -28,19 +28,19 @@ pub struct Reply {
 
 impl Reply {
     #[track_caller]
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         assert_eq!(self.status, 200, "{}", self.body);
         serde_json::from_str(&self.body).unwrap()
     }
 
     #[track_caller]
-    pub fn assert_refused(&self, status: u16, words: &str) {
+    pub(crate) fn assert_refused(&self, status: u16, words: &str) {
         assert!(self.status == status && self.body.contains(words), "{}: {}", self.status, self.body);
     }
 }
 
 impl Server {
-    pub fn start(folder: impl AsRef<Path>, args: &[&str]) -> Server {
+    pub(crate) fn start(folder: impl AsRef<Path>, args: &[&str]) -> Server {
         let mut command = Command::new(REFEREE);
         command.args(["serve", "--port", "0"]).args(args).current_dir(folder).stdout(Stdio::piped());
         let mut server = Server { child: command.spawn().unwrap(), port: 0, secret: String::new() };
@@ -50,14 +50,14 @@ impl Server {
         server
     }
 
-    pub fn connect(&self) -> TcpStream {
+    pub(crate) fn connect(&self) -> TcpStream {
         let stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream
     }
 
     /// `request` is a method and a path; each of the `headers` ends its own line.
-    pub fn raw(&self, request: &str, headers: &str, body: &str) -> Reply {
+    pub(crate) fn raw(&self, request: &str, headers: &str, body: &str) -> Reply {
         let mut stream = self.connect();
         let length = body.len();
         let text = format!(
@@ -71,7 +71,7 @@ impl Server {
         Reply { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
     }
 
-    pub fn send_as(&self, secret: &str, request: &str, body: &str) -> Reply {
+    pub(crate) fn send_as(&self, secret: &str, request: &str, body: &str) -> Reply {
         self.raw(
             request,
             &format!("Host: 127.0.0.1:{}\r\nAuthorization: Bearer {secret}\r\n", self.port),
@@ -79,23 +79,23 @@ impl Server {
         )
     }
 
-    pub fn send(&self, request: &str, body: &str) -> Reply {
+    pub(crate) fn send(&self, request: &str, body: &str) -> Reply {
         self.send_as(&self.secret, request, body)
     }
 
     /// Asks something of the first game, as its host.
-    pub fn act(&self, action: Value) -> Reply {
+    pub(crate) fn act(&self, action: Value) -> Reply {
         self.send("POST /api/games/1", &action.to_string())
     }
 
     /// The first game, as soon as it is `ready`.
     #[track_caller]
-    pub fn until(&self, ready: impl Fn(&Value) -> bool) -> Value {
+    pub(crate) fn until(&self, ready: impl Fn(&Value) -> bool) -> Value {
         self.until_in(1, ready)
     }
 
     #[track_caller]
-    pub fn until_in(&self, id: u64, ready: impl Fn(&Value) -> bool) -> Value {
+    pub(crate) fn until_in(&self, id: u64, ready: impl Fn(&Value) -> bool) -> Value {
         let (began, mut game) = (Instant::now(), self.send(&format!("GET /api/games/{id}"), "").json());
         while !ready(&game) {
             assert!(began.elapsed() < PATIENCE, "the game stays at {game}");
@@ -105,7 +105,7 @@ impl Server {
     }
 
     /// Plays MIN's first legal bowl when its turn comes, and waits for its next turn.
-    pub fn take_turn(&self) -> Value {
+    pub(crate) fn take_turn(&self) -> Value {
         let waits = |game: &Value| {
             present(game)["mover"] == "MIN" || !game["result"].is_null() || !game["notice"].is_null()
         };
@@ -116,7 +116,7 @@ impl Server {
     }
 }
 
-pub fn present(game: &Value) -> &Value {
+pub(crate) fn present(game: &Value) -> &Value {
     &game["plies"][game["at"].as_u64().unwrap() as usize]
 }
 

@@ -11,11 +11,10 @@ use toml::Value;
 
 use super::{Candidate, is_builtin};
 use crate::{
-    encoding,
-    seats::{Kind, Private, Program},
-    text,
+    seat::Kind,
+    submission::{Private, Program},
+    support::{encoding, text, usage::Usage},
     tournament::build::words,
-    usage::Usage,
 };
 
 const MOST_MIB: u64 = 4;
@@ -48,7 +47,7 @@ enum Words {
 }
 
 /// Paths in the file start from the file's own folder.
-pub fn read(path: &Path, build: Option<&[String]>) -> Result<Vec<Candidate>> {
+pub(crate) fn read(path: &Path, build: Option<&[String]>) -> Result<Vec<Candidate>> {
     let read = || {
         let list: List = toml::from_str(&read_text(path)?)
             .map_err(|error| anyhow!(text::escape_lines(&error.to_string())))?;

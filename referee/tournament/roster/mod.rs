@@ -1,6 +1,5 @@
 //! Who takes part: players from arguments, from a folder or from a TOML file.
 
-pub mod class;
 mod file;
 mod names;
 
@@ -11,20 +10,19 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use self::class::Submission;
-use super::{
-    fingerprint,
-    manifest::{Player, Role},
-    say,
-};
+use super::manifest::{Player, Role};
 use crate::{
-    seats::{Entrant, Kind, Private, Program},
-    usage::Usage,
+    seat::{Entrant, Kind},
+    submission::{
+        Private, Program,
+        class::{self, Submission},
+    },
+    support::{progress::say, usage::Usage},
 };
 
 /// A player before it is built.
 #[derive(Clone)]
-pub struct Candidate {
+pub(crate) struct Candidate {
     pub player: Player,
     pub build: Option<Vec<String>>,
     /// Longer names, for when another player has the same.
@@ -32,16 +30,16 @@ pub struct Candidate {
 }
 
 #[derive(Default)]
-pub struct Roster {
+pub(crate) struct Roster {
     pub candidates: Vec<Candidate>,
     /// Whether any came from a folder of players, and so are likely other people's.
     pub has_class: bool,
 }
 
 impl Candidate {
-    pub fn new(name: String, kind: Kind, build: Option<Vec<String>>) -> Candidate {
+    pub(crate) fn new(name: String, kind: Kind, build: Option<Vec<String>>) -> Candidate {
         let takes_position = matches!(kind, Kind::Builtin(_));
-        let (fingerprint, failure) = match fingerprint::of_player(&kind, build.as_deref()) {
+        let (fingerprint, failure) = match kind.fingerprint(build.as_deref()) {
             Ok(fingerprint) => (fingerprint, None),
             Err(why) => (String::new(), Some(format!("cannot start: {why:#}"))),
         };
@@ -51,7 +49,7 @@ impl Candidate {
     }
 
     /// A built-in opponent, a file or a command.
-    pub fn from_word(word: &str) -> Result<Candidate> {
+    pub(crate) fn from_word(word: &str) -> Result<Candidate> {
         match Entrant::resolve(word)?.kind {
             Kind::Human => bail!(Usage::new("a person cannot play here; use `referee human PLAYER`")),
             Kind::Program(Program { argv, .. }) => {
@@ -78,17 +76,17 @@ impl Candidate {
     }
 }
 
-pub fn program(argv: Vec<String>, folder: PathBuf, private: Private) -> Kind {
+pub(crate) fn program(argv: Vec<String>, folder: PathBuf, private: Private) -> Kind {
     Kind::Program(Program { argv, folder: Some(folder), private, ..Program::default() })
 }
 
-pub fn panel(role: Role) -> [Candidate; 6] {
+pub(crate) fn panel(role: Role) -> [Candidate; 6] {
     super::panel::members(role).map(|player| Candidate { player, build: None, other_names: Vec::new() })
 }
 
 impl Roster {
     /// Adds the players that `words` stand for. `build` is for those that have a folder of their own.
-    pub fn add(&mut self, words: &[String], role: Role, build: Option<&[String]>) -> Result<()> {
+    pub(crate) fn add(&mut self, words: &[String], role: Role, build: Option<&[String]>) -> Result<()> {
         let first = self.candidates.len();
         for word in words {
             let path = Path::new(word);

@@ -8,7 +8,7 @@ use std::{
 use super::Candidate;
 
 /// Ever longer endings of a path: `player`, `ann/player`, `class/ann/player`. There is at least one.
-pub fn endings(path: &Path) -> Vec<String> {
+pub(crate) fn endings(path: &Path) -> Vec<String> {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let parts = whole.components().filter(|part| *part != Component::RootDir);
     let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
@@ -17,7 +17,7 @@ pub fn endings(path: &Path) -> Vec<String> {
 }
 
 /// Lengthens the names that clash, and numbers those that even a whole path does not tell apart.
-pub fn make_distinct(candidates: &mut [Candidate]) {
+pub(crate) fn make_distinct(candidates: &mut [Candidate]) {
     loop {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, candidate) in candidates.iter().enumerate() {

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{text, usage::Usage};
+use crate::support::{text, usage::Usage};
 
 /// Slurm's own default for `MaxArraySize`.
 const USUAL_ARRAY_LIMIT: usize = 1001;
@@ -22,7 +22,7 @@ fn output_of(command: &mut Command) -> Result<String> {
 }
 
 /// The most tasks that one job array may have.
-pub fn array_limit() -> Result<usize> {
+pub(crate) fn array_limit() -> Result<usize> {
     Ok(limit_in(&output_of(Command::new("scontrol").args(["show", "config"]))?))
 }
 
@@ -38,13 +38,13 @@ fn limit_in(config: &str) -> usize {
 }
 
 /// Returns the job's id.
-pub fn submit(arguments: &[OsString]) -> Result<String> {
+pub(crate) fn submit(arguments: &[OsString]) -> Result<String> {
     let answer = output_of(Command::new("sbatch").arg("--parsable").args(arguments))?;
     Ok(answer.trim().split(';').next().unwrap_or_default().to_owned())
 }
 
 /// Whether any task of the job with this name is waiting, running or still being cleared away.
-pub fn is_queued(name: &str) -> Result<bool> {
+pub(crate) fn is_queued(name: &str) -> Result<bool> {
     let mut squeue = Command::new("squeue");
     // The user's own filters would hide the job.
     for (variable, _) in
@@ -57,7 +57,7 @@ pub fn is_queued(name: &str) -> Result<bool> {
     Ok(!listed.trim().is_empty())
 }
 
-pub fn cancel(name: &str) -> Result<()> {
+pub(crate) fn cancel(name: &str) -> Result<()> {
     output_of(Command::new("scancel").arg(format!("--name={name}"))).map(drop)
 }
 

@@ -4,7 +4,7 @@
 //! it and waits for it, and no game is handed out twice.
 
 mod commands;
-pub mod worker;
+pub(crate) mod worker;
 
 use std::{
     ffi::OsString,
@@ -16,14 +16,13 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{
-    director::Watch,
+use super::{director::Watch, run::Run, schedule::Fixture};
+use crate::support::{
     files::{replace_file, unique_name},
-    run::Run,
-    say,
-    schedule::Fixture,
+    progress::say,
+    text::counted,
+    usage::Usage,
 };
-use crate::{text::counted, usage::Usage};
 
 /// Everything that varies is an argument, so no name or path is ever read by a shell.
 const SCRIPT: &str =
@@ -35,7 +34,7 @@ const MOST_FRUITLESS: u32 = 3;
 /// How long the controller may be out of reach.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(600);
 
-pub struct Cluster {
+pub(crate) struct Cluster {
     /// How many games a task plays at once.
     pub concurrency: usize,
     pub most_tasks: usize,
@@ -43,13 +42,17 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub fn reach(concurrency: usize, most_tasks: Option<usize>, sbatch: Vec<OsString>) -> Result<Cluster> {
+    pub(crate) fn reach(
+        concurrency: usize,
+        most_tasks: Option<usize>,
+        sbatch: Vec<OsString>,
+    ) -> Result<Cluster> {
         let most_tasks = commands::array_limit()?.min(most_tasks.unwrap_or(usize::MAX));
         ensure!(most_tasks > 0, Usage::new("this cluster allows no job arrays (MaxArraySize is 0)"));
         Ok(Cluster { concurrency, most_tasks, sbatch })
     }
 
-    pub fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
+    pub(crate) fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
         let (mut left, mut fruitless) = (fixtures.to_vec(), 0);
         while !left.is_empty() {
             let (batch, mut enough) = (self.submit(run, &left)?, false);
@@ -126,7 +129,7 @@ impl Cluster {
 }
 
 /// Waits for the job that an earlier process left running, if there is one.
-pub fn wait_for_earlier_job(run_folder: &Path) -> Result<()> {
+pub(crate) fn wait_for_earlier_job(run_folder: &Path) -> Result<()> {
     let active = active_file(run_folder);
     let batch = match fs::read_to_string(&active) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),

@@ -6,17 +6,17 @@ use anyhow::{Context, Result, ensure};
 
 use super::{batch_folder, share_file};
 use crate::{
+    support::usage::Usage,
     tournament::{
         games::Games,
         local::Machine,
         run::{Run, read_manifest},
         schedule::Fixture,
     },
-    usage::Usage,
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     run: PathBuf,
     batch: String,
     task: usize,
@@ -24,7 +24,7 @@ pub struct Args {
     concurrency: std::num::NonZeroUsize,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub(crate) fn run(args: Args) -> Result<()> {
     let share = share_file(&batch_folder(&args.run, &args.batch), args.task);
     let unshared =
         || Usage::new(format!("cannot read {}; is the folder shared with this node?", share.display()));

@@ -1,0 +1,3 @@
+//! `referee check`.
+
+pub(crate) use crate::check::{Args, run};

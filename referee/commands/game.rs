@@ -1,0 +1,128 @@
+//! `referee MIN_PLAYER MAX_PLAYER`.
+
+use std::{fs::File, io, path::PathBuf, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use kalah::{Position, Side};
+use serde_json::json;
+
+use crate::{
+    game::{
+        self, Options, Watcher,
+        record::{Reason, Record},
+    },
+    seat::{Entrant, Kind},
+    support::{text, usage::Usage},
+    terminal,
+};
+
+#[derive(clap::Parser)]
+pub(crate) struct Args {
+    /// Moves first: human, perfect, level:1 to level:10, random, a file, or a command in quotes
+    #[arg(value_name = "MIN_PLAYER", required = true)]
+    min: Option<String>,
+    /// Moves second
+    #[arg(value_name = "MAX_PLAYER", required = true)]
+    max: Option<String>,
+    #[command(flatten)]
+    options: Options,
+    /// Print nothing but the result, as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Write the game to this file, for `referee review`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let resolve = |player: &Option<String>| Entrant::resolve(player.as_deref().unwrap_or_default());
+    let entrants = [&resolve(&args.min)?, &resolve(&args.max)?];
+    args.options.start()?;
+    entrants.iter().try_for_each(|entrant| entrant.ensure_startable())?;
+    args.record.as_ref().map(ensure_writable).transpose()?;
+
+    let record = if entrants.iter().any(|entrant| entrant.kind == Kind::Human) {
+        terminal::play(&args.options, entrants)?
+    } else if args.json {
+        game::play(&args.options, entrants, &mut ())?
+    } else {
+        game::play(&args.options, entrants, &mut Commentary { entrants, moves: 0 })?
+    };
+    if let Some(verdict) = record.verdict.as_ref().filter(|verdict| verdict.reason == Reason::CannotStart) {
+        bail!(Usage::new(&verdict.detail));
+    }
+    // Neither is lost because the other fails.
+    let saved = args.record.map(|path| record.save(&path)).transpose();
+    text::print_line(if args.json { json_line(&record)? } else { summary(&record)? })?;
+    saved.map(drop)
+}
+
+/// Finds a wrong path before the game is played, and leaves the file as it was.
+fn ensure_writable(path: &PathBuf) -> Result<()> {
+    let tried: io::Result<File> = match path.metadata() {
+        Ok(found) if found.is_file() || found.is_dir() => File::options().append(true).open(path),
+        Ok(_) => return Ok(()),
+        Err(_) => tempfile::tempfile_in(PathBuf::from(".").join(path.parent().unwrap_or(path))),
+    };
+    tried
+        .map(drop)
+        .with_context(|| Usage::new(format!("cannot write {}", text::escape(&path.to_string_lossy()))))
+}
+
+struct Commentary<'a> {
+    entrants: [&'a Entrant; 2],
+    moves: usize,
+}
+
+/// A failure to print shows when the result is printed.
+impl Watcher for Commentary<'_> {
+    fn started(&mut self, start: &Position) {
+        let [min, max] = self.entrants.map(|entrant| text::escape(&entrant.name));
+        let _ = text::print_line(format!("MIN: {min}\nMAX: {max}\n\n{}\n", start.diagram()));
+    }
+
+    fn moved(&mut self, before: &Position, bowl: usize, after: &Position, cpu: Duration) {
+        self.moves += 1;
+        let (number, mover, cpu) = (self.moves, before.mover(), cpu.as_secs_f64());
+        let again = if !after.is_over() && after.mover() == mover { " and moves again" } else { "" };
+        let _ = text::print_line(format!(
+            "{number}. {mover} plays {bowl}{again} ({cpu:.3} s)\n{}\n",
+            after.diagram()
+        ));
+    }
+}
+
+fn kalahs(record: &Record) -> Result<[u32; 2]> {
+    let end = record.end()?;
+    Ok(Side::BOTH.map(|side| end.kalah(side)))
+}
+
+fn json_line(record: &Record) -> Result<String> {
+    let verdict = record.verdict.as_ref();
+    let line = json!({
+        "winner": verdict.map(|verdict| verdict.winner),
+        "reason": verdict.map(|verdict| verdict.reason),
+        "detail": verdict.map_or("the game was left unfinished", |verdict| &verdict.detail),
+        "kalahs": kalahs(record)?,
+        "moves": record.moves,
+        "cpu": record.cpu,
+        "meter": {"MIN": record.players.min.meter, "MAX": record.players.max.meter},
+    });
+    Ok(line.to_string())
+}
+
+fn summary(record: &Record) -> Result<String> {
+    let name = |side: Side| format!("{side} ({})", text::escape(&record.players[side].name));
+    let outcome = match record.verdict.as_ref().map(|verdict| (verdict, verdict.winner.side())) {
+        None => "The game was left unfinished".to_owned(),
+        Some((_, None)) => format!("Draw between {} and {}", name(Side::Min), name(Side::Max)),
+        Some((verdict, Some(winner))) if verdict.reason == Reason::Score => {
+            format!("Winner: {}", name(winner))
+        }
+        Some((verdict, Some(winner))) => {
+            format!("{}\n\nWinner: {}, by forfeit ({})", verdict.detail, name(winner), verdict.reason)
+        }
+    };
+    let ([min, max], cpu) = (kalahs(record)?, record.cpu);
+    Ok(format!("{outcome}\nKalahs: MIN {min}, MAX {max}\nCPU:    MIN {:.3} s, MAX {:.3} s", cpu.min, cpu.max))
+}

@@ -1,0 +1,3 @@
+//! `referee report`.
+
+pub(crate) use crate::report::{Args, run};

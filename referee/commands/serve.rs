@@ -1,0 +1,3 @@
+//! `referee serve`.
+
+pub(crate) use crate::web::{Args, run};

@@ -1,0 +1,3 @@
+//! `referee stats`.
+
+pub(crate) use crate::stats::{Args, run};

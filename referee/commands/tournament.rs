@@ -1,0 +1,3 @@
+//! `referee tournament`.
+
+pub(crate) use crate::tournament::{Args, run};

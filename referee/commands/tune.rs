@@ -1,0 +1,3 @@
+//! `referee tune`.
+
+pub(crate) use crate::tune::{Args, run};

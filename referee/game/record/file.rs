@@ -1,0 +1,83 @@
+//! Records as files.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use kalah::Side;
+use serde::Deserialize;
+
+use super::{Reason, Record, VERSION, Verdict};
+use crate::support::{files::replace_file, text};
+
+/// The longest game that the rules allow takes a small part of this.
+pub(crate) const MOST_MIB: u64 = 1;
+
+impl Record {
+    /// Reads a record and checks it against the rules.
+    pub(crate) fn parse(json: &str) -> Result<Record> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        let damaged = |error: serde_json::Error| {
+            let (message, place) =
+                (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
+            let message = text::shorten(message.trim_end_matches(&place), 200);
+            anyhow!("it is damaged, or no record: {}{place}", text::escape(&message))
+        };
+        let Header { version } = serde_json::from_str(json).map_err(damaged)?;
+        ensure!(
+            version == VERSION,
+            "it is a record of version {version}, and this referee reads version {VERSION}"
+        );
+        let record: Record = serde_json::from_str(json).map_err(damaged)?;
+        record.validate().context("it is damaged")?;
+        Ok(record)
+    }
+
+    /// Fails unless the moves, their times and the verdict agree.
+    pub(crate) fn validate(&self) -> Result<()> {
+        let end = self.end()?;
+        let (moves, times) = (self.moves.len(), self.move_cpu.len());
+        ensure!(moves == times, "it has {moves} moves but {times} CPU times");
+        let is_time = |seconds: &f64| (0.0..1e12).contains(seconds);
+        ensure!(
+            self.move_cpu.iter().chain([&self.cpu.min, &self.cpu.max]).all(is_time),
+            "a CPU time is impossible"
+        );
+        let Some(verdict) = &self.verdict else { return Ok(()) };
+        let [min, max] = Side::BOTH.map(|side| end.kalah(side));
+        ensure!(
+            verdict.kalahs == [min, max],
+            "its moves leave the kalahs at {min} and {max}, unlike its verdict"
+        );
+        if verdict.reason == Reason::Score
+            && (!end.is_over() || Verdict::by_score(&end).winner != verdict.winner)
+        {
+            bail!("its moves do not end the game as its verdict says");
+        }
+        Ok(())
+    }
+
+    /// The text of a record's file: one key a line.
+    pub(crate) fn to_json(&self) -> String {
+        let pretty = serde_json::to_string_pretty(self).expect("a record has only plain keys");
+        let mut json = String::new();
+        for line in pretty.lines() {
+            let starts_line = line.starts_with("  \"") || line == "}";
+            json += if starts_line {
+                "\n"
+            } else if json.ends_with(',') {
+                " "
+            } else {
+                ""
+            };
+            json += if starts_line { line } else { line.trim_start() };
+        }
+        json + "\n"
+    }
+
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
+        replace_file(path, self.to_json().as_bytes())
+    }
+}

@@ -1,0 +1,221 @@
+//! The referee's hold on one supervisor.
+
+use std::{
+    env,
+    fs::File,
+    net::Shutdown,
+    os::{
+        fd::{AsFd, BorrowedFd, OwnedFd},
+        unix::net::UnixStream,
+    },
+    time::Duration,
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::ValueEnum;
+
+use super::{
+    Ending, Meter,
+    archive::Parcel,
+    child::Child,
+    os,
+    sandbox::Sandbox,
+    wire::{Breach, Channel, Job, Look, Order, Report, is_hang_up},
+};
+use crate::support::usage::Usage;
+
+/// How long an answer may take before the supervisor is woken, in case a player has stopped it.
+const NUDGE: Duration = Duration::from_millis(200);
+
+/// Dropping it ends the job, and waits until its processes are gone.
+pub(crate) struct Link {
+    channel: Channel,
+    supervisor: Child,
+    /// The program's process group, unless it is in a namespace of its own.
+    group: Option<i32>,
+    pub meter: Meter,
+    pub cpu: Duration,
+    pub ending: Option<Ending>,
+    pub breach: Option<Breach>,
+    /// The start of what the program wrote on stdout after its dismissal.
+    pub farewell: Vec<u8>,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum State {
+    Running,
+    Dismissed,
+    Finished,
+    /// The supervisor was killed.
+    Lost,
+}
+
+/// A started job with its pipes, or why it cannot start.
+pub(crate) type Launch = Result<(Link, Vec<OwnedFd>), String>;
+
+/// The best meter that the user allows.
+pub(crate) fn chosen_meter() -> Result<Meter> {
+    match env::var("KALAH_METER") {
+        Ok(name) if !name.is_empty() => Meter::from_str(&name, true)
+            .map_err(|_| anyhow!(Usage::new("KALAH_METER must be perf, proc or posix"))),
+        _ => Ok(Meter::Perf),
+    }
+}
+
+impl Link {
+    pub(crate) fn launch(
+        job: &Job,
+        log: Option<&File>,
+        copy: Option<&Parcel>,
+        sandbox: Option<&Sandbox>,
+    ) -> Result<Launch> {
+        let (near, far) = UnixStream::pair().context("cannot make a socket")?;
+        let mut link = Link::new(Child::start(far.into(), sandbox, job.meter)?, near);
+        let sent = link.channel.send(job, log.map(AsFd::as_fd).as_slice());
+        let sent = sent.and_then(|()| copy.map_or(Ok(()), |parcel| parcel.send(&link.channel)));
+        if let Some(error) = sent.err().filter(|error| !is_hang_up(error)) {
+            return Err(error).context("cannot hand a program to its supervisor");
+        }
+        while !os::readable([Some(link.socket())], NUDGE)?[0] {
+            link.supervisor.resume();
+        }
+        match link.channel.receive() {
+            Ok((Report::Started { pid, meter }, pipes)) => {
+                (link.group, link.meter) = (sandbox.is_none().then_some(pid), meter);
+                Ok(Ok((link, pipes)))
+            }
+            Ok((Report::CannotStart(why), _)) => Ok(Err(why)),
+            Ok((Report::Failed(why), _)) => bail!("cannot supervise a program: {why}"),
+            _ => link.explain_death(sandbox.is_some()).map(Err),
+        }
+    }
+
+    /// Why the program cannot start, if it may have run and killed its parent before that had a core to report on.
+    fn explain_death(mut self, sandboxed: bool) -> Result<String> {
+        self.hang_up();
+        match (sandboxed, self.supervisor.wait()) {
+            // Bubblewrap adds 128 to the number of a signal.
+            (false, Some(Ending::Signal(_))) | (true, Some(Ending::Status(129..255))) => {
+                Ok("its supervisor, the parent process, was killed".to_owned())
+            }
+            (false, _) => bail!("a supervisor died as it started"),
+            (true, _) => {
+                bail!(Usage::new(format!("bubblewrap cannot run here: {}", self.supervisor.complaint())))
+            }
+        }
+    }
+
+    fn new(supervisor: Child, socket: UnixStream) -> Link {
+        Link {
+            channel: Channel(socket),
+            supervisor,
+            group: None,
+            meter: Meter::Posix,
+            cpu: Duration::ZERO,
+            ending: None,
+            breach: None,
+            farewell: Vec::new(),
+            state: State::Running,
+        }
+    }
+
+    fn hang_up(&self) {
+        let _ = self.channel.0.shutdown(Shutdown::Both);
+    }
+
+    /// Readable when a report is waiting.
+    pub(crate) fn socket(&self) -> BorrowedFd<'_> {
+        self.channel.0.as_fd()
+    }
+
+    pub(crate) fn channel(&self) -> &Channel {
+        &self.channel
+    }
+
+    fn is_open(&self) -> bool {
+        matches!(self.state, State::Running | State::Dismissed)
+    }
+
+    /// Takes in a report if one comes within `wait`, and says whether one did.
+    pub(crate) fn listen(&mut self, wait: Duration) -> Result<bool> {
+        let waiting = self.is_open() && os::readable([Some(self.socket())], wait)?[0];
+        if waiting {
+            self.take_report()?;
+        }
+        Ok(waiting)
+    }
+
+    pub(crate) fn read_cpu(&mut self) -> Result<()> {
+        self.ask(&Order::ReadCpu).map(drop)
+    }
+
+    pub(crate) fn look(&mut self) -> Result<Look> {
+        self.ask(&Order::Look)
+    }
+
+    pub(crate) fn dismiss(&mut self, grace: Duration) {
+        if self.state == State::Running {
+            self.state = State::Dismissed;
+            // A supervisor that has gone shows when its answer is read.
+            let _ = self.channel.send(&Order::Finish { grace }, &[]);
+        }
+    }
+
+    /// Waits, after the dismissal, until nothing of the job is left.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        self.answer().map(drop)
+    }
+
+    fn ask(&mut self, order: &Order) -> Result<Look> {
+        if self.state != State::Running {
+            return Ok(Look::default());
+        }
+        let _ = self.channel.send(order, &[]);
+        self.answer()
+    }
+
+    fn answer(&mut self) -> Result<Look> {
+        while self.is_open() {
+            if !os::readable([Some(self.socket())], NUDGE)?[0] {
+                self.supervisor.resume();
+            } else if let Some(answer) = self.take_report()? {
+                return Ok(answer);
+            }
+        }
+        Ok(Look::default())
+    }
+
+    /// Notes the next report, and gives it back if it answers a question.
+    fn take_report(&mut self) -> Result<Option<Look>> {
+        match self.channel.receive().map(|(report, _)| report) {
+            Ok(Report::Cpu(cpu)) => {
+                self.cpu = cpu;
+                return Ok(Some(Look { cpu, ..Look::default() }));
+            }
+            Ok(Report::Look(look)) => {
+                self.cpu = look.cpu;
+                return Ok(Some(look));
+            }
+            Ok(Report::Ended(ending)) => self.ending = Some(ending),
+            Ok(Report::Breach(breach)) => self.breach = Some(breach),
+            Ok(Report::Finished { cpu, farewell }) => {
+                (self.cpu, self.farewell, self.state) = (cpu, farewell, State::Finished);
+            }
+            Ok(Report::Failed(why) | Report::CannotStart(why)) => bail!("a supervisor failed: {why}"),
+            Ok(Report::Started { .. }) => bail!("a supervisor started its program twice"),
+            Err(error) if is_hang_up(&error) => {
+                self.state = State::Lost;
+                self.group.into_iter().for_each(os::kill_group);
+            }
+            Err(error) => return Err(error).context("cannot hear a supervisor"),
+        }
+        Ok(None)
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.hang_up();
+    }
+}

@@ -1,0 +1,64 @@
+//! What stands in for `linux` on other systems.
+
+use std::{
+    env, io,
+    os::fd::{BorrowedFd, OwnedFd},
+    path::PathBuf,
+    time::Duration,
+};
+
+pub(crate) use super::spawn::fork as vfork;
+
+pub(crate) const READ_CALLS: [libc::c_long; 0] = [];
+
+pub(crate) enum TaskClock {}
+
+impl TaskClock {
+    pub(crate) fn open() -> Option<TaskClock> {
+        None
+    }
+
+    pub(crate) fn descriptor(&self) -> BorrowedFd<'_> {
+        match *self {}
+    }
+
+    pub(crate) fn received(_: OwnedFd) -> Option<TaskClock> {
+        None
+    }
+
+    pub(crate) fn correct(&self, _: Duration) -> io::Result<Duration> {
+        match *self {}
+    }
+
+    pub(crate) fn read(&self) -> io::Result<Duration> {
+        match *self {}
+    }
+}
+
+pub(crate) fn own_executable() -> io::Result<PathBuf> {
+    env::current_exe()
+}
+
+pub(crate) fn adopt_orphans() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(crate) fn forbid_inspection() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(crate) fn cap_tasks(_: u64) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(crate) fn set_name(_: &str) {}
+
+pub(crate) fn die_with_parent() {}
+
+pub(crate) fn close_from(_: u32) -> bool {
+    false
+}
+
+pub(crate) fn share_memory(_: i32, _: i32) -> bool {
+    false
+}

@@ -1,0 +1,178 @@
+//! The small process that stands between the referee and one program. It adopts the program's orphans, meters
+//! them all, keeps their stderr, and kills them when it is told to or when the referee's socket closes.
+
+mod launch;
+mod log;
+mod tree;
+
+use std::{
+    env,
+    fs::File,
+    io,
+    os::fd::AsFd,
+    time::{Duration, Instant},
+};
+
+use launch::{Pipes, Workplace};
+use log::Log;
+use tree::Tree;
+
+use super::{
+    archive::Parcel,
+    os,
+    wire::{Channel, Job, Look, Order, Place, Report},
+};
+
+/// Unlike the referee's name, so that `killall -9 referee` and `pkill -9 -f referee` leave the supervisors to clean up.
+pub(crate) const NAME: &str = "kalah-seat";
+pub(crate) const ARGUMENT: &str = "--supervise-seat";
+const FAREWELL_BYTES: usize = 200;
+
+/// Serves as a supervisor if that is what this program was started for, and says whether it was.
+pub(crate) fn supervise_if_asked() -> bool {
+    let asked = env::args_os().nth(1).is_some_and(|argument| argument == ARGUMENT);
+    if asked {
+        os::close_inherited();
+        supervise();
+    }
+    asked
+}
+
+/// Does the job that comes in on stdin, which is the referee's socket.
+pub(crate) fn supervise() {
+    os::set_name(NAME);
+    let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else { return };
+    let channel = Channel(socket.into());
+    if let Err(error) = serve(&channel) {
+        let _ = channel.send(&Report::Failed(error.to_string()), &[]);
+    }
+}
+
+fn serve(channel: &Channel) -> io::Result<()> {
+    os::hear_only_children()?;
+    let (job, mut descriptors): (Job, _) = channel.receive()?;
+    let workplace = Workplace::prepare(&job, channel)?;
+    let mut tree = Tree::new(&job, workplace.bytes_in_memory)?;
+    let (pipes, streams) = Pipes::new(job.is_build)?;
+    match workplace.start(&job, streams) {
+        Ok(pid) => {
+            tree.plant(pid);
+            let descriptors: Vec<_> = pipes.far_ends().into_iter().chain(tree.clock()).collect();
+            channel.send(&Report::Started { pid, meter: tree.meter() }, &descriptors)?;
+        }
+        Err(why) => return channel.send(&Report::CannotStart(why), &[]),
+    }
+    let log = Log::new(descriptors.pop().map(File::from), job.log_bytes);
+    match (Supervisor { channel, tree, pipes, log, farewell: Vec::new() }).run() {
+        // The start needed more, so the program has lowered this limit, as it can even in the sandbox. To end without a
+        // report costs it the game, where a reported failure would stop a whole tournament.
+        Err(error) if os::is_own_limit(&error) => return Ok(()),
+        outcome => outcome?,
+    }
+    if let Some(folder) = job.folder.filter(|_| job.is_build && job.place == Place::Sandbox) {
+        let built = Parcel::of_folder(&folder, &[]);
+        channel.send(&built.as_ref().err(), &[])?;
+        built.map_or(Ok(()), |parcel| parcel.send(channel))?;
+    }
+    Ok(())
+}
+
+struct Supervisor<'a> {
+    channel: &'a Channel,
+    tree: Tree,
+    pipes: Pipes,
+    log: Log,
+    farewell: Vec<u8>,
+}
+
+impl Supervisor<'_> {
+    fn run(mut self) -> io::Result<()> {
+        let outcome = self.watch().and_then(|grace| self.see_out(grace));
+        self.tree.kill();
+        self.drain_stderr();
+        self.log.close();
+        outcome?;
+        self.drain_stdout();
+        self.channel.send(&Report::Finished { cpu: self.tree.cpu(), farewell: self.farewell }, &[])
+    }
+
+    /// Serves until the order to finish, and gives its grace.
+    fn watch(&mut self) -> io::Result<Duration> {
+        let mut next_check = Instant::now() + self.tree.check_interval();
+        loop {
+            let sources = [Some(self.channel.0.as_fd()), self.pipes.stderr()];
+            let [order, stderr] =
+                os::readable_or_child_ended(sources, next_check.saturating_duration_since(Instant::now()))?;
+            if stderr {
+                self.drain_stderr();
+            }
+            self.reap()?;
+            if Instant::now() >= next_check {
+                self.check(true)?;
+                next_check = Instant::now() + self.tree.check_interval();
+            }
+            if order {
+                let (order, _) = self.channel.receive()?;
+                self.check(false)?;
+                let answer = match order {
+                    Order::Finish { grace } => return Ok(grace),
+                    Order::ReadCpu => Report::Cpu(self.tree.cpu()),
+                    Order::Look => Report::Look(self.look()?),
+                };
+                self.channel.send(&answer, &[])?;
+            }
+        }
+    }
+
+    fn look(&mut self) -> io::Result<Look> {
+        self.drain_stderr();
+        let activity = self.tree.activity(self.pipes.input_inode())?;
+        Ok(Look { cpu: self.tree.cpu(), activity, stderr: self.log.last_lines() })
+    }
+
+    fn check(&mut self, memory_too: bool) -> io::Result<()> {
+        if let Some(breach) = self.tree.check(memory_too)? {
+            self.channel.send(&Report::Breach(breach), &[])?;
+            self.tree.kill();
+        }
+        Ok(())
+    }
+
+    fn reap(&mut self) -> io::Result<()> {
+        self.tree.reap().map_or(Ok(()), |ending| self.channel.send(&Report::Ended(ending), &[]))
+    }
+
+    /// Lets the program finish its files, off the meter.
+    fn see_out(&mut self, grace: Duration) -> io::Result<()> {
+        self.pipes.end_input();
+        let (began, mut checked) = (Instant::now(), Instant::now());
+        self.reap()?;
+        while !self.tree.is_gone() && began.elapsed() < grace {
+            let sources = [Some(self.channel.0.as_fd()), self.pipes.stderr(), self.pipes.stdout()];
+            let [hung_up, ..] = os::readable_or_child_ended(sources, self.tree.check_interval())?;
+            self.drain_stderr();
+            self.drain_stdout();
+            self.reap()?;
+            if checked.elapsed() >= self.tree.check_interval() {
+                checked = Instant::now();
+                if self.tree.is_too_big()? {
+                    break;
+                }
+            }
+            if hung_up {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn drain_stderr(&mut self) {
+        launch::drain(&mut self.pipes.stderr, |bytes| self.log.push(bytes));
+    }
+
+    fn drain_stdout(&mut self) {
+        launch::drain(&mut self.pipes.stdout, |bytes| {
+            self.farewell.extend(bytes.iter().take(FAREWELL_BYTES - self.farewell.len()));
+        });
+    }
+}

@@ -1,0 +1,9 @@
+//! Plumbing that knows nothing of Kalah or of processes.
+
+pub(crate) mod files;
+pub(crate) mod progress;
+pub(crate) mod seconds;
+pub(crate) mod text;
+pub(crate) mod work_queue;
+
+pub(crate) use kalah::tools::{encoding, usage};

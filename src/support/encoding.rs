@@ -1,0 +1,51 @@
+//! The text of a file that a person saved.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// Turns the UTF-16 that Windows tools write into UTF-8, and drops a byte order mark. It waits for three bytes
+/// before it gives the first, so it does not suit an exchange of short lines.
+pub fn decoder(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().strip_bom(true).build(source)
+}
+
+/// The [decoded](decode) text of a file, or of stdin for `-`.
+pub fn read(path: &Path, most_mib: u64) -> io::Result<String> {
+    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take((most_mib << 20) + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most_mib << 20 {
+        let why = format!("it is too big: the most is {most_mib} MiB");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
+    }
+    Ok(decode(&bytes))
+}
+
+/// What [`decoder`] gives, with each line ended by `\n`. Bytes that are no text become replacement characters.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut text = Vec::new();
+    decoder(bytes).read_to_end(&mut text).expect("reading from memory cannot fail");
+    String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The lines of a list that hold something, numbered from 1 and without their `#` comments.
+pub fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() || ",;\"\u{1a}".contains(c));
+    (1..)
+        .zip(text.lines().map(without_comment))
+        .filter(move |(_, line)| !is_blank(line) && !line.starts_with("sep="))
+}
+
+/// A spreadsheet's error value, such as `#REF!`, is a bad cell and no comment.
+fn without_comment(line: &str) -> &str {
+    const ERROR_VALUES: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+    match line.split_once('#') {
+        Some((before, after)) if !ERROR_VALUES.iter().any(|error| after.starts_with(error)) => before,
+        _ => line,
+    }
+}
