@@ -6,6 +6,7 @@ mod book;
 mod engine;
 mod eval;
 mod opponent;
+mod protocol;
 mod rules;
 mod search;
 mod support;

@@ -19,6 +19,11 @@ use crate::{
 };
 pub use crate::{support::*, train::Training};
 
+/// The lines that players and referees exchange.
+pub mod protocol {
+    pub use crate::protocol::*;
+}
+
 /// The CPU that this process has used, user and system, on all its threads.
 pub fn process_cpu() -> Duration {
     Clock::Process.now()

@@ -7,6 +7,7 @@ mod error;
 mod named;
 mod notation;
 mod perft;
+mod pie;
 mod position;
 mod side;
 mod sowing;

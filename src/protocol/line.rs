@@ -1,0 +1,57 @@
+//! What the parsers of all protocols share.
+
+use std::num::IntErrorKind;
+
+use crate::rules::PositionError;
+
+const SHOWN_CHARACTERS: usize = 80;
+
+/// A line that its protocol does not allow.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected {expected}, but read {found:?}")]
+pub struct LineError {
+    /// The line that was expected, in words that can follow "expected".
+    pub expected: &'static str,
+    found: String,
+    #[source]
+    cause: Option<PositionError>,
+}
+
+impl LineError {
+    /// Also for a line that is well formed but comes at the wrong time.
+    pub fn new(expected: &'static str, line: &str) -> LineError {
+        let mut characters = trim(line).chars();
+        let shown: String = characters.by_ref().take(SHOWN_CHARACTERS).collect();
+        let found = shown + if characters.next().is_some() { "..." } else { "" };
+        LineError { expected, found, cause: None }
+    }
+
+    pub(super) fn because(self, cause: PositionError) -> LineError {
+        LineError { cause: Some(cause), ..self }
+    }
+}
+
+/// The line without the blank space around it, or the byte order mark that some runtimes write first.
+pub(super) fn trim(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim_ascii()
+}
+
+/// Digits, perhaps after a sign. One that overflows is still a number, and so an illegal move, not a bad line.
+pub(super) fn integer(word: &str) -> Option<i64> {
+    let digits = word.strip_prefix(['+', '-']).unwrap_or(word);
+    match word.parse::<i64>().map_err(|error| *error.kind()) {
+        _ if !digits.bytes().all(|byte| byte.is_ascii_digit()) => None,
+        Err(IntErrorKind::PosOverflow) => Some(i64::MAX),
+        Err(IntErrorKind::NegOverflow) => Some(i64::MIN),
+        parsed => parsed.ok(),
+    }
+}
+
+/// Counts of stones with commas between them.
+pub(super) fn parse_counts(text: &str) -> Option<Vec<u32>> {
+    text.split(',').map(|count| count.parse().ok()).collect()
+}
+
+pub(super) fn join_counts<'a>(counts: impl IntoIterator<Item = &'a u32>) -> String {
+    counts.into_iter().map(u32::to_string).collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,92 @@
+//! The protocols by name, and what each can express.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::{board, course, kgp, manchester};
+use crate::rules::ParseError;
+
+/// How a player and a referee talk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    /// See [`course`].
+    #[default]
+    Course,
+    /// See [`board`].
+    Board,
+    /// See [`manchester`].
+    Manchester,
+    /// See [`kgp`].
+    Kgp,
+}
+
+impl Protocol {
+    /// Every protocol.
+    pub const ALL: [Protocol; 4] = [Protocol::Course, Protocol::Board, Protocol::Manchester, Protocol::Kgp];
+
+    /// What follows each line that is written.
+    pub fn line_end(self) -> &'static str {
+        if self == Protocol::Kgp { "\r\n" } else { "\n" }
+    }
+
+    /// Whether each request carries the whole position, so that the player needs no history.
+    pub fn takes_any_position(self) -> bool {
+        matches!(self, Protocol::Board | Protocol::Kgp)
+    }
+
+    /// Whether a player can ask for a swap.
+    pub fn can_swap(self) -> bool {
+        self == Protocol::Manchester
+    }
+
+    /// The protocol that a player who wrote this line speaks. A bare number counts as `course`, though
+    /// `board` has it too.
+    pub fn of_player_line(line: &str) -> Option<Protocol> {
+        // "move 3" and "error" are valid in kgp, but more likely a student's debugging output.
+        let is_kgp =
+            |line: kgp::Line<kgp::Client>| line.command == kgp::Client::Freeplay || line.reference.is_some();
+        first_fitting([
+            (Protocol::Course, line.parse::<course::Move>().is_ok()),
+            (Protocol::Manchester, line.parse::<manchester::Action>().is_ok()),
+            (Protocol::Kgp, line.parse().is_ok_and(is_kgp)),
+        ])
+    }
+
+    /// The protocol that a referee who wrote this line speaks.
+    pub fn of_referee_line(line: &str) -> Option<Protocol> {
+        let is_kgp = |line: kgp::Line<kgp::Server>| {
+            matches!(line.command, kgp::Server::Version(_) | kgp::Server::State(_))
+        };
+        first_fitting([
+            (Protocol::Course, line.parse::<course::Move>().is_ok()),
+            (Protocol::Board, line.parse::<board::Request>().is_ok()),
+            (Protocol::Manchester, line.parse::<manchester::Message>().is_ok()),
+            (Protocol::Kgp, line.parse().is_ok_and(is_kgp)),
+        ])
+    }
+}
+
+fn first_fitting(candidates: impl IntoIterator<Item = (Protocol, bool)>) -> Option<Protocol> {
+    candidates.into_iter().find_map(|(protocol, fits)| fits.then_some(protocol))
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Protocol::Course => "course",
+            Protocol::Board => "board",
+            Protocol::Manchester => "manchester",
+            Protocol::Kgp => "kgp",
+        })
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Protocol, ParseError> {
+        ParseError::choose(text, &Protocol::ALL, "course, board, manchester or kgp")
+    }
+}
