@@ -22,5 +22,5 @@ pub use rules::{
     Capture, Change, IllegalMove, MAX_BOWLS, MAX_STONES, ParseError, Position, PositionError, Side, Step,
     perft,
 };
-pub use search::{lookahead::Algorithm, pace::Pace, proof::Progress};
+pub use search::{depth_limited::Algorithm, proof::Progress, time_manager::Pace};
 pub use tables::TableError;

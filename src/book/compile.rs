@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{BOWLS, Entry, LEAST_STONES, Oracle, STONES_A_BOWL, encode};
+use super::{
+    Oracle,
+    file::{BOWLS, BookEntry, LEAST_STONES, STONES_A_BOWL, encode},
+};
 use crate::{
     rules::{Board, Bowls},
     system::clock::Deadline,
@@ -10,7 +13,7 @@ use crate::{
 
 /// The book's bytes. It holds every board with at least [`LEAST_STONES`] in play on which a side that
 /// follows the book is to move, whatever the other side plays. `report` is told the entries so far.
-pub fn compile(oracle: &mut Oracle, mut report: impl FnMut(usize)) -> Vec<u8> {
+pub(crate) fn compile(oracle: &mut Oracle, mut report: impl FnMut(usize)) -> Vec<u8> {
     let side = Bowls::from_counts(&[STONES_A_BOWL as u8; BOWLS]);
     let start = Board { mine: side, theirs: side };
     let mut entries = BTreeMap::new();
@@ -21,11 +24,11 @@ pub fn compile(oracle: &mut Oracle, mut report: impl FnMut(usize)) -> Vec<u8> {
         if board.stones() < LEAST_STONES || !seen.insert((board, ours)) {
             continue;
         }
-        let mut moves: Vec<usize> = board.moves().collect();
+        let mut moves: Vec<_> = board.moves().collect();
         if ours {
             let gain = oracle.prove(board, &Deadline::NEVER).lower;
             let best = oracle.move_reaching(board, gain, &Deadline::NEVER).expect("a proven gain has a move");
-            entries.insert(board, Entry { gain, best });
+            entries.insert(board, BookEntry { gain, best });
             report(entries.len());
             moves = vec![best];
         }

@@ -2,33 +2,33 @@
 
 use super::Book;
 use crate::{
-    rules::{Board, Rules},
+    rules::{Board, Bowl, Rules},
     search::{
-        lookahead::{Estimate, Lookahead, MAX_DEPTH, Question},
+        depth_limited::{DepthLimitedSearch, Estimate, Limits, MAX_DEPTH},
         proof::{Bounds, Prover, likely_nodes},
     },
     system::clock::Deadline,
 };
 
-pub struct Oracle {
+pub(crate) struct Oracle {
     pub rules: Rules,
     pub book: Book,
     pub prover: Prover,
-    pub lookahead: Lookahead<'static>,
+    pub search: DepthLimitedSearch<'static>,
 }
 
 impl Oracle {
-    pub fn nodes(&self) -> u64 {
-        self.prover.nodes + self.lookahead.nodes
+    pub(crate) fn nodes(&self) -> u64 {
+        self.prover.nodes + self.search.nodes
     }
 
     /// What is proven of a board without any search.
-    pub fn known(&self, board: Board) -> Bounds {
+    pub(crate) fn known(&self, board: Board) -> Bounds {
         self.book.find(board).map_or_else(|| self.prover.bounds(board), |entry| Bounds::exactly(entry.gain))
     }
 
     /// What is proven of a move without any search.
-    pub fn known_after(&self, board: Board, bowl: usize) -> Bounds {
+    pub(crate) fn known_after(&self, board: Board, bowl: Bowl) -> Bounds {
         match self.book.find(board).filter(|entry| entry.best == bowl) {
             Some(entry) => Bounds::exactly(entry.gain),
             None => {
@@ -39,39 +39,39 @@ impl Oracle {
     }
 
     /// Proves as much of a board as the deadline allows.
-    pub fn prove(&mut self, board: Board, deadline: &Deadline) -> Bounds {
+    pub(crate) fn prove(&mut self, board: Board, deadline: &Deadline) -> Bounds {
         let known = self.known(board);
         if known.is_exact() || deadline.passed() {
             return known;
         }
         // Tests far from the value are wasted, and a guess costs a hundredth of the proof.
         let depth = (1.1 * (likely_nodes(self.rules, board) / 100.0).clamp(4.0, 1e6).ln()) as u32;
-        let guess = self.lookahead.deepen(board, Question::exactly(depth), &deadline.share(0.05), |_| true);
+        let guess = self.search.deepen(board, Limits::exactly(depth), &deadline.share(0.05), |_| true);
         self.prover.prove(board, guess.stones(), deadline)
     }
 
     /// Proves as much of a move as the deadline allows.
-    pub fn prove_after(&mut self, board: Board, bowl: usize, deadline: &Deadline) -> Bounds {
+    pub(crate) fn prove_after(&mut self, board: Board, bowl: Bowl, deadline: &Deadline) -> Bounds {
         let known = self.known_after(board, bowl);
         let (child, gain) = self.rules.child(board, bowl);
         if known.is_exact() { known } else { self.prove(child, deadline).before(gain) }
     }
 
     /// The best guess that the deadline and `go_on` allow.
-    pub fn estimate(
+    pub(crate) fn estimate(
         &mut self,
         board: Board,
         deadline: &Deadline,
         go_on: impl FnMut(Estimate) -> bool,
     ) -> Estimate {
-        self.lookahead.deepen(board, Question::up_to(MAX_DEPTH, self.prover.table()), deadline, go_on)
+        self.search.deepen(board, Limits::up_to(MAX_DEPTH, self.prover.table()), deadline, go_on)
     }
 
     /// Whether sowing `bowl` gains at least `need`. None if that is not proven in time.
-    pub fn move_reaches(
+    pub(crate) fn move_reaches(
         &mut self,
         board: Board,
-        bowl: usize,
+        bowl: Bowl,
         need: i32,
         deadline: &Deadline,
     ) -> Option<bool> {
@@ -83,7 +83,7 @@ impl Oracle {
     }
 
     /// A move that gains at least `need`.
-    pub fn move_reaching(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<usize> {
+    pub(crate) fn move_reaching(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<Bowl> {
         match self.book.find(board) {
             Some(entry) => (entry.gain >= need).then_some(entry.best),
             None => self.prover.move_reaching(board, need, deadline),
@@ -93,7 +93,7 @@ impl Oracle {
 
 #[cfg(test)]
 impl Oracle {
-    pub fn bookless(rules: Rules) -> Oracle {
+    pub(crate) fn bookless(rules: Rules) -> Oracle {
         use crate::{
             search::proof::Resources,
             system::{limits::MIB, vector::Level},
@@ -104,7 +104,7 @@ impl Oracle {
             rules,
             book: Book::NONE,
             prover,
-            lookahead: Lookahead::new(rules, <_>::default(), <_>::default(), vector, MIB),
+            search: DepthLimitedSearch::new(rules, <_>::default(), <_>::default(), vector, MIB),
         }
     }
 }

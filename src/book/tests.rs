@@ -1,6 +1,6 @@
-use super::*;
+use super::{file::LEAST_STONES, *};
 use crate::{
-    rules::Position,
+    rules::{Board, Capture, Position, Rules},
     search::proof::Bounds,
     system::{clock::Deadline, limits::MIB},
 };

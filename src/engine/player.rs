@@ -7,14 +7,15 @@ use std::{
 
 use fastrand::Rng;
 
-use super::{EngineError, Settings, Style, Worth, levels::Handicap};
+use super::{EngineError, Settings, Style, Worth, handicap::Handicap};
 use crate::{
     book::Oracle,
     opponent::Cunning,
-    rules::{Board, Position},
+    rules::{Board, Bowl, Position},
     search::{
-        lookahead::{Estimate, Question},
+        depth_limited::{Estimate, Limits},
         proof::{Bounds, likely_nodes},
+        time_manager::TimeManager,
     },
     system::{clock::Deadline, vector::Level},
 };
@@ -24,15 +25,25 @@ const QUICK_PROOF_NODES: u64 = 3_000_000;
 const VARIED_NODES: f64 = 50_000.0;
 const QUICK_DEPTH: u32 = 14;
 
+/// A player's move, and what it knows of it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Choice {
+    /// The place to sow from.
     pub bowl: usize,
     /// The worth of the position that was put to the player.
     pub worth: Worth,
     /// How far a depth-limited search looked; zero if none was needed.
     pub depth: u32,
+    /// The nodes of all searches for this move.
     pub nodes: u64,
+}
+
+/// A [`Choice`] in the engine's own terms.
+struct Decision {
+    bowl: Bowl,
+    worth: Worth,
+    depth: u32,
 }
 
 /// Chooses one side's moves through one game. Any position may be put to it, so a game can be taken back.
@@ -64,7 +75,7 @@ impl Player {
         player.left = deadline.left();
         if settings.style == Style::Cunning && player.handicap.is_none() && settings.depth.is_none() {
             player.cunning =
-                Some(Cunning::new(start.rules(settings.capture), 2 * settings.memo_bytes(), settings.risk));
+                Some(Cunning::new(start.rules(settings.capture), 2 * settings.search_bytes(), settings.risk));
         }
         Ok(player)
     }
@@ -105,6 +116,8 @@ impl Player {
         self.left = Some(left);
     }
 
+    /// Chooses a move for the side to move.
+    ///
     /// # Errors
     /// If the game is over, or the system refuses even the smallest tables.
     pub fn choose(&mut self, position: &Position) -> Result<Choice, EngineError> {
@@ -136,7 +149,7 @@ impl Player {
         };
         let nodes_before = nodes(self, &oracle);
         let mut choice = self.think(&mut oracle, position, &game);
-        let preferred: Vec<usize> =
+        let preferred: Vec<Bowl> =
             preferred.iter().filter_map(|&bowl| position.own_bowl(bowl).ok()).collect();
         if self.proving && !preferred.is_empty() && !preferred.contains(&choice.bowl) {
             let (board, deadline) = (position.board(), game.share(0.2));
@@ -144,13 +157,14 @@ impl Player {
                 .prove_after(board, choice.bowl, &deadline)
                 .upper
                 .min(choice.worth.upper - position.lead());
-            let as_good = |&bowl: &usize| oracle.move_reaches(board, bowl, need, &deadline) == Some(true);
+            let as_good = |&bowl: &Bowl| oracle.move_reaches(board, bowl, need, &deadline) == Some(true);
             choice.bowl = preferred.into_iter().find(as_good).unwrap_or(choice.bowl);
         }
         let choice = Choice {
-            bowl: position.numbered(choice.bowl),
+            bowl: position.place_of(choice.bowl),
             nodes: nodes(self, &oracle) - nodes_before,
-            ..choice
+            worth: choice.worth,
+            depth: choice.depth,
         };
         (self.oracle, self.left) = (Some(oracle), game.left());
         Ok(choice)
@@ -160,25 +174,22 @@ impl Player {
         Deadline::after(self.settings.clock(), self.left, self.cancel.clone())
     }
 
-    /// The choice's bowl is counted from the mover's first.
-    fn think(&mut self, oracle: &mut Oracle, position: &Position, game: &Deadline) -> Choice {
+    fn think(&mut self, oracle: &mut Oracle, position: &Position, game: &Deadline) -> Decision {
         let (board, lead) = (position.board(), position.lead());
-        let guessed = |bounds, estimate: Estimate| Choice {
+        let guessed = |bounds, estimate: Estimate| Decision {
             bowl: estimate.best,
             worth: Worth::estimated(lead, bounds, estimate),
             depth: estimate.depth,
-            nodes: 0,
         };
         if let Some(depth) = self.settings.depth {
-            let estimate =
-                oracle.lookahead.deepen(board, Question::exactly(depth), &game.share(0.3), |_| true);
+            let estimate = oracle.search.deepen(board, Limits::exactly(depth), &game.share(0.3), |_| true);
             return guessed(Bounds::widest(board), estimate);
         }
         if let Some(handicap) = self.handicap {
             let deadline = game.share(self.settings.pace.fraction(board));
             return guessed(
                 Bounds::widest(board),
-                handicap.choose(board, &mut oracle.lookahead, &mut self.random, &deadline),
+                handicap.choose(board, &mut oracle.search, &mut self.random, &deadline),
             );
         }
         let proof = self.proof_deadline(oracle, board, game);
@@ -193,7 +204,7 @@ impl Player {
                 None => None,
             };
             let bowl = bowl.unwrap_or(best);
-            return Choice { bowl, worth: Worth::proven(lead, bounds), depth: 0, nodes: 0 };
+            return Decision { bowl, worth: Worth::proven(lead, bounds), depth: 0 };
         }
         let mut choice = guessed(bounds, self.guess(oracle, board, game));
         // A promise outranks a guess, and so does a half-finished proof that the guess is not the best.
@@ -230,8 +241,8 @@ impl Player {
     }
 
     /// A built-in opponent varies between equally good moves, where ruling out the others is cheap.
-    fn any_best(&mut self, oracle: &mut Oracle, board: Board, gain: i32, game: &Deadline) -> Option<usize> {
-        let mut bowls: Vec<usize> =
+    fn any_best(&mut self, oracle: &mut Oracle, board: Board, gain: i32, game: &Deadline) -> Option<Bowl> {
+        let mut bowls: Vec<Bowl> =
             board.moves().filter(|_| likely_nodes(oracle.rules, board) <= VARIED_NODES).collect();
         self.random.shuffle(&mut bowls);
         bowls.into_iter().find(|&bowl| oracle.move_reaches(board, bowl, gain, game) == Some(true))
@@ -241,8 +252,8 @@ impl Player {
         if self.left.is_none() {
             return oracle.estimate(board, game, |estimate| estimate.depth < QUICK_DEPTH);
         }
-        let mut allowance = self.settings.pace.allowance(board, game);
-        let deadline = allowance.deadline.clone();
-        oracle.estimate(board, &deadline, |estimate| board.moves().count() > 1 && allowance.go_on(estimate))
+        let mut time = TimeManager::new(self.settings.pace, board, game);
+        let deadline = time.deadline.clone();
+        oracle.estimate(board, &deadline, |estimate| board.moves().count() > 1 && time.go_on(estimate))
     }
 }

@@ -1,14 +1,14 @@
 use std::{path::PathBuf, time::Duration};
 
-use super::EngineError;
+use super::{EngineError, handicap::FULL_STRENGTH};
 use crate::{
     book::{Book, Oracle},
     eval::Evaluation,
     rules::{Capture, Rules, named_enum},
     search::{
-        lookahead::{Algorithm, Lookahead},
-        pace::Pace,
+        depth_limited::{Algorithm, DepthLimitedSearch},
         proof::{Prover, Resources},
+        time_manager::Pace,
     },
     system::{
         clock::{Clock, Deadline},
@@ -22,7 +22,7 @@ use crate::{
 /// The program itself, its stack, the networks and the book.
 const BYTES_BESIDE_TABLES: usize = 8 * MIB;
 /// A sixteenth of the memory, up to this, goes to the depth-limited search.
-const MOST_MEMO_BYTES: usize = 64 * MIB;
+const MOST_SEARCH_BYTES: usize = 64 * MIB;
 
 named_enum! {
     /// What a player does with the time that its proofs leave.
@@ -39,6 +39,7 @@ named_enum! {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
+    /// The capture rule.
     pub capture: Capture,
     /// The most memory, in MiB. Tables grow towards it only as the work demands.
     pub memory: usize,
@@ -50,14 +51,20 @@ pub struct Settings {
     pub depth: Option<u32>,
     /// A player's strength, from 1 to 10.
     pub level: u8,
+    /// The algorithm of the depth-limited search.
     pub algorithm: Algorithm,
+    /// The evaluation of the depth-limited search.
     pub evaluation: Evaluation,
+    /// How a player shares its budget between moves.
     pub pace: Pace,
+    /// What a player does with the time that its proofs leave.
     pub style: Style,
     /// The stones that a cunning player may stake of its first proven value; by default some from a lost
     /// start and none otherwise.
     pub risk: Option<u32>,
+    /// Seeds every random choice.
     pub seed: u64,
+    /// Whether to use the opening book.
     pub book: bool,
     /// A folder of stored endgame tables.
     pub tables: Option<PathBuf>,
@@ -71,7 +78,7 @@ impl Default for Settings {
             threads: 1,
             budget: Duration::from_secs(120),
             depth: None,
-            level: super::levels::FULL_STRENGTH,
+            level: FULL_STRENGTH,
             algorithm: Algorithm::default(),
             evaluation: Evaluation::default(),
             pace: Pace::default(),
@@ -102,8 +109,8 @@ impl Settings {
         mappable.map_or(asked, |left| asked.min(left)).saturating_sub(BYTES_BESIDE_TABLES)
     }
 
-    pub(super) fn memo_bytes(&self) -> usize {
-        (self.table_bytes() / 16).min(MOST_MEMO_BYTES)
+    pub(super) fn search_bytes(&self) -> usize {
+        (self.table_bytes() / 16).min(MOST_SEARCH_BYTES)
     }
 
     /// A stored table is verified for as long as the deadline allows.
@@ -118,10 +125,10 @@ impl Settings {
             Some(Err(error)) if error.is_out_of_memory() => None,
             stored => stored.transpose()?,
         };
-        let memo = self.memo_bytes();
-        // A cunning player's models take twice as much as the memo.
+        let search_bytes = self.search_bytes();
+        // A cunning player's models take twice as much as the depth-limited search.
         let resources = Resources {
-            memory: self.table_bytes().saturating_sub(3 * memo),
+            memory: self.table_bytes().saturating_sub(3 * search_bytes),
             threads: self.threads.max(1),
             vector,
         };
@@ -129,7 +136,7 @@ impl Settings {
             rules,
             book: if self.book { Book::embedded(rules) } else { Book::NONE },
             prover: Prover::new(rules, resources, stored)?,
-            lookahead: Lookahead::new(rules, self.algorithm, self.evaluation, vector, memo),
+            search: DepthLimitedSearch::new(rules, self.algorithm, self.evaluation, vector, search_bytes),
         })
     }
 }

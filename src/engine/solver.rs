@@ -8,9 +8,9 @@ use std::{
 use super::{EngineError, Settings};
 use crate::{
     book::Oracle,
-    rules::{Board, Position},
+    rules::{Board, Bowl, Position},
     search::{
-        lookahead::{Estimate, MAX_DEPTH, Question},
+        depth_limited::{Estimate, Limits, MAX_DEPTH},
         proof::{Bounds, Progress},
     },
     system::{clock::Deadline, vector::Level},
@@ -41,11 +41,14 @@ pub struct Query {
 pub struct Worth {
     /// The margin if proven, and otherwise an estimate between the bounds.
     pub value: i32,
+    /// The margin is proven to be at least this.
     pub lower: i32,
+    /// The margin is proven to be at most this.
     pub upper: i32,
 }
 
 impl Worth {
+    /// Whether the value is proven.
     pub fn is_exact(&self) -> bool {
         self.lower == self.upper
     }
@@ -63,9 +66,11 @@ impl Worth {
     }
 }
 
+/// The answer to a [`Query`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution {
+    /// The worth of the position.
     pub worth: Worth,
     /// A best move; none once the game is over.
     pub best: Option<usize>,
@@ -73,6 +78,7 @@ pub struct Solution {
     pub moves: Vec<(usize, Worth)>,
     /// The best move and those that follow it, if the query asked for them.
     pub line: Vec<usize>,
+    /// The nodes of all searches for this answer.
     pub nodes: u64,
 }
 
@@ -93,6 +99,8 @@ pub struct Solver {
 }
 
 impl Solver {
+    /// A solver that has built no table yet.
+    ///
     /// # Errors
     /// If stored tables were named and their folder cannot be read.
     pub fn new(settings: &Settings) -> Result<Solver, EngineError> {
@@ -114,6 +122,8 @@ impl Solver {
         Ok(())
     }
 
+    /// Values a position, as exactly as the query's budget allows.
+    ///
     /// # Panics
     /// If the system refuses even the smallest tables, which take well under a MiB.
     pub fn solve(&mut self, position: &Position, query: &Query) -> Solution {
@@ -134,12 +144,12 @@ impl Solver {
         let mut analysis = Analysis { oracle, depth: self.settings.depth };
         let (worth, best) =
             analysis.board(board, lead, &deadline.share(if query.all_moves { 0.5 } else { 1.0 }));
-        (solution.worth, solution.best) = (worth, Some(position.numbered(best)));
+        (solution.worth, solution.best) = (worth, Some(position.place_of(best)));
         if query.all_moves {
             for (left, bowl) in (1..=board.moves().count()).rev().zip(board.moves()) {
                 let worth =
                     analysis.one_move(board, bowl, lead, &deadline.share(1.0 / (0.5 + left as f64 / 2.0)));
-                solution.moves.push((position.numbered(bowl), worth));
+                solution.moves.push((position.place_of(bowl), worth));
             }
             solution.agree_with_moves();
         }
@@ -189,9 +199,9 @@ impl Analysis<'_> {
         deadline.share(if hopeless { 0.0 } else { 0.85 })
     }
 
-    fn board(&mut self, board: Board, lead: i32, deadline: &Deadline) -> (Worth, usize) {
+    fn board(&mut self, board: Board, lead: i32, deadline: &Deadline) -> (Worth, Bowl) {
         if let Some(depth) = self.depth {
-            let estimate = self.oracle.lookahead.deepen(board, Question::exactly(depth), deadline, |_| true);
+            let estimate = self.oracle.search.deepen(board, Limits::exactly(depth), deadline, |_| true);
             return (Worth::estimated(lead, Bounds::widest(board), estimate), estimate.best);
         }
         let bounds = self.oracle.prove(board, &self.proof_deadline(board, deadline));
@@ -204,21 +214,21 @@ impl Analysis<'_> {
         (Worth::estimated(lead, bounds, estimate), estimate.best)
     }
 
-    fn one_move(&mut self, board: Board, bowl: usize, lead: i32, deadline: &Deadline) -> Worth {
+    fn one_move(&mut self, board: Board, bowl: Bowl, lead: i32, deadline: &Deadline) -> Worth {
         if let Some(depth) = self.depth {
             let (child, gain) = self.oracle.rules.child(board, bowl);
-            let estimate = self.oracle.lookahead.after(board, bowl, Question::exactly(depth), deadline);
+            let estimate = self.oracle.search.after(board, bowl, Limits::exactly(depth), deadline);
             return Worth::estimated(lead, Bounds::widest(child).before(gain), estimate);
         }
         let bounds = self.oracle.prove_after(board, bowl, &self.proof_deadline(board, deadline));
         if bounds.is_exact() {
             return Worth::proven(lead, bounds);
         }
-        let Oracle { prover, lookahead, .. } = self.oracle;
+        let Oracle { prover, search, .. } = self.oracle;
         Worth::estimated(
             lead,
             bounds,
-            lookahead.after(board, bowl, Question::up_to(MAX_DEPTH, prover.table()), deadline),
+            search.after(board, bowl, Limits::up_to(MAX_DEPTH, prover.table()), deadline),
         )
     }
 
@@ -234,7 +244,7 @@ impl Analysis<'_> {
             }
             let margin = if position.mover() == side { solution.worth.value } else { -solution.worth.value };
             let best = self.oracle.move_reaching(position.board(), margin - position.lead(), deadline);
-            next = best.map(|best| position.numbered(best));
+            next = best.map(|best| position.place_of(best));
         }
         line
     }

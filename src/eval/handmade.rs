@@ -11,7 +11,7 @@ const OWN_MOVE: i32 = STONE / 2;
 
 /// An evaluation for any board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Handmade(i32);
+pub(crate) struct Handmade(i32);
 
 #[inline(always)]
 fn worth(side: Bowls) -> i32 {
@@ -19,7 +19,7 @@ fn worth(side: Bowls) -> i32 {
 }
 
 impl Handmade {
-    pub fn of(board: Board) -> Handmade {
+    pub(crate) fn of(board: Board) -> Handmade {
         Handmade(worth(board.mine) - worth(board.theirs))
     }
 }
@@ -40,7 +40,7 @@ impl Observer for Handmade {
 
 impl Evaluator for Handmade {
     #[inline(always)]
-    fn outlook(&self, _: impl Vector) -> i32 {
+    fn evaluate(&self, _: impl Vector) -> i32 {
         self.0
     }
 }

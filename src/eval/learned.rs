@@ -1,4 +1,4 @@
-//! A network whose hidden layer follows the deltas.
+//! A network whose accumulator is updated by each delta.
 //!
 //! Its inputs are the counts of the bowls, seen from the side that moved at the root, so passing the turn
 //! changes no input. It has an output for each capture rule and side to move.
@@ -6,26 +6,26 @@
 use std::sync::LazyLock;
 
 use super::{
-    Evaluator, STONE, changed,
-    network::{HIDDEN_SCALE, Hidden, Network, OUTPUT_SCALE},
+    Evaluator, STONE,
+    network::{Accumulator, HIDDEN_SCALE, Network, OUTPUT_SCALE},
 };
 use crate::{
-    rules::{Board, Bowls, Capture, Delta, MAX_BOWLS, Observer, Rules},
+    rules::{Board, Bowl, Bowls, Capture, Delta, MAX_BOWLS, Observer, Rules},
     system::vector::Vector,
 };
 
 /// Fuller bowls count as the last of these.
-pub const COUNTS: usize = 24;
-pub const FEATURES: usize = 2 * MAX_BOWLS * COUNTS;
-pub const UNITS: usize = 64;
-pub const OUTPUTS: usize = 4;
+pub(crate) const COUNTS: usize = 24;
+pub(crate) const FEATURES: usize = 2 * MAX_BOWLS * COUNTS;
+pub(crate) const UNITS: usize = 64;
+pub(crate) const OUTPUTS: usize = 4;
 /// The stones that an output of 1.0 stands for.
-pub const OUTPUT_STONES: f32 = 8.0;
+pub(crate) const OUTPUT_STONES: f32 = 8.0;
 
-pub type ValueNetwork = Network<FEATURES, UNITS, OUTPUTS>;
+pub(crate) type ValueNetwork = Network<FEATURES, UNITS, OUTPUTS>;
 
 /// The network made by `player train evaluation`, if this board has one.
-pub fn embedded(bowls: usize) -> Option<&'static ValueNetwork> {
+pub(crate) fn embedded(bowls: usize) -> Option<&'static ValueNetwork> {
     type Lazy = LazyLock<Option<Box<ValueNetwork>>>;
     static SIX: Lazy =
         LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-6.bin")));
@@ -39,41 +39,41 @@ pub fn embedded(bowls: usize) -> Option<&'static ValueNetwork> {
 }
 
 #[inline(always)]
-fn feature(far: bool, side: Bowls, bowl: usize) -> usize {
-    (usize::from(far) * MAX_BOWLS + bowl % MAX_BOWLS) * COUNTS + (side.get(bowl) as usize).min(COUNTS - 1)
+fn feature(far: bool, side: Bowls, bowl: Bowl) -> usize {
+    (usize::from(far) * MAX_BOWLS + bowl.index()) * COUNTS + (side.get(bowl) as usize).min(COUNTS - 1)
 }
 
 /// The active features of a board whose mover is the root's, or else the far side.
-pub fn features(bowls: usize, board: Board, far_moves: bool) -> impl Iterator<Item = u16> {
+pub(crate) fn features(bowls: usize, board: Board, far_moves: bool) -> impl Iterator<Item = u16> {
     let both = move |bowl| [feature(far_moves, board.mine, bowl), feature(!far_moves, board.theirs, bowl)];
-    (0..bowls).flat_map(both).map(|feature| feature as u16)
+    Bowl::all(bowls).flat_map(both).map(|feature| feature as u16)
 }
 
 #[inline(always)]
-pub fn output(capture: Capture, far_moves: bool) -> usize {
+pub(crate) fn output(capture: Capture, far_moves: bool) -> usize {
     2 * capture as usize + usize::from(far_moves)
 }
 
 #[derive(Clone, Copy)]
-pub struct Learned<'a> {
-    hidden: Hidden<UNITS>,
+pub(crate) struct Learned<'a> {
+    accumulator: Accumulator<UNITS>,
     network: &'a ValueNetwork,
     capture: Capture,
     far_moves: bool,
 }
 
 impl<'a> Learned<'a> {
-    pub fn of(network: &'a ValueNetwork, rules: Rules, board: Board, far_moves: bool) -> Learned<'a> {
-        let mut hidden = Hidden::ZERO;
+    pub(crate) fn of(network: &'a ValueNetwork, rules: Rules, board: Board, far_moves: bool) -> Learned<'a> {
+        let mut accumulator = Accumulator::ZERO;
         features(rules.bowls(), board, far_moves)
-            .for_each(|feature| hidden.add(&network.features[usize::from(feature)]));
-        Learned { hidden, network, capture: rules.capture(), far_moves }
+            .for_each(|feature| accumulator.add(&network.features[usize::from(feature)]));
+        Learned { accumulator, network, capture: rules.capture(), far_moves }
     }
 
     #[inline(always)]
-    fn update(&mut self, far: bool, before: Bowls, after: Bowls, bowl: usize) {
+    fn update(&mut self, far: bool, before: Bowls, after: Bowls, bowl: Bowl) {
         let rows = &self.network.features;
-        self.hidden.replace(&rows[feature(far, before, bowl)], &rows[feature(far, after, bowl)]);
+        self.accumulator.replace(&rows[feature(far, before, bowl)], &rows[feature(far, after, bowl)]);
     }
 }
 
@@ -102,13 +102,19 @@ impl Observer for Learned<'_> {
 
 impl Evaluator for Learned<'_> {
     #[inline(always)]
-    fn outlook(&self, vector: impl Vector) -> i32 {
+    fn evaluate(&self, vector: impl Vector) -> i32 {
         const PER_UNIT: i32 = (HIDDEN_SCALE * OUTPUT_SCALE / OUTPUT_STONES) as i32 / STONE;
-        self.network.output(vector, &self.hidden, output(self.capture, self.far_moves)) / PER_UNIT
+        self.network.output(vector, &self.accumulator, output(self.capture, self.far_moves)) / PER_UNIT
     }
 
     #[inline(always)]
     fn context(&self) -> bool {
         self.far_moves
     }
+}
+
+/// The bowls whose counts differ.
+#[inline(always)]
+fn changed(before: Bowls, after: Bowls) -> impl Iterator<Item = Bowl> {
+    Bowls(before.0 ^ after.0).occupied()
 }

@@ -6,19 +6,20 @@
 use crate::system::vector::Vector;
 
 /// A hidden unit's 1.0.
-pub const HIDDEN_SCALE: f32 = 256.0;
+pub(crate) const HIDDEN_SCALE: f32 = 256.0;
 /// An output weight's 1.0.
-pub const OUTPUT_SCALE: f32 = 512.0;
+pub(crate) const OUTPUT_SCALE: f32 = 512.0;
 
+/// The hidden layer before rectifying: the sum of the active features' rows. A row has the same form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(32))]
-pub struct Hidden<const UNITS: usize>(pub [i16; UNITS]);
+pub(crate) struct Accumulator<const UNITS: usize>(pub [i16; UNITS]);
 
-impl<const UNITS: usize> Hidden<UNITS> {
-    pub const ZERO: Self = Hidden([0; UNITS]);
+impl<const UNITS: usize> Accumulator<UNITS> {
+    pub(crate) const ZERO: Self = Accumulator([0; UNITS]);
 
     #[inline(always)]
-    pub fn add(&mut self, row: &Self) {
+    pub(crate) fn add(&mut self, row: &Self) {
         for unit in 0..UNITS {
             self.0[unit] = self.0[unit].wrapping_add(row.0[unit]);
         }
@@ -26,27 +27,28 @@ impl<const UNITS: usize> Hidden<UNITS> {
 
     /// Swaps one active feature for another.
     #[inline(always)]
-    pub fn replace(&mut self, old: &Self, new: &Self) {
+    pub(crate) fn replace(&mut self, old: &Self, new: &Self) {
         for unit in 0..UNITS {
             self.0[unit] = self.0[unit].wrapping_sub(old.0[unit]).wrapping_add(new.0[unit]);
         }
     }
 }
 
-pub struct Network<const FEATURES: usize, const UNITS: usize, const OUTPUTS: usize> {
-    pub features: [Hidden<UNITS>; FEATURES],
-    pub outputs: [Hidden<UNITS>; OUTPUTS],
+pub(crate) struct Network<const FEATURES: usize, const UNITS: usize, const OUTPUTS: usize> {
+    pub features: [Accumulator<UNITS>; FEATURES],
+    pub outputs: [Accumulator<UNITS>; OUTPUTS],
 }
 
 impl<const FEATURES: usize, const UNITS: usize, const OUTPUTS: usize> Network<FEATURES, UNITS, OUTPUTS> {
     /// None if the file is for another shape.
-    pub fn from_bytes(bytes: &[u8]) -> Option<Box<Self>> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Box<Self>> {
         if bytes.len() != 2 * UNITS * (FEATURES + OUTPUTS) {
             return None;
         }
         let weights = bytes.as_chunks().0;
-        let row =
-            |row: usize| Hidden(std::array::from_fn(|unit| i16::from_le_bytes(weights[row * UNITS + unit])));
+        let row = |row: usize| {
+            Accumulator(std::array::from_fn(|unit| i16::from_le_bytes(weights[row * UNITS + unit])))
+        };
         Some(Box::new(Network {
             features: std::array::from_fn(row),
             outputs: std::array::from_fn(|output| row(FEATURES + output)),
@@ -54,17 +56,17 @@ impl<const FEATURES: usize, const UNITS: usize, const OUTPUTS: usize> Network<FE
     }
 
     #[inline(always)]
-    pub fn hidden(&self, features: &[u16]) -> Hidden<UNITS> {
-        let mut hidden = Hidden::ZERO;
+    pub(crate) fn accumulate(&self, features: &[u16]) -> Accumulator<UNITS> {
+        let mut accumulator = Accumulator::ZERO;
         for &feature in features {
-            hidden.add(&self.features[usize::from(feature)]);
+            accumulator.add(&self.features[usize::from(feature)]);
         }
-        hidden
+        accumulator
     }
 
     /// In units of `1 / (HIDDEN_SCALE * OUTPUT_SCALE)`.
     #[inline(always)]
-    pub fn output(&self, vector: impl Vector, hidden: &Hidden<UNITS>, output: usize) -> i32 {
-        vector.rectified_dot(&hidden.0, &self.outputs[output].0)
+    pub(crate) fn output(&self, vector: impl Vector, accumulator: &Accumulator<UNITS>, output: usize) -> i32 {
+        vector.rectified_dot(&accumulator.0, &self.outputs[output].0)
     }
 }

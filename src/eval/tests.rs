@@ -12,15 +12,15 @@ fn updated_values_are_those_computed_afresh() {
     check(400, (boards_of(1..=8, 240), captures(), 0..u64::MAX), |((bowls, mut board), capture, seed)| {
         let (rules, mut random) = (Rules::new(bowls, capture), fastrand::Rng::with_seed(seed));
         let network = learned::embedded(if bowls <= 6 { 6 } else { 8 }).unwrap();
-        let mut judges = (Handmade::of(board), Learned::of(network, rules, board, false));
+        let mut evaluators = (Handmade::of(board), Learned::of(network, rules, board, false));
         let mut far_moves = false;
         while let Some(bowl) = random.choice(board.moves().collect::<Vec<_>>()) {
             far_moves ^= rules.child(board, bowl).1.passed;
-            board = rules.play(board, bowl, &mut judges);
-            assert_eq!(judges.0, Handmade::of(board));
-            let afresh = Learned::of(network, rules, board, far_moves).outlook(Portable);
+            board = rules.play(board, bowl, &mut evaluators);
+            assert_eq!(evaluators.0, Handmade::of(board));
+            let afresh = Learned::of(network, rules, board, far_moves).evaluate(Portable);
             for level in Level::available() {
-                assert_eq!(with_vector!(level, vector => judges.1.outlook(vector)), afresh);
+                assert_eq!(with_vector!(level, vector => evaluators.1.evaluate(vector)), afresh);
             }
         }
     });
@@ -35,9 +35,12 @@ fn the_network_is_nearer_the_truth_than_the_other_evaluations() {
         let (board, rules) = (position.board(), position.rules(row[0].parse().unwrap()));
         let gain = STONE * (row[2].parse::<i32>().unwrap() - position.lead());
         let learned = Learned::of(learned::embedded(6).unwrap(), rules, board, false);
-        let outlooks =
-            [learned.outlook(Portable), Handmade::of(board).outlook(Portable), Difference.outlook(Portable)];
-        errors.iter_mut().zip(outlooks).for_each(|(error, outlook)| *error += (outlook - gain).abs());
+        let values = [
+            learned.evaluate(Portable),
+            Handmade::of(board).evaluate(Portable),
+            Difference.evaluate(Portable),
+        ];
+        errors.iter_mut().zip(values).for_each(|(error, evaluate)| *error += (evaluate - gain).abs());
     }
     assert!(errors.is_sorted(), "{errors:?}");
 }

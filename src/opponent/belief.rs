@@ -1,9 +1,10 @@
 //! The family of opponents, and how likely each is after the moves seen.
 
 use super::{
-    fixed_depth::{Habit, Regrets},
-    model::{Manner, Model, SLIGHT_INTEREST, Sight, Ties, chances_by_cost},
+    fixed_depth::{FixedDepthModel, Regrets},
+    model::{Manner, OpponentModel, SLIGHT_INTEREST, Sight, Ties, softmax},
 };
+use crate::rules::Bowl;
 
 /// Beyond what two minutes buy a fixed-depth player.
 const DEEPEST: u8 = 26;
@@ -23,18 +24,18 @@ const ERRATIC: [(Manner, u8, i32); 6] = [
 const ERRATIC_WEIGHT: f32 = 0.3;
 const PERFECT_WEIGHT: f32 = 0.8;
 
-pub type Weighted = (Model, f32);
+pub(super) type Weighted = (OpponentModel, f32);
 
 /// Opponents and their weights. Those that one imitation serves stand together.
 #[derive(Clone, Default)]
-pub struct Belief {
+pub(super) struct Belief {
     pub models: Vec<Weighted>,
     /// The weight of the player who never errs.
     pub perfect: f32,
 }
 
 impl Belief {
-    pub fn prior() -> Belief {
+    pub(super) fn prior() -> Belief {
         // Fitted to what depths 6 to 18 give away against this style.
         let generosity = |depth: i32| 0.024 + 0.67 * 0.85f32.powi(depth);
         let mut models = Vec::new();
@@ -46,17 +47,24 @@ impl Belief {
                 17..=20 => 0.8,
                 _ => 0.3,
             };
-            let (habit, generosity) = (Habit { depth, side_weight }, generosity(i32::from(depth)));
+            let (fixed_depth, generosity) =
+                (FixedDepthModel { depth, side_weight }, generosity(i32::from(depth)));
             models.extend(TIES.map(|(ties, tie_share)| {
-                (Model { habit, manner: Manner::Steady(ties), generosity }, usual * share * tie_share)
+                (
+                    OpponentModel { fixed_depth, manner: Manner::Steady(ties), generosity },
+                    usual * share * tie_share,
+                )
             }));
         }
-        for habit in
-            (2..=10).step_by(2).flat_map(|depth| [0, 1].map(|side_weight| Habit { depth, side_weight }))
+        for fixed_depth in (2..=10)
+            .step_by(2)
+            .flat_map(|depth| [0, 1].map(|side_weight| FixedDepthModel { depth, side_weight }))
         {
-            for (manner, _, deeper) in ERRATIC.into_iter().filter(|&(_, deepest, _)| habit.depth <= deepest) {
-                let generosity = generosity(i32::from(habit.depth) + deeper);
-                models.push((Model { habit, manner, generosity }, ERRATIC_WEIGHT));
+            for (manner, _, deeper) in
+                ERRATIC.into_iter().filter(|&(_, deepest, _)| fixed_depth.depth <= deepest)
+            {
+                let generosity = generosity(i32::from(fixed_depth.depth) + deeper);
+                models.push((OpponentModel { fixed_depth, manner, generosity }, ERRATIC_WEIGHT));
             }
         }
         let mut belief = Belief { models, perfect: PERFECT_WEIGHT };
@@ -64,27 +72,33 @@ impl Belief {
         belief
     }
 
-    pub fn weight(&self) -> f32 {
+    pub(super) fn weight(&self) -> f32 {
         self.perfect + weight_of(&self.models)
     }
 
     /// The mean over all its weight.
-    pub fn generosity(&self) -> f32 {
+    pub(super) fn generosity(&self) -> f32 {
         generosity_of(&self.models) / self.weight()
     }
 
     /// The claim on effort of all its weight.
-    pub fn interest(&self) -> f32 {
+    pub(super) fn interest(&self) -> f32 {
         SLIGHT_INTEREST * self.perfect + interest_of(&self.models)
     }
 
     /// The runs of models that one imitation serves.
-    pub fn alike(&self) -> impl Iterator<Item = &[Weighted]> {
-        self.models.chunk_by(|(a, _), (b, _)| (a.habit, a.is_steady()) == (b.habit, b.is_steady()))
+    pub(super) fn alike(&self) -> impl Iterator<Item = &[Weighted]> {
+        self.models
+            .chunk_by(|(a, _), (b, _)| (a.fixed_depth, a.is_steady()) == (b.fixed_depth, b.is_steady()))
     }
 
     /// Weighs each model by the chance that it gives to the move just seen.
-    pub fn update(&mut self, bowl: usize, sight: &Sight, opinion: impl Fn(&Model) -> Option<Regrets>) {
+    pub(super) fn update(
+        &mut self,
+        bowl: Bowl,
+        sight: &Sight,
+        opinion: impl Fn(&OpponentModel) -> Option<Regrets>,
+    ) {
         // No one move rules a model out: a program may differ from it in some corner, and estimates err.
         const SLIP: f32 = 0.005;
         const LEAST_CHANCE: f32 = 1e-4;
@@ -94,7 +108,7 @@ impl Belief {
                 .map_or(guessed, |regrets| model.chances(regrets, sight)[bowl] + SLIP * guessed);
             *weight *= chance.max(LEAST_CHANCE);
         }
-        self.perfect *= chances_by_cost(sight.losses.map(|loss| loss / 0.7))[bowl].max(LEAST_CHANCE);
+        self.perfect *= softmax(sight.losses.map(|loss| -loss / 0.7))[bowl].max(LEAST_CHANCE);
         self.normalise();
         self.models.retain(|(model, weight)| !model.is_steady() || *weight > 1e-6);
     }
@@ -106,15 +120,15 @@ impl Belief {
     }
 }
 
-pub fn weight_of(models: &[Weighted]) -> f32 {
+pub(super) fn weight_of(models: &[Weighted]) -> f32 {
     models.iter().map(|(_, weight)| weight).sum()
 }
 
-pub fn interest_of(models: &[Weighted]) -> f32 {
+pub(super) fn interest_of(models: &[Weighted]) -> f32 {
     models.iter().map(|(model, weight)| weight * model.interest()).sum()
 }
 
 /// The sum of weight times generosity.
-pub fn generosity_of(models: &[Weighted]) -> f32 {
+pub(super) fn generosity_of(models: &[Weighted]) -> f32 {
     models.iter().map(|(model, weight)| weight * model.generosity).sum()
 }

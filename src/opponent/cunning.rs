@@ -5,19 +5,19 @@ use fastrand::Rng;
 use super::{
     Promise,
     belief::{Belief, weight_of},
-    fixed_depth::Imitator,
-    foresight::{Arrival, Foresight, passes},
+    expansion::{Expander, search_effort},
+    expectimax::{Arrival, Expectimax, passes},
+    fixed_depth::ModelSearch,
     model::ByBowl,
     prepared,
-    surveyor::{Surveyor, imitation_effort},
-    tree::{Node, Place},
+    tree::{GameState, Node},
     utility::draws,
 };
 use crate::{
     book::Oracle,
-    rules::{Position, Rules},
-    search::proof::{affordable_bytes, likely_nodes},
-    system::clock::Deadline,
+    rules::{Bowl, Position, Rules},
+    search::proof::likely_nodes,
+    system::{clock::Deadline, pages::affordable_bytes},
 };
 
 /// The tables are sized for the proof, or for this many nodes for each second left if that is more.
@@ -32,25 +32,25 @@ const CLEAR_LEAD: f32 = 6.0;
 /// How far below the last root the next is sought.
 const MOVES_KEPT: u32 = 6;
 
-pub struct Cunning {
+pub(crate) struct Cunning {
     pub(super) belief: Belief,
-    imitator: Imitator,
-    /// Bytes for the tree and the imitator's memo.
+    model_search: ModelSearch,
+    /// Bytes for the tree and the model_search's transposition table.
     memory: usize,
-    root: Option<Place>,
+    root: Option<GameState>,
     tree: Node,
     /// The opponent's moves that the belief has not taken in yet.
-    unseen: Vec<(Place, usize)>,
+    unseen: Vec<(GameState, Bowl)>,
     risk: Option<u32>,
     promise: Option<Promise>,
     pub(super) most_effort: f32,
 }
 
 impl Cunning {
-    pub fn new(rules: Rules, memory: usize, risk: Option<u32>) -> Cunning {
+    pub(crate) fn new(rules: Rules, memory: usize, risk: Option<u32>) -> Cunning {
         Cunning {
             belief: Belief::prior(),
-            imitator: Imitator::new(rules),
+            model_search: ModelSearch::new(rules),
             memory,
             root: None,
             tree: Node::default(),
@@ -61,33 +61,33 @@ impl Cunning {
         }
     }
 
-    pub fn nodes(&self) -> u64 {
-        self.imitator.nodes
+    pub(crate) fn nodes(&self) -> u64 {
+        self.model_search.nodes
     }
 
     /// The final margin that has been promised.
-    pub fn floor(&self) -> Option<i32> {
+    pub(crate) fn floor(&self) -> Option<i32> {
         self.promise?.floor()
     }
 
     /// Costs nothing yet, so that no CPU is used on the opponent's turn.
-    pub fn observe(&mut self, before: &Position, bowl: usize) {
+    pub(crate) fn observe(&mut self, before: &Position, bowl: Bowl) {
         if before.board().moves().count() > 1 {
-            self.unseen.push((Place::of(before, before.mover().other()), bowl));
+            self.unseen.push((GameState::of(before, before.mover().other()), bowl));
         }
     }
 
     /// The move for a position whose gain is proven; none if there is no time for more than the best one.
-    pub fn choose(
+    pub(crate) fn choose(
         &mut self,
         oracle: &mut Oracle,
         position: &Position,
         gain: i32,
         random: &mut Rng,
         game: &Deadline,
-    ) -> Option<usize> {
-        let place = Place::of(position, position.mover());
-        let (board, value) = (place.board, place.margin(gain));
+    ) -> Option<Bowl> {
+        let state = GameState::of(position, position.mover());
+        let (board, value) = (state.board, state.margin(gain));
         let promise = self.promise.get_or_insert_with(|| {
             let start = self
                 .unseen
@@ -102,20 +102,22 @@ impl Cunning {
             return None;
         }
         let share = 1.0 / (1.7 + 0.15 * f64::from(board.stones().saturating_sub(16)));
-        if let Some(utilities) = prepared::find(prepared::embedded(oracle), place, least, share * left) {
-            return draw(place, utilities, random);
+        if let Some(utilities) = prepared::find(prepared::embedded(oracle), state, least, share * left) {
+            return draw(state, utilities, random);
         }
         let nodes = likely_nodes(oracle.rules, board).max(left * NODES_A_SECOND_LEFT);
         oracle.prover.grow_for(board, nodes, &game.share(0.3));
-        self.imitator.memo.grow((self.memory / 5).min(affordable_bytes(game.left(), 0.02) as usize));
+        self.model_search
+            .transpositions
+            .grow((self.memory / 5).min(affordable_bytes(game.left(), 0.02) as usize));
         self.learn(oracle, &game.share((LEARNING_SHARE * self.unseen.len() as f64).min(MOST_LEARNING_SHARE)));
-        self.move_root(oracle.rules, place);
+        self.move_root(oracle.rules, state);
         (self.tree.value, self.tree.care) = (value as f32, f32::INFINITY);
-        let mut utilities = self.weigh(oracle, place, promise, least, &game.share(share));
+        let mut utilities = self.weigh(oracle, state, promise, least, &game.share(share));
         let last_proofs = game.share(0.2);
         loop {
-            let bowl = draw(place, utilities, random)?;
-            if oracle.move_reaches(board, bowl, least - place.lead, &last_proofs) == Some(true) {
+            let bowl = draw(state, utilities, random)?;
+            if oracle.move_reaches(board, bowl, least - state.lead, &last_proofs) == Some(true) {
                 return Some(bowl);
             }
             utilities[bowl] = f32::NEG_INFINITY;
@@ -126,61 +128,61 @@ impl Cunning {
     fn weigh(
         &mut self,
         oracle: &mut Oracle,
-        place: Place,
+        state: GameState,
         promise: Promise,
         least: i32,
         deadline: &Deadline,
     ) -> ByBowl {
-        let surveyor =
-            Surveyor::new(oracle, &mut self.imitator, deadline).within(&self.tree, self.memory / 4 * 3);
-        let (mut foresight, early) = (Foresight::new(surveyor), deadline.share(0.25));
+        let expander =
+            Expander::new(oracle, &mut self.model_search, deadline).within(&self.tree, self.memory / 4 * 3);
+        let (mut expectimax, early) = (Expectimax::new(expander), deadline.share(0.25));
         for effort in passes(self.most_effort) {
-            foresight.visit(&mut self.tree, Arrival { place, company: &self.belief, promise }, effort);
+            expectimax.visit(&mut self.tree, Arrival { state, posterior: &self.belief, promise }, effort);
             let allowed =
                 self.tree.children.iter().filter(|child| !child.is_proven() || child.reaches(least));
-            let mut ranked = self.tree.utilities(place, least);
+            let mut ranked = self.tree.utilities(state, least);
             ranked.sort_by(|a, b| b.total_cmp(a));
             let is_settled = allowed.count() == 1 || ranked[0] - ranked[1] > CLEAR_LEAD && early.passed();
-            if is_settled || foresight.surveyor.stopped || self.tree.effort.is_infinite() {
+            if is_settled || expectimax.expander.stopped || self.tree.effort.is_infinite() {
                 break;
             }
         }
-        self.tree.utilities(place, least)
+        self.tree.utilities(state, least)
     }
 
-    fn move_root(&mut self, rules: Rules, place: Place) {
-        let kept = self.root.and_then(|root| self.tree.take(rules, root, place, MOVES_KEPT));
-        (self.root, self.tree) = (Some(place), kept.unwrap_or_default());
+    fn move_root(&mut self, rules: Rules, state: GameState) {
+        let kept = self.root.and_then(|root| self.tree.take(rules, root, state, MOVES_KEPT));
+        (self.root, self.tree) = (Some(state), kept.unwrap_or_default());
     }
 
     /// Takes the opponent's moves into the belief.
     pub(super) fn learn(&mut self, oracle: &mut Oracle, deadline: &Deadline) {
         let unseen = std::mem::take(&mut self.unseen);
-        for (left, &(place, bowl)) in (1..=unseen.len()).rev().zip(&unseen) {
-            self.move_root(oracle.rules, place);
+        for (left, &(state, bowl)) in (1..=unseen.len()).rev().zip(&unseen) {
+            self.move_root(oracle.rules, state);
             let deadline = deadline.share(1.0 / left as f64);
-            let mut surveyor = Surveyor::new(oracle, &mut self.imitator, &deadline);
-            if !surveyor.open(&mut self.tree, place, LOOK_EFFORT) {
+            let mut expander = Expander::new(oracle, &mut self.model_search, &deadline);
+            if !expander.open(&mut self.tree, state, LOOK_EFFORT) {
                 continue;
             }
             // Habits are asked in order of their weight for their cost, while there is time.
-            let urgency = |alike: &[_]| weight_of(alike).sqrt() / imitation_effort(&alike[0].0, place);
+            let urgency = |alike: &[_]| weight_of(alike).sqrt() / search_effort(&alike[0].0, state);
             let mut asked: Vec<_> = self.belief.alike().map(|alike| (urgency(alike), alike[0].0)).collect();
             asked.sort_by(|a, b| b.0.total_cmp(&a.0));
             for (_, model) in
                 asked.iter().take_while(|(urgency, _)| urgency * self.most_effort.min(1e7) > 1.0)
             {
-                surveyor.opinion(&mut self.tree, place, model, f32::INFINITY);
+                expander.opinion(&mut self.tree, state, model, f32::INFINITY);
             }
-            self.belief.update(bowl, &self.tree.sight(oracle.rules, place), |model| self.tree.opinion(model));
+            self.belief.update(bowl, &self.tree.sight(oracle.rules, state), |model| self.tree.opinion(model));
         }
     }
 }
 
 /// None if no move has a utility.
-pub(super) fn draw(place: Place, utilities: ByBowl, random: &mut Rng) -> Option<usize> {
-    let chances = draws(place, utilities);
+pub(super) fn draw(state: GameState, utilities: ByBowl, random: &mut Rng) -> Option<Bowl> {
+    let chances = draws(state, utilities);
     // Of waiting times with these rates, each is the shortest with its own chance.
     let waits = chances.map(|chance| -(1.0 - random.f32()).ln() / chance);
-    place.board.moves().filter(|&bowl| chances[bowl] > 0.0).min_by(|&a, &b| waits[a].total_cmp(&waits[b]))
+    state.board.moves().filter(|&bowl| chances[bowl] > 0.0).min_by(|&a, &b| waits[a].total_cmp(&waits[b]))
 }

@@ -1,15 +1,14 @@
 //! What a fixed-depth player thinks of each move.
 //!
 //! Such a player counts a stone in its kalah as four and one on its own side as some weight, and looks a
-//! number of moves ahead, extra turns counted. Its values do not depend on how it searches, so a memo and
+//! number of moves ahead, extra turns counted. Its values do not depend on how it searches, so a transposition table and
 //! a good order find them for a fraction of what they cost the player.
 
 use crate::{
-    rules::{Board, MAX_BOWLS, Rules},
+    rules::{Board, Bowl, MAX_BOWLS, Rules},
     search::{
-        lookahead::{Entry, Memo},
-        proof::order::plain_score,
-        queue::Queue,
+        depth_limited::{DepthEntry, DepthTranspositions},
+        move_picker::{MovePicker, plain_score},
     },
     system::clock::Deadline,
 };
@@ -17,60 +16,63 @@ use crate::{
 const KALAH_STONE: i32 = 4;
 const INFINITY: i32 = 30_000;
 const NODES_BETWEEN_POLLS: u64 = 4096;
-const LEAST_MEMO_DEPTH: u32 = 3;
+const LEAST_STORED_DEPTH: u32 = 3;
 
 /// Worse moves are all alike.
 const WIDEST_REGRET: i32 = 8 * KALAH_STONE;
 
 /// How far each of the mover's bowls falls short of the best, in quarters of a stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Regrets([u8; MAX_BOWLS]);
+pub(super) struct Regrets([u8; MAX_BOWLS]);
 
 impl Regrets {
     /// The moves that tie for best, a bit each.
-    pub fn best(self) -> u8 {
+    pub(super) fn best(self) -> u8 {
         (0..MAX_BOWLS).map(|bowl| u8::from(self.0[bowl] == 0) << bowl).sum()
     }
 
-    pub fn stones(self, bowl: usize) -> f32 {
+    pub(super) fn stones(self, bowl: Bowl) -> f32 {
         f32::from(self.0[bowl]) / KALAH_STONE as f32
     }
 }
 
 /// How one such player searches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Habit {
+pub(super) struct FixedDepthModel {
     pub depth: u8,
     pub side_weight: u8,
 }
 
-pub struct Imitator {
+pub(super) struct ModelSearch {
     rules: Rules,
-    pub memo: Memo,
+    pub transpositions: DepthTranspositions,
     pub nodes: u64,
     next_poll: u64,
 }
 
-impl Imitator {
-    pub fn new(rules: Rules) -> Imitator {
-        Imitator { rules, memo: Memo::new(), nodes: 0, next_poll: 0 }
+impl ModelSearch {
+    pub(super) fn new(rules: Rules) -> ModelSearch {
+        ModelSearch { rules, transpositions: DepthTranspositions::new(), nodes: 0, next_poll: 0 }
     }
 
     /// Tells only the best moves from the rest unless `graded`. None if the deadline passed.
-    pub fn regrets(
+    pub(super) fn regrets(
         &mut self,
         board: Board,
-        habit: Habit,
+        fixed_depth: FixedDepthModel,
         graded: bool,
         deadline: &Deadline,
     ) -> Option<Regrets> {
-        let mut search = Search { imitator: self, weight: habit.side_weight, deadline };
-        let depth = u32::from(habit.depth);
-        let known =
-            search.imitator.memo.find(board, habit.side_weight).map_or(0, |entry| u32::from(entry.depth));
+        let mut search = Search { model_search: self, weight: fixed_depth.side_weight, deadline };
+        let depth = u32::from(fixed_depth.depth);
+        let known = search
+            .model_search
+            .transpositions
+            .find(board, fixed_depth.side_weight)
+            .map_or(0, |entry| u32::from(entry.depth));
         let mut value = 0;
         for depth in (known.min(depth - 1) + 1..=depth).filter(|shallower| (depth - shallower) % 4 == 0) {
-            value = search.close_in(board, depth, value)?;
+            value = search.mtdf(board, depth, value)?;
         }
         let (mut regrets, widest) = ([u8::MAX; MAX_BOWLS], if graded { WIDEST_REGRET } else { 1 });
         for bowl in board.moves() {
@@ -88,13 +90,13 @@ impl Imitator {
 }
 
 struct Search<'a> {
-    imitator: &'a mut Imitator,
+    model_search: &'a mut ModelSearch,
     weight: u8,
     deadline: &'a Deadline,
 }
 
 impl Search<'_> {
-    fn close_in(&mut self, board: Board, depth: u32, mut guess: i32) -> Option<i32> {
+    fn mtdf(&mut self, board: Board, depth: u32, mut guess: i32) -> Option<i32> {
         let (mut lower, mut upper) = (-INFINITY, INFINITY);
         while lower < upper {
             let need = guess.max(lower + 1);
@@ -105,8 +107,8 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn after(&mut self, board: Board, bowl: usize, depth: u32, need: i32) -> Option<i32> {
-        let (child, gain) = self.imitator.rules.child(board, bowl);
+    fn after(&mut self, board: Board, bowl: Bowl, depth: u32, need: i32) -> Option<i32> {
+        let (child, gain) = self.model_search.rules.child(board, bowl);
         let gain = gain.scaled(KALAH_STONE);
         let rest = if depth == 1 || child.is_over() {
             i32::from(self.weight) * (child.mine.total() as i32 - child.theirs.total() as i32)
@@ -122,7 +124,7 @@ impl Search<'_> {
         if need > reach || need <= -reach {
             return Some(if need > reach { reach } else { -reach });
         }
-        self.imitator.nodes += 1;
+        self.model_search.nodes += 1;
         let mut best = -INFINITY;
         if depth == 1 {
             for bowl in board.moves().rev() {
@@ -133,23 +135,23 @@ impl Search<'_> {
             }
             return Some(best);
         }
-        let mut entry = Entry {
+        let mut entry = DepthEntry {
             board,
             lower: -INFINITY as i16,
             upper: INFINITY as i16,
             depth: depth as u8,
-            best: u8::MAX,
+            best: None,
             context: self.weight,
             complete: false,
         };
-        if depth >= LEAST_MEMO_DEPTH {
-            if self.imitator.nodes >= self.imitator.next_poll {
-                self.imitator.next_poll = self.imitator.nodes + NODES_BETWEEN_POLLS;
+        if depth >= LEAST_STORED_DEPTH {
+            if self.model_search.nodes >= self.model_search.next_poll {
+                self.model_search.next_poll = self.model_search.nodes + NODES_BETWEEN_POLLS;
                 if self.deadline.passed() {
                     return None;
                 }
             }
-            match self.imitator.memo.find(board, self.weight) {
+            match self.model_search.transpositions.find(board, self.weight) {
                 Some(known) if known.depth == entry.depth => entry = known,
                 Some(known) => entry.best = known.best,
                 None => {}
@@ -162,28 +164,28 @@ impl Search<'_> {
                 }));
             }
         }
-        let (mut queue, hint) = (Queue::EMPTY, usize::from(entry.best));
-        if hint < MAX_BOWLS {
+        let (mut picker, hint) = (MovePicker::EMPTY, entry.best);
+        if let Some(hint) = hint {
             best = self.after(board, hint, depth, need)?;
         }
-        for bowl in board.moves().filter(|&bowl| best < need && bowl != hint) {
-            let (child, gain) = self.imitator.rules.child(board, bowl);
-            if depth > LEAST_MEMO_DEPTH {
-                self.imitator.memo.prefetch(child, self.weight);
+        for bowl in board.moves().filter(|&bowl| best < need && Some(bowl) != hint) {
+            let (child, gain) = self.model_search.rules.child(board, bowl);
+            if depth > LEAST_STORED_DEPTH {
+                self.model_search.transpositions.prefetch(child, self.weight);
             }
-            queue.push(bowl, plain_score(bowl, child, gain));
+            picker.push(bowl, plain_score(bowl, child, gain));
         }
         while best < need
-            && let Some(bowl) = queue.pop()
+            && let Some(bowl) = picker.pop()
         {
             best = best.max(self.after(board, bowl, depth, need)?);
             if best >= need {
-                entry.best = bowl as u8;
+                entry.best = Some(bowl);
             }
         }
-        if depth >= LEAST_MEMO_DEPTH {
+        if depth >= LEAST_STORED_DEPTH {
             *(if best >= need { &mut entry.lower } else { &mut entry.upper }) = best as i16;
-            self.imitator.memo.store(entry);
+            self.model_search.transpositions.store(entry);
         }
         Some(best)
     }

@@ -2,16 +2,16 @@
 
 mod belief;
 mod cunning;
+mod expansion;
+mod expectimax;
 mod fixed_depth;
-mod foresight;
 mod model;
-pub mod prepared;
+pub(crate) mod prepared;
 mod promise;
-mod surveyor;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod utility;
 
-pub use cunning::Cunning;
+pub(crate) use cunning::Cunning;
 use promise::Promise;

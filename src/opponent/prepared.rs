@@ -9,16 +9,16 @@ use std::collections::BTreeMap;
 use super::{
     Promise,
     belief::Belief,
-    fixed_depth::Imitator,
-    foresight::{Arrival, Foresight, passes},
+    expansion::Expander,
+    expectimax::{Arrival, Expectimax, passes},
+    fixed_depth::ModelSearch,
     model::ByBowl,
-    surveyor::Surveyor,
-    tree::{Node, Place},
+    tree::{GameState, Node},
     utility::draws,
 };
 use crate::{
     book::{self, Oracle},
-    rules::{Bowls, Capture, MAX_BOWLS, Position, Side},
+    rules::{Bowl, Bowls, Capture, MAX_BOWLS, Position, Side},
     system::clock::Deadline,
 };
 
@@ -31,7 +31,7 @@ const LEAST_SHARE: f32 = 2.5e-4;
 const OUTDONE_BY: f64 = 2.0;
 
 /// The file that goes with an oracle's book; empty if it has none.
-pub fn embedded(oracle: &Oracle) -> &'static str {
+pub(crate) fn embedded(oracle: &Oracle) -> &'static str {
     match oracle.rules.capture() {
         _ if oracle.book.is_empty() => "",
         Capture::Empty => include_str!("../../embedded/prepared-empty.tsv"),
@@ -39,15 +39,15 @@ pub fn embedded(oracle: &Oracle) -> &'static str {
     }
 }
 
-fn key(place: Place) -> String {
+fn key(state: GameState) -> String {
     let counts = |side: Bowls| side.counts().map(|count| count.to_string())[..book::BOWLS].join(" ");
-    format!("{}\t{}\t{}\t", counts(place.board.mine), counts(place.board.theirs), place.lead)
+    format!("{}\t{}\t{}\t", counts(state.board.mine), counts(state.board.theirs), state.lead)
 }
 
 /// The utilities of the prepared moves whose value is at least `least`. None if there are none, or if a
 /// search of `seconds` would know better.
-pub(super) fn find(file: &str, place: Place, least: i32, seconds: f64) -> Option<ByBowl> {
-    let key = key(place);
+pub(super) fn find(file: &str, state: GameState, least: i32, seconds: f64) -> Option<ByBowl> {
+    let key = key(state);
     let mut fields = file.lines().find_map(|line| line.strip_prefix(&key))?.split('\t');
     if OUTDONE_BY * fields.next()?.parse::<f64>().ok()? < seconds {
         return None;
@@ -64,28 +64,29 @@ pub(super) fn find(file: &str, place: Place, least: i32, seconds: f64) -> Option
 
 /// The file for a start of six bowls, with a tree of at most `bytes`. Its `seconds` are reckoned and not
 /// timed, so the machine's speed changes nothing. `report` is told the share that is done.
-pub fn compile(
+pub(crate) fn compile(
     oracle: &mut Oracle,
     start: &Position,
     seconds: f32,
     bytes: usize,
     mut report: impl FnMut(f32),
 ) -> String {
-    let mut imitator = Imitator::new(oracle.rules);
-    imitator.memo.grow(bytes / 32);
+    let mut model_search = ModelSearch::new(oracle.rules);
+    model_search.transpositions.grow(bytes / 32);
     let gain = oracle.prove(start.board(), &Deadline::NEVER).lower;
     let (whole, mut done, mut lines) = (seconds * EFFORT_A_SECOND, 0.0, BTreeMap::new());
     for (side, share) in SHARES {
-        let (place, company) = (Place::of(start, side), &Belief::prior());
-        let arrival = Arrival { place, company, promise: Promise::new(place.margin(gain), None) };
-        let mut root = Node::proven(place.margin(gain));
-        let surveyor = Surveyor::new(oracle, &mut imitator, &Deadline::NEVER).within(&root, bytes / 16 * 15);
-        let mut foresight = Foresight::new(surveyor);
+        let (state, posterior) = (GameState::of(start, side), &Belief::prior());
+        let arrival = Arrival { state, posterior, promise: Promise::new(state.margin(gain), None) };
+        let mut root = Node::proven(state.margin(gain));
+        let expander =
+            Expander::new(oracle, &mut model_search, &Deadline::NEVER).within(&root, bytes / 16 * 15);
+        let mut expectimax = Expectimax::new(expander);
         for effort in passes(share * whole) {
-            foresight.visit(&mut root, arrival, effort);
+            expectimax.visit(&mut root, arrival, effort);
             report(done + effort / whole);
         }
-        Scribe { foresight, least_effort: LEAST_SHARE * whole, lines: &mut lines }.write(
+        Scribe { expectimax, least_effort: LEAST_SHARE * whole, lines: &mut lines }.write(
             &mut root,
             arrival,
             share * whole,
@@ -100,7 +101,7 @@ pub fn compile(
 
 /// Writes down the positions of a tree that a game may come to.
 struct Scribe<'a> {
-    foresight: Foresight<'a>,
+    expectimax: Expectimax<'a>,
     least_effort: f32,
     /// The effort and the moves by key. Of two lines to one position, the better searched stands.
     lines: &'a mut BTreeMap<String, (f32, String)>,
@@ -109,41 +110,41 @@ struct Scribe<'a> {
 impl Scribe<'_> {
     /// `effort` is that of the node's parent.
     fn write(&mut self, node: &mut Node, arrival: Arrival, effort: f32) {
-        let (place, rules, effort) =
-            (arrival.place, self.foresight.surveyor.oracle.rules, node.effort.min(effort));
-        if !node.is_open() || effort < self.least_effort || !place.is_early() {
+        let (state, rules, effort) =
+            (arrival.state, self.expectimax.expander.oracle.rules, node.effort.min(effort));
+        if !node.is_open() || effort < self.least_effort || !state.is_early() {
             return;
         }
-        if !place.ours {
-            let (parted, _) = self.foresight.part(node, arrival, 0.0);
-            for (bowl, child) in place.board.moves().zip(&mut node.children) {
-                let (place, company) = (place.after(rules, bowl), &parted[bowl]);
-                if company.weight() > 0.0 {
-                    self.write(child, Arrival { place, company, ..arrival }, effort);
+        if !state.ours {
+            let (parted, _) = self.expectimax.part(node, arrival, 0.0);
+            for (bowl, child) in state.board.moves().zip(&mut node.children) {
+                let (state, posterior) = (state.after(rules, bowl), &parted[bowl]);
+                if posterior.weight() > 0.0 {
+                    self.write(child, Arrival { state, posterior, ..arrival }, effort);
                 }
             }
             return;
         }
-        let (oracle, mut promise) = (&mut self.foresight.surveyor.oracle, arrival.promise);
-        let least = promise.least(place.margin(oracle.prove(place.board, &Deadline::NEVER).lower));
-        let (mut utilities, mut moves) = (node.utilities(place, least), String::new());
+        let (oracle, mut promise) = (&mut self.expectimax.expander.oracle, arrival.promise);
+        let least = promise.least(state.margin(oracle.prove(state.board, &Deadline::NEVER).lower));
+        let (mut utilities, mut moves) = (node.utilities(state, least), String::new());
         for (bowl, utility) in utilities.iter_mut().enumerate().filter(|(_, utility)| utility.is_finite()) {
-            match place.margin(oracle.prove_after(place.board, bowl, &Deadline::NEVER).lower) {
+            match state.margin(oracle.prove_after(state.board, Bowl::new(bowl), &Deadline::NEVER).lower) {
                 value if value >= least => moves += &format!("\t{bowl}:{value}:{utility:.1}"),
                 _ => *utility = f32::NEG_INFINITY,
             }
         }
-        if !moves.is_empty() && place.board.moves().count() > 1 {
-            let line = self.lines.entry(key(place)).or_default();
+        if !moves.is_empty() && state.board.moves().count() > 1 {
+            let line = self.lines.entry(key(state)).or_default();
             if line.0 < effort {
                 *line = (effort, moves);
             }
         }
-        let chances = draws(place, utilities);
+        let chances = draws(state, utilities);
         for (bowl, child) in
-            place.board.moves().zip(&mut node.children).filter(|(bowl, _)| chances[*bowl] > 0.01)
+            state.board.moves().zip(&mut node.children).filter(|(bowl, _)| chances[*bowl] > 0.01)
         {
-            self.write(child, Arrival { place: place.after(rules, bowl), promise, ..arrival }, effort);
+            self.write(child, Arrival { state: state.after(rules, bowl), promise, ..arrival }, effort);
         }
     }
 }

@@ -5,19 +5,19 @@ const RISK_WHEN_LOST: u32 = 4;
 
 /// A final margin that the player swears to reach, at the first position that it proves on its own turn.
 #[derive(Clone, Copy, Debug)]
-pub struct Promise {
+pub(super) struct Promise {
     risk: u32,
     floor: Option<i32>,
 }
 
 impl Promise {
     /// For a game that started with this value for us.
-    pub fn new(start: i32, risk: Option<u32>) -> Promise {
+    pub(super) fn new(start: i32, risk: Option<u32>) -> Promise {
         Promise { risk: risk.unwrap_or(if start < 0 { RISK_WHEN_LOST } else { 0 }), floor: None }
     }
 
     /// The least value that a move may have in a position of this value. A won game stays won from then on.
-    pub fn least(&mut self, value: i32) -> i32 {
+    pub(super) fn least(&mut self, value: i32) -> i32 {
         let floor = self.floor.get_or_insert(value.saturating_sub_unsigned(self.risk));
         if value > 0 {
             *floor = (*floor).max(1);
@@ -26,7 +26,7 @@ impl Promise {
         (*floor).min(value)
     }
 
-    pub fn floor(self) -> Option<i32> {
+    pub(super) fn floor(self) -> Option<i32> {
         self.floor
     }
 }

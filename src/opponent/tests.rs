@@ -4,15 +4,15 @@ use fastrand::Rng;
 
 use super::{
     cunning::draw,
-    fixed_depth::{Habit, Imitator},
+    fixed_depth::{FixedDepthModel, ModelSearch},
     model::{Manner, Ties},
-    tree::Place,
+    tree::GameState,
     *,
 };
 use crate::{
     book::{Book, Oracle},
     rules::{
-        Board, Capture, Position, Rules, Side,
+        Board, Bowl, Capture, Position, Rules, Side,
         testing::{boards_of, captures, check},
     },
     system::{
@@ -27,49 +27,52 @@ fn ample() -> Deadline {
     Deadline::after(Clock::Thread, Some(Duration::from_secs(100)), None)
 }
 
-fn after(position: Position, bowl: usize, capture: Capture) -> Position {
-    position.play(position.numbered(bowl), capture).unwrap()
+fn after(position: Position, bowl: Bowl, capture: Capture) -> Position {
+    position.play(position.place_of(bowl), capture).unwrap()
 }
 
-fn minimax(rules: Rules, board: Board, bowl: usize, habit: Habit) -> i32 {
+fn minimax(rules: Rules, board: Board, bowl: Bowl, fixed_depth: FixedDepthModel) -> i32 {
     let (child, gain) = rules.child(board, bowl);
-    let deeper = Habit { depth: habit.depth - 1, ..habit };
+    let deeper = FixedDepthModel { depth: fixed_depth.depth - 1, ..fixed_depth };
     let searched =
         child.moves().filter(|_| deeper.depth > 0).map(|bowl| minimax(rules, child, bowl, deeper)).max();
-    let rest = searched
-        .unwrap_or(i32::from(habit.side_weight) * (child.mine.total() as i32 - child.theirs.total() as i32));
+    let rest = searched.unwrap_or(
+        i32::from(fixed_depth.side_weight) * (child.mine.total() as i32 - child.theirs.total() as i32),
+    );
     4 * gain.net + if gain.passed { -rest } else { rest }
 }
 
 /// Of a habit that breaks ties towards its kalah.
-fn habitual_move(rules: Rules, board: Board, habit: Habit) -> usize {
-    board.moves().max_by_key(|&bowl| minimax(rules, board, bowl, habit)).unwrap()
+fn model_move(rules: Rules, board: Board, fixed_depth: FixedDepthModel) -> Bowl {
+    board.moves().max_by_key(|&bowl| minimax(rules, board, bowl, fixed_depth)).unwrap()
 }
 
 #[test]
 fn imitation_finds_the_best_moves_and_what_the_others_lose() {
     check(120, (boards_of(2..=6, 48), captures(), 0..=4u8), |((bowls, board), capture, side_weight)| {
         let rules = Rules::new(bowls, capture);
-        let mut imitator = Imitator::new(rules);
-        for habit in [5, 1, 7, 2, 6].map(|depth| Habit { depth, side_weight }) {
+        let mut model_search = ModelSearch::new(rules);
+        for fixed_depth in [5, 1, 7, 2, 6].map(|depth| FixedDepthModel { depth, side_weight }) {
             let values: Vec<_> =
-                board.moves().map(|bowl| (bowl, minimax(rules, board, bowl, habit))).collect();
+                board.moves().map(|bowl| (bowl, minimax(rules, board, bowl, fixed_depth))).collect();
             let best = values.iter().map(|&(_, value)| value).max().unwrap();
-            let ties = values.iter().filter(|&&(_, value)| value == best).map(|&(bowl, _)| 1 << bowl).sum();
-            let [plain, graded] = [false, true].map(|it| imitator.regrets(board, habit, it, NEVER).unwrap());
-            assert_eq!([plain.best(), graded.best()], [ties; 2], "{habit:?}");
+            let ties =
+                values.iter().filter(|&&(_, value)| value == best).map(|&(bowl, _)| 1 << bowl.index()).sum();
+            let [plain, graded] =
+                [false, true].map(|it| model_search.regrets(board, fixed_depth, it, NEVER).unwrap());
+            assert_eq!([plain.best(), graded.best()], [ties; 2], "{fixed_depth:?}");
             for (bowl, value) in values {
-                assert_eq!(graded.stones(bowl), ((best - value) as f32 / 4.0).min(8.0), "{habit:?}");
+                assert_eq!(graded.stones(bowl), ((best - value) as f32 / 4.0).min(8.0), "{fixed_depth:?}");
             }
         }
     });
 }
 
 /// The likeliest model after most of a game in which every move was `choose`'s.
-fn recognised(mut choose: impl FnMut(Rules, Board) -> usize) -> model::Model {
+fn recognised(mut choose: impl FnMut(Rules, Board) -> Bowl) -> model::OpponentModel {
     let (rules, mut position) = (Rules::new(6, Capture::Empty), Position::start(6, 6).unwrap());
     let (mut oracle, mut cunning) = (Oracle::bookless(rules), Cunning::new(rules, MIB, None));
-    cunning.belief.models.retain(|(model, _)| model.habit.depth <= 8);
+    cunning.belief.models.retain(|(model, _)| model.fixed_depth.depth <= 8);
     while position.board().stones() > 20 {
         let bowl = choose(rules, position.board());
         cunning.observe(&position, bowl);
@@ -81,9 +84,9 @@ fn recognised(mut choose: impl FnMut(Rules, Board) -> usize) -> model::Model {
 
 #[test]
 fn the_belief_finds_a_member_of_its_family_and_knows_a_stranger() {
-    let habit = Habit { depth: 5, side_weight: 1 };
-    let member = recognised(|rules, board| habitual_move(rules, board, habit));
-    assert_eq!((member.habit, member.manner), (habit, Manner::Steady(Ties::NearestKalah)));
+    let fixed_depth = FixedDepthModel { depth: 5, side_weight: 1 };
+    let member = recognised(|rules, board| model_move(rules, board, fixed_depth));
+    assert_eq!((member.fixed_depth, member.manner), (fixed_depth, Manner::Steady(Ties::NearestKalah)));
     let mut random = Rng::with_seed(1);
     assert!(!recognised(|_, board| random.choice(board.moves().collect::<Vec<_>>()).unwrap()).is_steady());
 }
@@ -101,24 +104,29 @@ fn a_promise_stakes_gifts_but_never_a_won_game() {
 }
 
 /// The most that can be won from a known habit by moves that keep the promise.
-fn best_reply(oracle: &mut Oracle, place: Place, habit: Habit, mut promise: Promise) -> i32 {
+fn best_reply(
+    oracle: &mut Oracle,
+    state: GameState,
+    fixed_depth: FixedDepthModel,
+    mut promise: Promise,
+) -> i32 {
     let rules = oracle.rules;
-    if place.board.is_over() {
-        return place.lead;
-    } else if !place.ours {
+    if state.board.is_over() {
+        return state.lead;
+    } else if !state.ours {
         return best_reply(
             oracle,
-            place.after(rules, habitual_move(rules, place.board, habit)),
-            habit,
+            state.after(rules, model_move(rules, state.board, fixed_depth)),
+            fixed_depth,
             promise,
         );
     }
-    let least = promise.least(place.margin(oracle.prove(place.board, NEVER).lower));
+    let least = promise.least(state.margin(oracle.prove(state.board, NEVER).lower));
     let reply = |bowl| {
-        let is_allowed = place.margin(oracle.prove_after(place.board, bowl, NEVER).lower) >= least;
-        is_allowed.then(|| best_reply(oracle, place.after(rules, bowl), habit, promise))
+        let is_allowed = state.margin(oracle.prove_after(state.board, bowl, NEVER).lower) >= least;
+        is_allowed.then(|| best_reply(oracle, state.after(rules, bowl), fixed_depth, promise))
     };
-    place.board.moves().filter_map(reply).max().unwrap()
+    state.board.moves().filter_map(reply).max().unwrap()
 }
 
 #[test]
@@ -126,23 +134,28 @@ fn from_a_known_opponent_it_wins_nearly_all_that_its_promise_allows() {
     let (won, winnable, stakes) = (Cell::new(0), Cell::new(0), Cell::new(0));
     let cases = (boards_of(5..=5, 22), captures(), 0..=6u32, 12..=24u32, 1..=3u8);
     check(80, cases, |((bowls, board), capture, risk, kalah, depth)| {
-        let (rules, habit) = (Rules::new(bowls, capture), Habit { depth, side_weight: 0 });
+        let (rules, fixed_depth) = (Rules::new(bowls, capture), FixedDepthModel { depth, side_weight: 0 });
         let (mut oracle, mut cunning) = (Oracle::bookless(rules), Cunning::new(rules, 16 * MIB, Some(risk)));
-        let is_it =
-            |model: &model::Model| (model.habit, model.manner) == (habit, Manner::Steady(Ties::NearestKalah));
+        let is_it = |model: &model::OpponentModel| {
+            (model.fixed_depth, model.manner) == (fixed_depth, Manner::Steady(Ties::NearestKalah))
+        };
         cunning.belief.models.retain(|(model, _)| is_it(model));
         (cunning.belief.perfect, cunning.most_effort) = (0.0, 1e6);
         let side = |bowls_of: crate::rules::Bowls, kalah| {
-            (0..bowls).map(move |bowl| bowls_of.get(bowl)).chain([kalah])
+            Bowl::all(bowls).map(move |bowl| bowls_of.get(bowl)).chain([kalah])
         };
         let counts: Vec<u32> = side(board.mine, kalah).chain(side(board.theirs, 20)).collect();
         let mut position = Position::new(&counts, Side::Min).unwrap();
         let first = position.lead() + oracle.prove(board, NEVER).lower;
-        let most =
-            best_reply(&mut oracle, Place::of(&position, Side::Min), habit, Promise::new(first, Some(risk)));
+        let most = best_reply(
+            &mut oracle,
+            GameState::of(&position, Side::Min),
+            fixed_depth,
+            Promise::new(first, Some(risk)),
+        );
         while !position.is_over() {
             let (board, lead) = (position.board(), position.lead());
-            let mut bowl = habitual_move(rules, board, habit);
+            let mut bowl = model_move(rules, board, fixed_depth);
             if position.mover() == Side::Min {
                 let gain = oracle.prove(board, NEVER).lower;
                 let chosen = cunning.choose(&mut oracle, &position, gain, &mut Rng::with_seed(0), &ample());
@@ -166,10 +179,10 @@ fn preparing_repeats_exactly_and_is_found_again() {
     let [file, again] =
         [(); 2].map(|()| prepared::compile(&mut Oracle::bookless(rules), &start, 0.2, 32 * MIB, drop));
     assert_eq!(file, again);
-    let (place, value) = (Place::of(&start, Side::Min), 10);
-    assert!(prepared::find(&file, place, value, 0.0).is_some());
-    assert!(prepared::find(&file, place, value + 1, 0.0).is_none(), "no move is that good");
-    assert!(prepared::find(&file, place, value, 60.0).is_none(), "a long search knows better");
+    let (state, value) = (GameState::of(&start, Side::Min), 10);
+    assert!(prepared::find(&file, state, value, 0.0).is_some());
+    assert!(prepared::find(&file, state, value + 1, 0.0).is_none(), "no move is that good");
+    assert!(prepared::find(&file, state, value, 60.0).is_none(), "a long search knows better");
 }
 
 fn with_book(capture: Capture) -> Oracle {
@@ -192,7 +205,7 @@ fn prepared_moves_have_their_true_values() {
                 (Board { mine: side(fields[0]), theirs: side(fields[1]) }, fields[2].parse::<i32>());
             for prepared in fields[4..].iter().filter(|_| board.stones() <= 33) {
                 let [bowl, value, _] = prepared.split(':').collect::<Vec<_>>()[..] else { panic!("{line}") };
-                let gain = oracle.prove_after(board, bowl.parse().unwrap(), NEVER).lower;
+                let gain = oracle.prove_after(board, Bowl::new(bowl.parse().unwrap()), NEVER).lower;
                 assert_eq!(lead.clone().map(|lead| lead + gain), value.parse(), "{line}");
                 proven += 1;
             }
@@ -206,29 +219,33 @@ fn the_prepared_turns_often_part_two_games_against_one_opponent() {
     const GAMES: u64 = 200;
     for oracle in Capture::BOTH.map(with_book) {
         let (rules, file) = (oracle.rules, prepared::embedded(&oracle));
-        let (mut imitator, mut replies, mut repeats) = (Imitator::new(rules), HashMap::new(), Vec::new());
-        imitator.memo.grow(16 * MIB);
-        for habit in [10, 12, 14]
+        let (mut model_search, mut replies, mut repeats) =
+            (ModelSearch::new(rules), HashMap::new(), Vec::new());
+        model_search.transpositions.grow(16 * MIB);
+        for fixed_depth in [10, 12, 14]
             .into_iter()
-            .flat_map(|depth| [0, 1, 2].map(|side_weight| Habit { depth, side_weight }))
+            .flat_map(|depth| [0, 1, 2].map(|side_weight| FixedDepthModel { depth, side_weight }))
         {
             let mut lines = HashMap::new();
             for seed in 0..GAMES {
-                let (mut place, mut line) =
-                    (Place::of(&Position::start(6, 4).unwrap(), Side::Max), Vec::new());
+                let (mut state, mut line) =
+                    (GameState::of(&Position::start(6, 4).unwrap(), Side::Max), Vec::new());
                 let mut random = Rng::with_seed(seed);
                 loop {
-                    let bowl = if place.board.moves().count() == 1 {
-                        place.board.moves().next()
-                    } else if place.ours {
-                        prepared::find(file, place, i32::MIN, 0.0).and_then(|it| draw(place, it, &mut random))
+                    let bowl = if state.board.moves().count() == 1 {
+                        state.board.moves().next()
+                    } else if state.ours {
+                        prepared::find(file, state, i32::MIN, 0.0).and_then(|it| draw(state, it, &mut random))
                     } else {
-                        let reply = || imitator.regrets(place.board, habit, false, NEVER).unwrap().best();
-                        Some(replies.entry((habit, line.clone())).or_insert_with(reply).ilog2() as usize)
+                        let reply =
+                            || model_search.regrets(state.board, fixed_depth, false, NEVER).unwrap().best();
+                        Some(Bowl::new(
+                            replies.entry((fixed_depth, line.clone())).or_insert_with(reply).ilog2() as usize,
+                        ))
                     };
                     let Some(bowl) = bowl else { break };
                     line.push(bowl);
-                    place = place.after(rules, bowl);
+                    state = state.after(rules, bowl);
                 }
                 *lines.entry(line).or_insert(0.0) += 1.0 / GAMES as f64;
             }

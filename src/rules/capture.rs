@@ -16,8 +16,10 @@ pub enum Capture {
 }
 
 impl Capture {
+    /// `Empty`, then `Opposite`.
     pub const BOTH: [Capture; 2] = [Capture::Empty, Capture::Opposite];
 
+    /// The rule that this is not.
     #[must_use]
     pub fn other(self) -> Capture {
         match self {

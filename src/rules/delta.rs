@@ -1,19 +1,19 @@
-//! The atomic changes that make up a move, and whoever keeps a value up to date with them.
+//! The atomic changes that make up a move, and the observers that follow them.
 
 use std::hint::select_unpredictable;
 
-use super::{Board, Bowls};
+use super::{Board, Bowl, Bowls};
 
 /// One atomic change of a [`Board`], seen from the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Delta {
+pub(crate) enum Delta {
     /// Takes every stone of one of the mover's bowls in hand.
-    Lift { bowl: usize, stones: u32 },
+    Lift { bowl: Bowl, stones: u32 },
     /// Drops the hand: so many stones into each bowl, and `banked` into the mover's kalah.
     Sow { mine: Bowls, theirs: Bowls, banked: u32 },
     /// Moves the lone stone in the mover's `bowl`, and the `taken` in the other side's `opposite`, to the
     /// mover's kalah.
-    Capture { bowl: usize, opposite: usize, taken: u32 },
+    Capture { bowl: Bowl, opposite: Bowl, taken: u32 },
     /// Ends the game: what is left on each side goes to its owner's kalah.
     Sweep { mine: Bowls, theirs: Bowls },
     /// Hands the turn over, and so turns the board round.
@@ -23,14 +23,14 @@ pub enum Delta {
 impl Board {
     /// Changes the board by one delta, and tells the observer.
     #[inline(always)]
-    pub fn apply(&mut self, delta: Delta, observer: &mut impl Observer) {
+    pub(crate) fn apply(&mut self, delta: Delta, observer: &mut impl Observer) {
         let before = std::mem::replace(self, self.after(delta));
         observer.observe(delta, before, *self);
     }
 
-    /// As [`Board::apply`], for a delta whose happening the processor cannot foresee: it takes no branch.
+    /// As [`Board::apply`], if the delta `happens`. It takes no branch, since that would often be mispredicted.
     #[inline(always)]
-    pub fn apply_if(&mut self, happens: bool, delta: Delta, observer: &mut impl Observer) {
+    pub(crate) fn apply_if(&mut self, happens: bool, delta: Delta, observer: &mut impl Observer) {
         let (before, after) = (*self, self.after(delta));
         self.mine = select_unpredictable(happens, after.mine, before.mine);
         self.theirs = select_unpredictable(happens, after.theirs, before.theirs);
@@ -52,7 +52,7 @@ impl Board {
 }
 
 /// Keeps a value, a trace or an animation in step with the board.
-pub trait Observer {
+pub(crate) trait Observer {
     fn observe(&mut self, delta: Delta, before: Board, after: Board);
 
     /// An observer that is cheaper than a mispredicted branch does this without one.
@@ -66,7 +66,7 @@ pub trait Observer {
 
 /// The kalah difference that one move makes, which is all the value that a proof needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Gain {
+pub(crate) struct Gain {
     /// What the mover banked, less what the sweep gave the other side.
     pub net: i32,
     pub passed: bool,
@@ -76,13 +76,13 @@ impl Gain {
     /// The same gain, for a search that counts a stone as `stone`.
     #[inline(always)]
     #[must_use]
-    pub fn scaled(self, stone: i32) -> Gain {
+    pub(crate) fn scaled(self, stone: i32) -> Gain {
         Gain { net: stone * self.net, ..self }
     }
 
     /// The move's worth to its mover, given what the next mover still gains.
     #[inline(always)]
-    pub fn plus(self, rest: i32) -> i32 {
+    pub(crate) fn plus(self, rest: i32) -> i32 {
         self.net + select_unpredictable(self.passed, -rest, rest)
     }
 }

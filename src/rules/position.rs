@@ -1,7 +1,8 @@
 use std::ops::Range;
 
 use super::{
-    Board, Bowls, Capture, Delta, IllegalMove, MAX_BOWLS, MAX_STONES, Observer, PositionError, Rules, Side,
+    Board, Bowl, Bowls, Capture, Delta, IllegalMove, MAX_BOWLS, MAX_STONES, Observer, PositionError, Rules,
+    Side,
 };
 
 /// The stones in every bowl and kalah, and the side to move.
@@ -74,6 +75,7 @@ impl Position {
         self.mover
     }
 
+    /// Whether either side has no stone left in its bowls.
     pub fn is_over(&self) -> bool {
         self.board.is_over()
     }
@@ -81,8 +83,9 @@ impl Position {
     /// The stones in every place, in order, kalahs included.
     pub fn counts(&self) -> Vec<u32> {
         let from_min = if self.mover == Side::Min { self.board } else { self.board.flipped() };
-        let side =
-            |bowls: Bowls, side| (0..self.bowls()).map(move |i| bowls.get(i)).chain([self.kalah(side)]);
+        let side = |bowls: Bowls, side| {
+            Bowl::all(self.bowls()).map(move |bowl| bowls.get(bowl)).chain([self.kalah(side)])
+        };
         side(from_min.mine, Side::Min).chain(side(from_min.theirs, Side::Max)).collect()
     }
 
@@ -109,7 +112,7 @@ impl Position {
 
     /// The mover's non-empty bowls, in rising order.
     pub fn legal_moves(&self) -> Vec<usize> {
-        self.board.moves().map(|bowl| self.numbered(bowl)).collect()
+        self.board.moves().map(|bowl| self.place_of(bowl)).collect()
     }
 
     /// The position after the mover sows `bowl`.
@@ -135,26 +138,25 @@ impl Position {
         self.margin(self.mover)
     }
 
-    /// The protocol's number for a bowl counted from the mover's first.
-    pub(crate) fn numbered(&self, own_bowl: usize) -> usize {
-        self.bowls_of(self.mover).start + own_bowl
+    /// The place of one of the mover's bowls.
+    pub(crate) fn place_of(&self, bowl: Bowl) -> usize {
+        self.bowls_of(self.mover).start + bowl.index()
     }
 
-    /// A legal move, counted from the mover's first bowl.
-    pub(crate) fn own_bowl(&self, bowl: usize) -> Result<usize, IllegalMove> {
+    /// The mover's bowl at a place, if sowing it is legal.
+    pub(crate) fn own_bowl(&self, place: usize) -> Result<Bowl, IllegalMove> {
         let (mine, owner) = (self.bowls_of(self.mover), self.mover.other());
         if self.is_over() {
             Err(IllegalMove::GameOver)
-        } else if bowl > self.bowls_of(Side::Max).end {
-            Err(IllegalMove::NoSuchBowl(bowl))
-        } else if self.bowls_of(owner).contains(&bowl) {
-            Err(IllegalMove::OtherSide { bowl, owner })
-        } else if !mine.contains(&bowl) {
-            Err(IllegalMove::Kalah(bowl))
-        } else if self.board.mine.get(bowl - mine.start) == 0 {
-            Err(IllegalMove::Empty(bowl))
+        } else if place > self.bowls_of(Side::Max).end {
+            Err(IllegalMove::NoSuchBowl(place))
+        } else if self.bowls_of(owner).contains(&place) {
+            Err(IllegalMove::OtherSide { bowl: place, owner })
+        } else if !mine.contains(&place) {
+            Err(IllegalMove::Kalah(place))
         } else {
-            Ok(bowl - mine.start)
+            let bowl = Bowl::new(place - mine.start);
+            if self.board.mine.get(bowl) == 0 { Err(IllegalMove::Empty(place)) } else { Ok(bowl) }
         }
     }
 }

@@ -8,13 +8,17 @@ use super::ParseError;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Side {
+    /// The first player.
     Min,
+    /// The second player.
     Max,
 }
 
 impl Side {
+    /// MIN, then MAX.
     pub const BOTH: [Side; 2] = [Side::Min, Side::Max];
 
+    /// This side's opponent.
     #[must_use]
     pub fn other(self) -> Side {
         match self {

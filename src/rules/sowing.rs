@@ -2,18 +2,18 @@
 
 use std::sync::OnceLock;
 
-use super::{Board, Bowls, Capture, Delta, Gain, MAX_BOWLS, Observer};
+use super::{Board, Bowl, Bowls, Capture, Delta, Gain, MAX_BOWLS, Observer};
 
 /// Where the stones lifted from one bowl go.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub struct Sowing {
+pub(crate) struct Sowing {
     pub mine: Bowls,
     pub theirs: Bowls,
     /// Covers the mover's bowl that takes the last stone; zero if that lands elsewhere.
     landing_mask: u64,
-    landing: u8,
-    opposite: u8,
+    landing: Bowl,
+    opposite: Bowl,
     pub banked: u8,
     pub extra_turn: bool,
 }
@@ -28,15 +28,16 @@ impl Sowing {
             let distance = (place + lap - from - 1) % lap;
             let dropped = ((stones + lap - 1 - distance) / lap) as u32;
             match place.checked_sub(bowls) {
-                None => sowing.mine = sowing.mine + Bowls::only(place, dropped),
+                None => sowing.mine = sowing.mine + Bowls::only(Bowl::new(place), dropped),
                 Some(0) => sowing.banked = dropped as u8,
-                Some(past) => sowing.theirs = sowing.theirs + Bowls::only(past - 1, dropped),
+                Some(past) => sowing.theirs = sowing.theirs + Bowls::only(Bowl::new(past - 1), dropped),
             }
         }
         let last = (from + stones) % lap;
         sowing.extra_turn = last == bowls;
         if last < bowls {
-            (sowing.landing, sowing.opposite) = (last as u8, (bowls - 1 - last) as u8);
+            let last = Bowl::new(last);
+            (sowing.landing, sowing.opposite) = (last, last.opposite(bowls));
             sowing.landing_mask = Bowls::only(last, 0xff).0;
         }
         sowing
@@ -45,14 +46,14 @@ impl Sowing {
 
 /// A board size and a capture rule: all that it takes to play a move on a [`Board`].
 #[derive(Clone, Copy)]
-pub struct Rules {
+pub(crate) struct Rules {
     sowings: &'static Sowings,
     bowls: usize,
     capture: Capture,
 }
 
 impl Rules {
-    pub fn new(bowls: usize, capture: Capture) -> Rules {
+    pub(crate) fn new(bowls: usize, capture: Capture) -> Rules {
         static SOWINGS: [OnceLock<Box<Sowings>>; MAX_BOWLS] = [const { OnceLock::new() }; MAX_BOWLS];
         let sowings = SOWINGS[bowls - 1].get_or_init(|| {
             // Every program pays for this as it starts, so it is built in place, and from whole laps.
@@ -78,36 +79,37 @@ impl Rules {
     }
 
     #[inline(always)]
-    pub fn bowls(self) -> usize {
+    pub(crate) fn bowls(self) -> usize {
         self.bowls
     }
 
     #[inline(always)]
-    pub fn capture(self) -> Capture {
+    pub(crate) fn capture(self) -> Capture {
         self.capture
     }
 
     #[inline(always)]
-    pub fn sowing(self, bowl: usize, stones: u32) -> &'static Sowing {
-        &self.sowings[bowl % MAX_BOWLS][usize::from(stones as u8)]
+    pub(crate) fn sowing(self, bowl: Bowl, stones: u32) -> &'static Sowing {
+        &self.sowings[bowl][usize::from(stones as u8)]
     }
 
     /// The mover's bowl that holds the last stone of `sowing` and nothing else, if there is one.
     #[inline(always)]
-    pub fn lone_landing(sowing: &Sowing, mine_after: Bowls) -> Option<usize> {
-        let landing = usize::from(sowing.landing);
+    pub(crate) fn lone_landing(sowing: &Sowing, mine_after: Bowls) -> Option<Bowl> {
+        let landing = sowing.landing;
         (mine_after.0 & sowing.landing_mask == Bowls::only(landing, 1).0).then_some(landing)
     }
 
     /// Plays the mover's non-empty `bowl`, one delta at a time.
     #[inline(always)]
-    pub fn play(self, mut board: Board, bowl: usize, observer: &mut impl Observer) -> Board {
+    pub(crate) fn play(self, mut board: Board, bowl: Bowl, observer: &mut impl Observer) -> Board {
         let stones = board.mine.get(bowl);
+        debug_assert!(stones > 0 && bowl.index() < self.bowls, "not a legal move");
         let sowing = self.sowing(bowl, stones);
         board.apply(Delta::Lift { bowl, stones }, observer);
         let banked = u32::from(sowing.banked);
         board.apply(Delta::Sow { mine: sowing.mine, theirs: sowing.theirs, banked }, observer);
-        let (bowl, opposite) = (usize::from(sowing.landing), usize::from(sowing.opposite));
+        let (bowl, opposite) = (sowing.landing, sowing.opposite);
         let taken = board.theirs.get(opposite);
         let captures = Rules::lone_landing(sowing, board.mine).is_some()
             & ((taken > 0) | (self.capture == Capture::Empty));
@@ -122,7 +124,7 @@ impl Rules {
 
     /// Plays a move and reports what it gained.
     #[inline(always)]
-    pub fn child(self, board: Board, bowl: usize) -> (Board, Gain) {
+    pub(crate) fn child(self, board: Board, bowl: Bowl) -> (Board, Gain) {
         let mut gain = Gain::default();
         (self.play(board, bowl, &mut gain), gain)
     }

@@ -11,21 +11,45 @@ use super::{Board, Capture, Delta, IllegalMove, Observer, Position, Side};
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Change {
     /// The stones of `bowl` are taken in hand.
-    Lift { bowl: usize, stones: u32 },
+    Lift {
+        /// The place that is emptied.
+        bowl: usize,
+        /// How many it held.
+        stones: u32,
+    },
     /// One stone is dropped into each of `places`, in order.
-    Sow { places: Vec<usize> },
+    Sow {
+        /// A place comes up once for each lap that passes it.
+        places: Vec<usize>,
+    },
     /// The `stones` of `bowl` and `opposite` together go to the mover's kalah.
-    Capture { bowl: usize, opposite: usize, stones: u32 },
+    Capture {
+        /// The place where the last stone fell.
+        bowl: usize,
+        /// The place that faces it.
+        opposite: usize,
+        /// The last stone and those opposite.
+        stones: u32,
+    },
     /// The game ends: each side banks what is left in its bowls.
-    Sweep { min: u32, max: u32 },
+    Sweep {
+        /// The stones that MIN banks.
+        min: u32,
+        /// The stones that MAX banks.
+        max: u32,
+    },
     /// The turn changes hands.
-    Pass { to: Side },
+    Pass {
+        /// The next mover.
+        to: Side,
+    },
 }
 
 /// A delta and the state that it leaves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Step {
+    /// What happens.
     pub change: Change,
     /// The stones in every place; those in hand are in none.
     pub counts: Vec<u32>,
@@ -66,8 +90,8 @@ impl Observer for Narrator {
                 }
             }
             Delta::Capture { bowl, opposite, taken } => Change::Capture {
-                bowl: self.position.numbered(bowl),
-                opposite: theirs.start + opposite,
+                bowl: self.position.place_of(bowl),
+                opposite: theirs.start + opposite.index(),
                 stones: 1 + taken,
             },
             Delta::Sweep { .. } => {

@@ -10,7 +10,7 @@ use proptest::{
 use super::{Board, Bowls, Capture, Rules};
 
 /// Checks a property on the same cases every time, and shrinks a failure.
-pub fn check<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) {
+pub(crate) fn check<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) {
     let config = Config { cases, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&strategy, |case| {
@@ -20,12 +20,15 @@ pub fn check<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) 
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
-pub fn captures() -> impl Strategy<Value = Capture> {
+pub(crate) fn captures() -> impl Strategy<Value = Capture> {
     prop::sample::select(&Capture::BOTH[..])
 }
 
 /// Unfinished boards with their number of bowls. Some have their stones heaped in a few bowls, for laps.
-pub fn boards_of(bowls: RangeInclusive<usize>, most_stones: u32) -> impl Strategy<Value = (usize, Board)> {
+pub(crate) fn boards_of(
+    bowls: RangeInclusive<usize>,
+    most_stones: u32,
+) -> impl Strategy<Value = (usize, Board)> {
     (bowls, 2..=most_stones, any::<u64>()).prop_map(|(bowls, stones, seed)| {
         let mut random = fastrand::Rng::with_seed(seed);
         let places: Vec<usize> = (0..random.usize(2..=40)).map(|_| random.usize(..2 * bowls)).collect();
@@ -44,7 +47,7 @@ pub fn boards_of(bowls: RangeInclusive<usize>, most_stones: u32) -> impl Strateg
 }
 
 /// The mover's gain by alpha-beta with no table of any kind.
-pub fn plain_gain(rules: Rules, board: Board) -> i32 {
+pub(crate) fn plain_gain(rules: Rules, board: Board) -> i32 {
     fn best(rules: Rules, board: Board, mut alpha: i32, beta: i32) -> i32 {
         if board.is_over() {
             return 0;

@@ -34,7 +34,7 @@ fn naive_move(counts: &[u32], mover: Side, bowl: usize, capture: Capture) -> (Ve
 fn deltas_agree_with_one_stone_at_a_time() {
     check(600, (boards_of(1..=8, MAX_STONES), captures(), 0..u64::MAX), |((bowls, board), capture, seed)| {
         let mut random = fastrand::Rng::with_seed(seed);
-        let side = |side: Bowls| (0..bowls).map(move |bowl| side.get(bowl)).chain([0]);
+        let side = |side: Bowls| Bowl::all(bowls).map(move |bowl| side.get(bowl)).chain([0]);
         let counts: Vec<u32> = side(board.mine).chain(side(board.theirs)).collect();
         let mut position = Position::new(&counts, Side::BOTH[random.usize(..2)]).unwrap();
         while let Some(bowl) = random.choice(position.legal_moves()) {

@@ -1,6 +1,6 @@
 //! Alpha-beta: to the end of the game where that fits, and to a depth where it does not.
 
-pub mod lookahead;
-pub mod pace;
-pub mod proof;
-pub mod queue;
+pub(crate) mod depth_limited;
+pub(crate) mod move_picker;
+pub(crate) mod proof;
+pub(crate) mod time_manager;

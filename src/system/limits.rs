@@ -4,16 +4,16 @@ use std::fs;
 
 use rustix::process::{Resource, getrlimit};
 
-pub const MIB: usize = 1 << 20;
+pub(crate) const MIB: usize = 1 << 20;
 
 /// Free memory in bytes, within this process's control group if that is tighter. Linux only.
-pub fn free_memory() -> Option<usize> {
+pub(crate) fn free_memory() -> Option<usize> {
     let free = kibibytes("/proc/meminfo", "MemAvailable:")?;
     Some(control_group_limit().map_or(free, |limit| limit.min(free)))
 }
 
 /// The bytes that `ulimit -v` and `ulimit -d` still allow to be mapped, if either is set.
-pub fn address_space_left() -> Option<usize> {
+pub(crate) fn address_space_left() -> Option<usize> {
     const ASSUMED_IN_USE: usize = 32 * MIB;
     let left = |resource, field| {
         let limit = usize::try_from(getrlimit(resource).current?).ok()?;

@@ -1,7 +1,7 @@
 //! What the engine asks of the machine. All of the library's `unsafe` is here.
 
-pub mod clock;
-pub mod limits;
-pub mod pages;
-pub mod threads;
-pub mod vector;
+pub(crate) mod clock;
+pub(crate) mod limits;
+pub(crate) mod pages;
+pub(crate) mod threads;
+pub(crate) mod vector;

@@ -7,11 +7,14 @@ use std::{
         Mutex, PoisonError,
         atomic::{AtomicU64, AtomicUsize, Ordering},
     },
+    time::Duration,
 };
 
 use memmap2::{Mmap, MmapOptions, MmapRaw};
 
 const HUGE_PAGE: usize = 2 << 20;
+/// To fill memory that has to be faulted in, on a slow machine.
+pub(crate) const SECONDS_A_BYTE: f64 = 2.5e-9;
 
 struct Pages {
     map: MmapRaw,
@@ -39,10 +42,10 @@ impl Pages {
 }
 
 /// Words that threads share without locks.
-pub struct Words(Pages);
+pub(crate) struct Words(Pages);
 
 impl Words {
-    pub fn zeroed(count: usize) -> io::Result<Words> {
+    pub(crate) fn zeroed(count: usize) -> io::Result<Words> {
         Pages::new(count * size_of::<u64>()).map(Words)
     }
 }
@@ -58,25 +61,25 @@ impl std::ops::Deref for Words {
 }
 
 /// Bytes that grow at the end, while any number of threads read what is finished.
-pub struct Arena {
+pub(crate) struct Arena {
     pages: Pages,
     finished: AtomicUsize,
     writer: Mutex<()>,
 }
 
 impl Arena {
-    pub fn with_capacity(bytes: usize) -> io::Result<Arena> {
+    pub(crate) fn with_capacity(bytes: usize) -> io::Result<Arena> {
         Ok(Arena { pages: Pages::new(bytes)?, finished: AtomicUsize::new(0), writer: Mutex::new(()) })
     }
 
-    pub fn finished(&self) -> &[u8] {
+    pub(crate) fn finished(&self) -> &[u8] {
         // SAFETY: finished bytes lie within the mapping and are never written again.
         unsafe { slice::from_raw_parts(self.pages.start(), self.finished.load(Ordering::Acquire)) }
     }
 
     /// Lets `fill` write from the finished bytes up to `end`. They count as finished if it returns true;
     /// if not, the next call finds them as they were left.
-    pub fn extend(&self, end: usize, fill: impl FnOnce(&[u8], &mut [u8]) -> bool) -> bool {
+    pub(crate) fn extend(&self, end: usize, fill: impl FnOnce(&[u8], &mut [u8]) -> bool) -> bool {
         let _only_writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
         let finished = self.finished();
         if end <= finished.len() {
@@ -96,7 +99,7 @@ impl Arena {
 }
 
 /// Maps a file that is only ever replaced whole, by renaming another over it.
-pub fn map_file(file: &File) -> io::Result<Mmap> {
+pub(crate) fn map_file(file: &File) -> io::Result<Mmap> {
     // SAFETY: a rename leaves the mapped contents alone. Changing a table in place while it is in use is
     // ruled out in the manual, as for any mapped file.
     unsafe { Mmap::map(file) }
@@ -104,7 +107,7 @@ pub fn map_file(file: &File) -> io::Result<Mmap> {
 
 /// Asks for a cache line ahead of its use. The address need not be valid.
 #[inline(always)]
-pub fn prefetch<T>(address: *const T) {
+pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault, and SSE is part of x86-64.
     unsafe {
@@ -112,4 +115,9 @@ pub fn prefetch<T>(address: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
+}
+
+/// The fresh memory that can be filled in this share of the time left.
+pub(crate) fn affordable_bytes(left: Option<Duration>, share: f64) -> f64 {
+    left.map_or(f64::INFINITY, |left| left.as_secs_f64() * share / SECONDS_A_BYTE)
 }

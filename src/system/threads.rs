@@ -6,11 +6,11 @@ use std::{
 };
 
 /// Deep enough for a search to the end of the longest game.
-pub const STACK_BYTES: usize = 4 << 20;
+pub(crate) const STACK_BYTES: usize = 4 << 20;
 
 /// Runs `work` here and on up to `threads - 1` more threads, as the system allows. This thread's result
 /// comes first.
-pub fn together<R: Send>(threads: usize, work: impl Fn() -> R + Sync) -> Vec<R> {
+pub(crate) fn together<R: Send>(threads: usize, work: impl Fn() -> R + Sync) -> Vec<R> {
     if threads <= 1 {
         return vec![work()];
     }
@@ -25,7 +25,7 @@ pub fn together<R: Send>(threads: usize, work: impl Fn() -> R + Sync) -> Vec<R> 
 }
 
 /// `work(0)`, `work(1)`, … in that order, whichever thread did each.
-pub fn map<R: Send>(threads: usize, jobs: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
+pub(crate) fn map<R: Send>(threads: usize, jobs: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let share = || {
         let jobs =

@@ -27,17 +27,17 @@ use crate::{
     },
 };
 
-pub const BIAS: i32 = 128;
+pub(super) const BIAS: i32 = 128;
 /// Rows made between transposes: a cache line of each column.
 const STRIP: usize = 64;
 const ROWS_TOGETHER: usize = 4;
 const CACHE_LINE: usize = 64;
 /// Further into a row, the processor fetches ahead by itself.
-const LINES_SENT_FOR: usize = 32;
+const LINES_PREFETCHED: usize = 32;
 const ENTRIES_BETWEEN_CLOCK_READINGS: usize = 1 << 18;
 const ENTRIES_WORTH_A_THREAD: usize = 1 << 20;
 
-pub struct LevelBuilder<'a> {
+pub(super) struct LevelBuilder<'a> {
     pub rules: Rules,
     pub index: &'a Index,
     /// By total, up to the stones of this level less one.
@@ -56,7 +56,8 @@ struct Pair<'a> {
 
 impl LevelBuilder<'_> {
     /// Returns false if the deadline came first. A later call may start again on what this one left.
-    pub fn fill(&self, stones: u32, mut level: &mut [u8], vector: Level, threads: usize) -> bool {
+    pub(super) fn fill(&self, stones: u32, mut level: &mut [u8], vector: Level, threads: usize) -> bool {
+        debug_assert!((stones as i32) < BIAS, "every gain fits an entry");
         let threads = threads.min(1 + level.len() / ENTRIES_WORTH_A_THREAD);
         let mut pairs = Vec::new();
         for small in 0..=stones / 2 {
@@ -163,7 +164,7 @@ impl LevelBuilder<'_> {
         true
     }
 
-    /// Lists the moves of `mover` that pass the turn, and sends for the rows that they read.
+    /// Lists the moves of `mover` that pass the turn, and prefetches the rows that they read.
     #[inline(always)]
     fn passing_moves<'p>(&self, mover: Bowls, others: &'p Plans, moves: &mut Vec<RowMove<'p>>) {
         moves.clear();
@@ -176,7 +177,7 @@ impl LevelBuilder<'_> {
             let landing = Rules::lone_landing(sowing, after);
             let rank = self.index.rank(landing.map_or(after, |landing| after.emptied(landing)));
             for reply in
-                others.replies(sowing.theirs, landing.map(|landing| self.rules.bowls() - 1 - landing))
+                others.replies(sowing.theirs, landing.map(|landing| landing.opposite(self.rules.bowls())))
             {
                 let captures =
                     landing.is_some() && (reply.taken > 0 || self.rules.capture() == Capture::Empty);
@@ -191,7 +192,7 @@ impl LevelBuilder<'_> {
                     continue;
                 }
                 let from = self.index.row(rank, reply.total);
-                for column in gather.sources.clone().step_by(CACHE_LINE).take(LINES_SENT_FOR) {
+                for column in gather.sources.clone().step_by(CACHE_LINE).take(LINES_PREFETCHED) {
                     prefetch(self.finished.as_ptr().wrapping_add(from + column as usize));
                 }
                 moves.push(RowMove { gather, from, banked });

@@ -28,7 +28,7 @@ enum Storage {
     Mapped { file: Mmap, entries: Range<usize> },
 }
 
-pub struct Endgame {
+pub(crate) struct Endgame {
     rules: Rules,
     index: &'static Index,
     capacity: u32,
@@ -37,7 +37,7 @@ pub struct Endgame {
 
 impl Endgame {
     /// An empty table with room for `capacity` stones. Only what is built takes up memory.
-    pub fn new(rules: Rules, capacity: u32) -> io::Result<Endgame> {
+    pub(crate) fn new(rules: Rules, capacity: u32) -> io::Result<Endgame> {
         let index = Index::of(rules.bowls());
         let arena = Arena::with_capacity(index.level(capacity).end)?;
         let table =
@@ -47,7 +47,7 @@ impl Endgame {
     }
 
     /// A table that this process already has for these rules and this capacity, or a new one.
-    pub fn shared(rules: Rules, capacity: u32) -> io::Result<Arc<Endgame>> {
+    pub(crate) fn shared(rules: Rules, capacity: u32) -> io::Result<Arc<Endgame>> {
         static TABLES: Mutex<Vec<Arc<Endgame>>> = Mutex::new(Vec::new());
         let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(table) = tables.iter().find(|table| table.rules == rules && table.capacity == capacity) {
@@ -67,27 +67,27 @@ impl Endgame {
     }
 
     /// The most stones for which a table can be built in this many bytes.
-    pub fn stones_fitting(bowls: usize, bytes: usize) -> u32 {
+    pub(crate) fn stones_fitting(bowls: usize, bytes: usize) -> u32 {
         let most = MOST_STONES.min(Index::of(bowls).most_stones());
         (1..=most).take_while(|&stones| Endgame::bytes_to_build(bowls, stones) <= bytes).count() as u32
     }
 
-    pub fn bytes_to_build(bowls: usize, stones: u32) -> usize {
+    pub(crate) fn bytes_to_build(bowls: usize, stones: u32) -> usize {
         let index = Index::of(bowls);
         index.level(stones).end
             + (0..stones).map(|total| index.width(total) * WORKING_BYTES_PER_SIDE).sum::<usize>()
     }
 
-    pub fn rules(&self) -> Rules {
+    pub(crate) fn rules(&self) -> Rules {
         self.rules
     }
 
-    pub fn capacity(&self) -> u32 {
+    pub(crate) fn capacity(&self) -> u32 {
         self.capacity
     }
 
     /// The table as far as it is built.
-    pub fn lookup(&self) -> Lookup<'_> {
+    pub(crate) fn lookup(&self) -> Lookup<'_> {
         let entries = match &self.storage {
             Storage::Growing { arena, .. } => arena.finished(),
             Storage::Mapped { file, entries } => &file[entries.clone()],
@@ -98,7 +98,7 @@ impl Endgame {
     }
 
     /// Builds the levels up to `stones` or the capacity. Returns false if the deadline came first.
-    pub fn grow(&self, stones: u32, vector: Level, threads: usize, deadline: &Deadline) -> bool {
+    pub(crate) fn grow(&self, stones: u32, vector: Level, threads: usize, deadline: &Deadline) -> bool {
         let Storage::Growing { arena, plans } = &self.storage else { return true };
         (0..=stones.min(self.capacity)).all(|stones| {
             arena.extend(self.index.level(stones).end, |finished, level| {
@@ -119,7 +119,7 @@ impl Endgame {
 
 /// Reads the boards with at most `stones` in play.
 #[derive(Clone, Copy)]
-pub struct Lookup<'a> {
+pub(crate) struct Lookup<'a> {
     pub index: &'static Index,
     pub(super) entries: &'a [u8],
     pub stones: u32,
@@ -128,23 +128,23 @@ pub struct Lookup<'a> {
 impl Lookup<'_> {
     /// What the mover still gains under perfect play, if the board is in the table.
     #[inline(always)]
-    pub fn gain(&self, board: Board) -> Option<i32> {
+    pub(crate) fn gain(&self, board: Board) -> Option<i32> {
         (board.stones() <= self.stones).then(|| self.gain_at(self.index.number(board)))
     }
 
     #[inline(always)]
-    pub fn gain_at(&self, number: u64) -> i32 {
+    pub(crate) fn gain_at(&self, number: u64) -> i32 {
         i32::from(self.entries[number as usize]) - BIAS
     }
 
     #[inline(always)]
-    pub fn address(&self, number: u64) -> *const u8 {
+    pub(crate) fn address(&self, number: u64) -> *const u8 {
         self.entries.as_ptr().wrapping_add(number as usize)
     }
 
     /// The same table, cut down to fewer stones.
     #[must_use]
-    pub fn up_to(self, stones: u32) -> Self {
+    pub(crate) fn up_to(self, stones: u32) -> Self {
         Lookup { stones: stones.min(self.stones), ..self }
     }
 }

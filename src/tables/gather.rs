@@ -15,7 +15,7 @@ struct Run {
 
 /// A map from some columns of one row to columns of another.
 #[derive(Default)]
-pub struct Gather {
+pub(super) struct Gather {
     runs: Vec<Run>,
     windows: Windows,
     /// The columns that are read lie within this.
@@ -25,7 +25,7 @@ pub struct Gather {
 impl Gather {
     /// `to[i] = max(to[i], value(from[map(i)]))` in each row. The last needs sixteen bytes to spare.
     #[inline(always)]
-    pub fn raise(&self, vector: impl Vector, to: &mut [u8], from: &[u8], rows: Rows, value: Value) {
+    pub(super) fn raise(&self, vector: impl Vector, to: &mut [u8], from: &[u8], rows: Rows, value: Value) {
         for run in &self.runs {
             for row in 0..rows.count {
                 let span = |start: u32, stride: u32| {
@@ -45,7 +45,7 @@ impl Gather {
 
 /// Collects a map one column at a time, in rising order.
 #[derive(Default)]
-pub struct GatherBuilder {
+pub(super) struct GatherBuilder {
     gather: Gather,
     open: Range<u32>,
     open_from: u32,
@@ -53,7 +53,7 @@ pub struct GatherBuilder {
 
 impl GatherBuilder {
     #[inline]
-    pub fn add(&mut self, to: usize, from: u64) {
+    pub(super) fn add(&mut self, to: usize, from: u64) {
         let (to, from) = (to as u32, from as u32);
         if to != self.open.end || from != self.open_from + self.open.len() as u32 {
             self.close_run();
@@ -63,7 +63,7 @@ impl GatherBuilder {
     }
 
     /// The map, unless it has no column.
-    pub fn finish(mut self) -> Option<Gather> {
+    pub(super) fn finish(mut self) -> Option<Gather> {
         self.close_run();
         self.gather.windows.shrink_to_fit();
         (!self.gather.sources.is_empty()).then_some(self.gather)

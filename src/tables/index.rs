@@ -12,14 +12,14 @@
 
 use std::{ops::Range, sync::OnceLock};
 
-use crate::rules::{Board, Bowls, MAX_BOWLS, MAX_STONES};
+use crate::rules::{Board, Bowl, Bowls, MAX_BOWLS, MAX_STONES};
 
 /// Every number is below `2^KEY_BITS`. Boards with too many stones for that have none.
-pub const KEY_BITS: u32 = 54;
+pub(crate) const KEY_BITS: u32 = 54;
 /// Unused bytes after each block, which let a vector overrun the last row.
-pub const PADDING: usize = 32;
+pub(super) const PADDING: usize = 32;
 
-pub struct Index {
+pub(crate) struct Index {
     bowls: usize,
     /// `weights[j][n]`: what `n` stones in the last `j + 1` bowls add to a side's rank.
     weights: [[u64; 256]; MAX_BOWLS - 1],
@@ -40,7 +40,7 @@ fn triangle(n: u32) -> usize {
 }
 
 impl Index {
-    pub fn of(bowls: usize) -> &'static Index {
+    pub(crate) fn of(bowls: usize) -> &'static Index {
         static INDICES: [OnceLock<Box<Index>>; MAX_BOWLS] = [const { OnceLock::new() }; MAX_BOWLS];
         INDICES[bowls - 1].get_or_init(|| Box::new(Index::new(bowls)))
     }
@@ -65,13 +65,13 @@ impl Index {
     }
 
     /// The most stones in play for which boards have numbers.
-    pub fn most_stones(&self) -> u32 {
+    pub(crate) fn most_stones(&self) -> u32 {
         self.most_stones
     }
 
     /// A side's rank among those with its total, and that total.
     #[inline(always)]
-    pub fn rank(&self, side: Bowls) -> (u64, u32) {
+    pub(crate) fn rank(&self, side: Bowls) -> (u64, u32) {
         let from_the_kalah = Bowls(side.0.swap_bytes() >> (8 * (MAX_BOWLS - self.bowls)));
         let sums = from_the_kalah.prefix_sums().to_le_bytes();
         let weight = |j: usize| self.weights[j][usize::from(sums[j])];
@@ -84,7 +84,8 @@ impl Index {
 
     /// The number of a board with at most [`Index::most_stones`].
     #[inline(always)]
-    pub fn number(&self, board: Board) -> u64 {
+    pub(crate) fn number(&self, board: Board) -> u64 {
+        debug_assert!(board.stones() <= self.most_stones);
         let ((row, waiting), (column, moving)) = (self.rank(board.theirs), self.rank(board.mine));
         self.blocks[triangle(waiting + moving) + waiting as usize]
             + row * self.widths[moving as u8 as usize]
@@ -93,29 +94,29 @@ impl Index {
 
     /// How many sides have this total.
     #[inline(always)]
-    pub fn width(&self, total: u32) -> usize {
+    pub(crate) fn width(&self, total: u32) -> usize {
         self.widths[total as usize] as usize
     }
 
     /// Where the row starts that has the waiting side of this rank and total, and movers of that total.
     #[inline(always)]
-    pub fn row(&self, (rank, waiting): (u64, u32), moving: u32) -> usize {
+    pub(crate) fn row(&self, (rank, waiting): (u64, u32), moving: u32) -> usize {
         self.blocks[triangle(waiting + moving) + waiting as usize] as usize
             + rank as usize * self.width(moving)
     }
 
     /// The numbers of the boards with exactly this many stones.
-    pub fn level(&self, stones: u32) -> Range<usize> {
+    pub(crate) fn level(&self, stones: u32) -> Range<usize> {
         self.blocks[triangle(stones)] as usize..self.blocks[triangle(stones + 1)] as usize
     }
 
     /// How many boards have at most this many stones.
-    pub fn boards_up_to(&self, stones: u32) -> usize {
+    pub(crate) fn boards_up_to(&self, stones: u32) -> usize {
         binomial(stones as usize + 2 * self.bowls, 2 * self.bowls) as usize
     }
 
     /// Every side with this total, by rank.
-    pub fn sides(&self, total: u32) -> Vec<Bowls> {
+    pub(crate) fn sides(&self, total: u32) -> Vec<Bowls> {
         let mut sides = Vec::with_capacity(self.width(total));
         self.spread(Bowls::EMPTY, 0, total, &mut sides);
         sides
@@ -123,10 +124,10 @@ impl Index {
 
     fn spread(&self, placed: Bowls, bowl: usize, stones: u32, sides: &mut Vec<Bowls>) {
         if bowl + 1 == self.bowls {
-            return sides.push(placed + Bowls::only(bowl, stones));
+            return sides.push(placed + Bowls::only(Bowl::new(bowl), stones));
         }
         for beyond in 0..=stones {
-            self.spread(placed + Bowls::only(bowl, stones - beyond), bowl + 1, beyond, sides);
+            self.spread(placed + Bowls::only(Bowl::new(bowl), stones - beyond), bowl + 1, beyond, sides);
         }
     }
 }

@@ -9,6 +9,7 @@ mod stored;
 #[cfg(test)]
 mod tests;
 
-pub use endgame::{Endgame, Lookup};
-pub use index::{Index, KEY_BITS};
-pub use stored::{TableError, check_folder};
+pub(crate) use endgame::{Endgame, Lookup};
+pub(crate) use index::{Index, KEY_BITS};
+pub use stored::TableError;
+pub(crate) use stored::check_folder;

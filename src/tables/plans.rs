@@ -6,10 +6,10 @@ use super::{
     gather::{Gather, GatherBuilder},
     index::Index,
 };
-use crate::rules::{Bowls, Capture, MAX_BOWLS, Rules};
+use crate::rules::{Bowl, Bowls, Capture, MAX_BOWLS, Rules};
 
 /// The sides that another's move leaves with one total.
-pub struct Reply {
+pub(super) struct Reply {
     /// The stones captured from them.
     pub taken: u32,
     pub total: u32,
@@ -17,7 +17,7 @@ pub struct Reply {
 }
 
 /// Extra-turn moves that bank the same number of stones.
-pub struct ExtraTurn {
+pub(super) struct ExtraTurn {
     pub banked: u8,
     /// What their laps drop on the waiting side.
     pub dropped: Bowls,
@@ -26,13 +26,13 @@ pub struct ExtraTurn {
 }
 
 /// Moves that bank nothing, and so keep both totals.
-pub struct Quiet {
+pub(super) struct Quiet {
     /// The waiting side's bowl that must be empty, or the move is a capture.
-    pub unless_taken_from: Option<usize>,
+    pub unless_taken_from: Option<Bowl>,
     pub gather: Gather,
 }
 
-pub struct Plans {
+pub(super) struct Plans {
     rules: Rules,
     index: &'static Index,
     pub total: u32,
@@ -46,7 +46,7 @@ pub struct Plans {
 }
 
 impl Plans {
-    pub fn new(rules: Rules, total: u32, most_stones: u32) -> Plans {
+    pub(super) fn new(rules: Rules, total: u32, most_stones: u32) -> Plans {
         let index = Index::of(rules.bowls());
         Plans {
             rules,
@@ -62,7 +62,7 @@ impl Plans {
 
     /// Where these sides go when a move drops stones on them and perhaps captures a bowl.
     #[inline(always)]
-    pub fn replies(&self, dropped: Bowls, captured: Option<usize>) -> &[Reply] {
+    pub(super) fn replies(&self, dropped: Bowls, captured: Option<Bowl>) -> &[Reply] {
         let cached = match captured {
             Some(bowl) => &self.captured[usize::from(!dropped.is_empty())][bowl],
             None => &self.sown[dropped.total() as usize],
@@ -71,16 +71,16 @@ impl Plans {
     }
 
     #[inline(always)]
-    pub fn extra_turns(&self) -> &[ExtraTurn] {
+    pub(super) fn extra_turns(&self) -> &[ExtraTurn] {
         self.extra_turns.get_or_init(|| self.plan_extra_turns())
     }
 
     #[inline(always)]
-    pub fn quiet(&self) -> &[Quiet] {
+    pub(super) fn quiet(&self) -> &[Quiet] {
         self.quiet.get_or_init(|| self.plan_quiet())
     }
 
-    fn plan_replies(&self, dropped: Bowls, captured: Option<usize>) -> Vec<Reply> {
+    fn plan_replies(&self, dropped: Bowls, captured: Option<Bowl>) -> Vec<Reply> {
         let total = self.total + dropped.total();
         let mut by_taken: Vec<GatherBuilder> = (0..=total).map(|_| GatherBuilder::default()).collect();
         for (column, &side) in self.sides.iter().enumerate() {
@@ -98,8 +98,8 @@ impl Plans {
     fn plan_extra_turns(&self) -> Vec<ExtraTurn> {
         let bowls = self.rules.bowls();
         let mut plans = Vec::new();
-        for bowl in 0..bowls {
-            for stones in ((bowls - bowl) as u32..=self.total).step_by(2 * bowls + 1) {
+        for bowl in Bowl::all(bowls) {
+            for stones in ((bowls - bowl.index()) as u32..=self.total).step_by(2 * bowls + 1) {
                 let sowing = self.rules.sowing(bowl, stones);
                 let mut map = GatherBuilder::default();
                 for (column, &side) in
@@ -118,13 +118,13 @@ impl Plans {
     fn plan_quiet(&self) -> Vec<Quiet> {
         let bowls = self.rules.bowls();
         let mut plans = Vec::new();
-        for bowl in 0..bowls {
-            let mut maps = BTreeMap::<Option<usize>, GatherBuilder>::new();
-            let stays_home = |side: Bowls| (1..(bowls - bowl) as u32).contains(&side.get(bowl));
+        for bowl in Bowl::all(bowls) {
+            let mut maps = BTreeMap::<Option<Bowl>, GatherBuilder>::new();
+            let stays_home = |side: Bowls| (1..(bowls - bowl.index()) as u32).contains(&side.get(bowl));
             for (column, &side) in self.sides.iter().enumerate().filter(|(_, side)| stays_home(**side)) {
                 let sowing = self.rules.sowing(bowl, side.get(bowl));
                 let after = side - Bowls::only(bowl, side.get(bowl)) + sowing.mine;
-                let opposite = Rules::lone_landing(sowing, after).map(|landing| bowls - 1 - landing);
+                let opposite = Rules::lone_landing(sowing, after).map(|landing| landing.opposite(bowls));
                 if opposite.is_none() || self.rules.capture() == Capture::Opposite {
                     maps.entry(opposite).or_default().add(column, self.index.rank(after).0);
                 }

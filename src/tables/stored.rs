@@ -58,7 +58,7 @@ impl TableError {
 }
 
 /// Fails unless the folder can be read.
-pub fn check_folder(folder: &Path) -> Result<(), TableError> {
+pub(crate) fn check_folder(folder: &Path) -> Result<(), TableError> {
     fs::read_dir(folder).map(drop).map_err(|error| TableError { path: folder.into(), fault: error.into() })
 }
 
@@ -68,7 +68,7 @@ fn path_in(folder: &Path, rules: Rules) -> PathBuf {
 
 impl Endgame {
     /// Writes what is built into `folder`, whole or not at all, and returns the file's path.
-    pub fn save(&self, folder: &Path) -> Result<PathBuf, TableError> {
+    pub(crate) fn save(&self, folder: &Path) -> Result<PathBuf, TableError> {
         let path = path_in(folder, self.rules());
         let partial = path.with_extension(format!("partial-{}", std::process::id()));
         let written = fs::create_dir_all(folder)
@@ -100,7 +100,7 @@ impl Endgame {
     }
 
     /// Maps the table for these rules in `folder`. Levels that there is no time to verify are left unused.
-    pub fn open(folder: &Path, rules: Rules, deadline: &Deadline) -> Result<Endgame, TableError> {
+    pub(crate) fn open(folder: &Path, rules: Rules, deadline: &Deadline) -> Result<Endgame, TableError> {
         let path = path_in(folder, rules);
         read(&path, rules, deadline).map_err(|fault| TableError { path, fault })
     }

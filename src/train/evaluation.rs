@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::{
     Training,
-    fit::{Example, Model},
+    fit::{Example, FloatNetwork},
 };
 use crate::{
     eval::{
@@ -16,7 +16,7 @@ use crate::{
         network::Network,
     },
     rules::{Board, Bowls, Gain, MAX_BOWLS, Rules},
-    search::lookahead::{Algorithm, Estimate, Lookahead, Question},
+    search::depth_limited::{Algorithm, DepthLimitedSearch, Estimate, Limits},
     system::{clock::Deadline, threads, vector::Level},
     tables::Lookup,
 };
@@ -62,42 +62,42 @@ impl Training<'_> {
     pub fn evaluation(&self, bowls: usize) -> std::io::Result<Vec<u8>> {
         let tables = self.tables(bowls, 256)?;
         let mut random = Rng::with_seed(self.seed);
-        let mut model = Model::<UNITS, OUTPUTS>::random(&[COUNTS; FEATURES / COUNTS], &mut random);
+        let mut floats = FloatNetwork::<UNITS, OUTPUTS>::random(&[COUNTS; FEATURES / COUNTS], &mut random);
         let (mut network, mut rounds): (Option<Box<ValueNetwork>>, Vec<Vec<Valued>>) = (None, Vec::new());
         for round in 0..ROUNDS {
             let seeds: Vec<u64> = (0..self.scaled(JOBS_A_ROUND)).map(|_| random.u64(..)).collect();
             let examples = threads::map(self.threads, seeds.len(), |job| {
                 let (table, mut random) = (&tables[job % 2], Rng::with_seed(seeds[job]));
-                let mut lookahead = Lookahead::new(
+                let mut search = DepthLimitedSearch::new(
                     table.rules(),
                     Algorithm::AlphaBeta,
                     Evaluation::Handmade,
                     Level::widest(),
                     0,
                 )
-                .judged_by(network.as_deref());
-                let game = |_| play(table.rules(), table.lookup(), &mut lookahead, &mut random);
+                .evaluated_by(network.as_deref());
+                let game = |_| play(table.rules(), table.lookup(), &mut search, &mut random);
                 (0..GAMES_A_JOB).flat_map(game).collect::<Vec<_>>()
             });
             rounds.insert(0, examples.concat());
             rounds.truncate(1 + ROUNDS_KEPT);
             let mut examples = rounds.concat();
-            let error = model.fit(&mut examples, 1, 1.0 - round as f32 / ROUNDS as f32, &mut random);
+            let error = floats.fit(&mut examples, 1, 1.0 - round as f32 / ROUNDS as f32, &mut random);
             (self.report)(examples.len(), error);
-            network = Network::from_bytes(&model.to_bytes());
+            network = Network::from_bytes(&floats.to_bytes());
         }
-        Ok(model.to_bytes())
+        Ok(floats.to_bytes())
     }
 }
 
 /// One game's boards with their targets.
-fn play(rules: Rules, table: Lookup, lookahead: &mut Lookahead, random: &mut Rng) -> Vec<Valued> {
+fn play(rules: Rules, table: Lookup, search: &mut DepthLimitedSearch, random: &mut Rng) -> Vec<Valued> {
     let stones = random.u8(4..=rules.bowls().max(4) as u8 + 1);
     let start = Bowls::from_counts(&vec![stones; rules.bowls()]);
     let (mut board, mut turns) = (Board { mine: start, theirs: start }, Vec::new());
     while board.stones() > table.stones / 2 {
         let depth = if board.stones() <= table.stones { 1 } else { DEPTH };
-        let estimate = lookahead.deepen(board, Question::up_to(depth, table), &Deadline::NEVER, |_| true);
+        let estimate = search.deepen(board, Limits::up_to(depth, table), &Deadline::NEVER, |_| true);
         let strays = turns.len() < 4 || random.f32() < RANDOM_MOVES;
         let bowl =
             random.choice(board.moves().collect::<Vec<_>>()).filter(|_| strays).unwrap_or(estimate.best);

@@ -15,7 +15,7 @@ const LARGEST_WEIGHT: f32 = 4.0;
 const LANES: usize = 8;
 
 /// Something to learn from.
-pub trait Example<const OUTPUTS: usize> {
+pub(super) trait Example<const OUTPUTS: usize> {
     fn features(&self) -> &[u16];
 
     /// The loss at these outputs, and its slope along each.
@@ -23,7 +23,7 @@ pub trait Example<const OUTPUTS: usize> {
 }
 
 /// A row for each feature, then one for each output.
-pub struct Model<const UNITS: usize, const OUTPUTS: usize> {
+pub(super) struct FloatNetwork<const UNITS: usize, const OUTPUTS: usize> {
     rows: Vec<[f32; UNITS]>,
     /// What is learned: each feature's row less that of the feature before it on its scale. A rare count
     /// then behaves like its neighbours, and not at random.
@@ -32,18 +32,18 @@ pub struct Model<const UNITS: usize, const OUTPUTS: usize> {
     followers: Vec<usize>,
 }
 
-impl<const UNITS: usize, const OUTPUTS: usize> Model<UNITS, OUTPUTS> {
+impl<const UNITS: usize, const OUTPUTS: usize> FloatNetwork<UNITS, OUTPUTS> {
     /// The features come in `scales` of these lengths, such as the counts of one bowl.
-    pub fn random(scales: &[usize], random: &mut Rng) -> Self {
+    pub(super) fn random(scales: &[usize], random: &mut Rng) -> Self {
         let places: Vec<usize> = scales.iter().chain(&[1; OUTPUTS]).flat_map(|&len| 0..len).collect();
         let row = |&place: &usize| {
             std::array::from_fn(|_| (random.f32() - 0.5) * if place < 5 { 0.2 } else { 0.0 })
         };
         let steps: Vec<_> = places.iter().map(row).collect();
         let followers = (0..places.len()).filter(|&feature| places[feature] > 0).collect();
-        let mut model = Model { rows: steps.clone(), steps, followers };
-        model.sum_steps();
-        model
+        let mut floats = FloatNetwork { rows: steps.clone(), steps, followers };
+        floats.sum_steps();
+        floats
     }
 
     #[inline(always)]
@@ -60,7 +60,7 @@ impl<const UNITS: usize, const OUTPUTS: usize> Model<UNITS, OUTPUTS> {
     }
 
     /// The rate of learning starts at `pace` times the usual and falls to zero. Returns the mean loss of the last epoch.
-    pub fn fit(
+    pub(super) fn fit(
         &mut self,
         examples: &mut [impl Example<OUTPUTS>],
         epochs: usize,
@@ -130,7 +130,7 @@ impl<const UNITS: usize, const OUTPUTS: usize> Model<UNITS, OUTPUTS> {
     }
 
     /// The weights file.
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
         let (features, outputs) = self.rows.split_at(self.rows.len() - OUTPUTS);
         let scaled = |rows: &[[f32; UNITS]], scale: f32| -> Vec<u8> {
             rows.as_flattened()

@@ -6,36 +6,6 @@ mod order;
 mod proof_sizes;
 #[cfg(test)]
 mod tests;
+mod training;
 
-use crate::{
-    rules::{Capture, Rules},
-    system::{clock::Deadline, limits::MIB, vector::Level},
-    tables::Endgame,
-};
-
-/// The weights follow from the seed and the effort alone, whatever the threads or the vector level.
-pub struct Training<'a> {
-    pub seed: u64,
-    /// Scales the games, the proofs and the tables; 1 made the embedded weights.
-    pub effort: f64,
-    pub threads: usize,
-    /// Told each round's examples and mean loss.
-    pub report: &'a (dyn Fn(usize, f32) + Sync),
-}
-
-impl Training<'_> {
-    fn scaled(&self, amount: usize) -> usize {
-        (amount as f64 * self.effort).ceil() as usize
-    }
-
-    /// An endgame table for each capture rule, of at most this many MiB.
-    fn tables(&self, bowls: usize, memory: usize) -> std::io::Result<Vec<Endgame>> {
-        let stones = Endgame::stones_fitting(bowls, self.scaled(memory).min(memory) * MIB);
-        let built = |capture| {
-            let table = Endgame::new(Rules::new(bowls, capture), stones)?;
-            table.grow(stones, Level::widest(), self.threads, &Deadline::NEVER);
-            Ok(table)
-        };
-        Capture::BOTH.into_iter().map(built).collect()
-    }
-}
+pub use training::Training;

@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use super::{
     Training,
-    fit::{Example, Model},
+    fit::{Example, FloatNetwork},
     proof_sizes::{GIVE_UP_RATIO, Sample, Sampler},
 };
 use crate::{
@@ -93,7 +93,7 @@ impl Training<'_> {
     pub fn order(&self) -> io::Result<Vec<u8>> {
         let tables = self.tables(BOWLS, 640)?;
         let mut random = Rng::with_seed(self.seed);
-        let mut model = Model::<UNITS, BOWLS>::random(&order::scales(), &mut random);
+        let mut floats = FloatNetwork::<UNITS, BOWLS>::random(&order::scales(), &mut random);
         let (mut network, mut choices): (Option<Box<OrderNetwork>>, Vec<Choice>) = (None, Vec::new());
         for roots in ROOTS_OF_EACH_ROUND {
             let seeds: Vec<u64> = (0..self.scaled(roots)).map(|_| random.u64(..)).collect();
@@ -101,11 +101,11 @@ impl Training<'_> {
             for more in threads::map(self.threads, seeds.len(), of_root) {
                 choices.extend(more?);
             }
-            let loss = model.fit(&mut choices, EPOCHS, 1.0, &mut random);
+            let loss = floats.fit(&mut choices, EPOCHS, 1.0, &mut random);
             (self.report)(choices.len(), loss);
-            network = Network::from_bytes(&model.to_bytes());
+            network = Network::from_bytes(&floats.to_bytes());
         }
-        Ok(model.to_bytes())
+        Ok(floats.to_bytes())
     }
 }
 

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::{
     rules::{Board, Bowls, Rules},
     search::proof::{
-        Bounds, Searcher, Transpositions, need_after,
+        Bounds, ProofSearcher, ProofTranspositions, need_after,
         order::{BOWLS, OrderNetwork},
     },
     system::{clock::Deadline, limits::MIB, vector::Vector},
@@ -15,13 +15,13 @@ use crate::{
 };
 
 /// A move is given up once it has cost this many times the cheapest.
-pub const GIVE_UP_RATIO: u64 = 3;
+pub(super) const GIVE_UP_RATIO: u64 = 3;
 const MOST_NODES_A_ROOT: u64 = 80_000;
 const MOST_NODES_A_SAMPLE: u64 = 8192;
 /// Proofs this small share next to nothing, so the table is not cleared between them.
 const TINY_PROOF: u64 = 16;
 
-pub struct Sample {
+pub(super) struct Sample {
     pub board: Board,
     pub need: i32,
     /// The nodes that each move's proof took: `u32::MAX` if it failed or was given up, none if the move
@@ -29,7 +29,7 @@ pub struct Sample {
     pub nodes: [Option<u32>; BOWLS],
 }
 
-pub struct Sampler<'a, V> {
+pub(super) struct Sampler<'a, V> {
     pub vector: V,
     pub rules: Rules,
     pub table: Lookup<'a>,
@@ -38,8 +38,8 @@ pub struct Sampler<'a, V> {
 
 impl<V: Vector> Sampler<'_, V> {
     /// Proves one random opening as far as the node limit allows, and samples that proof.
-    pub fn of_one_root(&self, random: &mut Rng) -> io::Result<Vec<Sample>> {
-        let (proof, scratch) = (Transpositions::new(2 * MIB)?, Transpositions::new(0)?);
+    pub(super) fn of_one_root(&self, random: &mut Rng) -> io::Result<Vec<Sample>> {
+        let (proof, scratch) = (ProofTranspositions::new(2 * MIB)?, ProofTranspositions::new(0)?);
         let (root, mut searcher) = (self.random_root(random), self.searcher(&proof));
         let (mut bounds, mut need) = (Bounds::widest(root), root.stones() as i32 % 2);
         let mut open = Vec::new();
@@ -66,9 +66,10 @@ impl<V: Vector> Sampler<'_, V> {
         Ok(samples)
     }
 
-    fn searcher<'s>(&'s self, known: &'s Transpositions) -> Searcher<'s, V> {
+    fn searcher<'s>(&'s self, transpositions: &'s ProofTranspositions) -> ProofSearcher<'s, V> {
         static NEVER: Deadline = Deadline::NEVER;
-        Searcher::new(self.vector, self.rules, self.table, known, &NEVER).ordered_by(self.network)
+        ProofSearcher::new(self.vector, self.rules, self.table, transpositions, &NEVER)
+            .ordered_by(self.network)
     }
 
     /// A few random moves from an uneven start, so that no usual start is trained on.
@@ -89,9 +90,15 @@ impl<V: Vector> Sampler<'_, V> {
     }
 
     /// None if the board leaves no choice to make.
-    fn measure(&self, board: Board, need: i32, expected: u64, known: &Transpositions) -> Option<Sample> {
-        known.clear();
-        let mut searcher = self.searcher(known);
+    fn measure(
+        &self,
+        board: Board,
+        need: i32,
+        expected: u64,
+        transpositions: &ProofTranspositions,
+    ) -> Option<Sample> {
+        transpositions.clear();
+        let mut searcher = self.searcher(transpositions);
         let mut moves = Vec::new();
         for bowl in board.moves().rev() {
             let (child, gain) = self.rules.child(board, bowl);
@@ -105,7 +112,7 @@ impl<V: Vector> Sampler<'_, V> {
         let (mut nodes, mut limit) = ([None; BOWLS], GIVE_UP_RATIO * expected.max(2));
         for &(bowl, child, gain) in moves.iter().filter(|_| moves.len() > 1) {
             if expected > TINY_PROOF {
-                known.clear();
+                transpositions.clear();
             }
             let before = searcher.nodes;
             let result = searcher.test(child, need_after(need, gain), limit);

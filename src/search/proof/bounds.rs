@@ -4,32 +4,32 @@ use crate::rules::{Board, Gain};
 
 /// What is proven of the gain still to come for the mover. Both ends have the parity of the stones in play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds {
+pub(crate) struct Bounds {
     pub lower: i32,
     pub upper: i32,
 }
 
 impl Bounds {
     #[inline(always)]
-    pub fn exactly(gain: i32) -> Bounds {
+    pub(crate) fn exactly(gain: i32) -> Bounds {
         Bounds { lower: gain, upper: gain }
     }
 
-    /// All that is known without a search: either side may get every stone.
+    /// All that is transpositions without a search: either side may get every stone.
     #[inline(always)]
-    pub fn widest(board: Board) -> Bounds {
+    pub(crate) fn widest(board: Board) -> Bounds {
         let stones = board.stones() as i32;
         Bounds { lower: -stones, upper: stones }
     }
 
-    pub fn is_exact(self) -> bool {
+    pub(crate) fn is_exact(self) -> bool {
         self.lower == self.upper
     }
 
     /// The bounds of a move, given those of the board that it leads to.
     #[inline(always)]
     #[must_use]
-    pub fn before(self, gain: Gain) -> Bounds {
+    pub(crate) fn before(self, gain: Gain) -> Bounds {
         let (lower, upper) =
             select_unpredictable(gain.passed, (-self.upper, -self.lower), (self.lower, self.upper));
         Bounds { lower: gain.net + lower, upper: gain.net + upper }
@@ -37,15 +37,17 @@ impl Bounds {
 
     /// Takes in the result of a test of `need`.
     #[inline(always)]
-    pub fn narrow(&mut self, need: i32, result: i32) {
+    pub(crate) fn narrow(&mut self, need: i32, result: i32) {
+        debug_assert!((result - need) % 2 == 0 && (self.lower - need) % 2 == 0, "mixed parities");
         self.lower = select_unpredictable(result >= need, self.lower.max(result), self.lower);
         self.upper = select_unpredictable(result >= need, self.upper, self.upper.min(result));
+        debug_assert!(self.lower <= self.upper, "two proofs contradict each other");
     }
 }
 
 /// The test on the next board that decides whether a move reaches `need`. If the turn passes, the move
 /// succeeds when that test fails.
 #[inline(always)]
-pub fn need_after(need: i32, gain: Gain) -> i32 {
+pub(crate) fn need_after(need: i32, gain: Gain) -> i32 {
     select_unpredictable(gain.passed, gain.net - need + 2, need - gain.net)
 }

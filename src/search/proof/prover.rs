@@ -3,13 +3,13 @@
 use std::{io, sync::Arc};
 
 use super::{
-    Bounds, Resources, Searcher, Team, Transpositions, need_after,
-    node::known_bounds,
-    order::plain_score,
+    Bounds, ProofSearcher, ProofTranspositions, Resources, Team, need_after,
+    searcher::known_bounds,
     sizing::{self, likely_nodes},
 };
 use crate::{
-    rules::{Board, Rules},
+    rules::{Board, Bowl, Rules},
+    search::move_picker::plain_score,
     system::{clock::Deadline, threads::together, vector::with_vector},
     tables::{Endgame, Lookup},
 };
@@ -22,6 +22,7 @@ const LONGEST_SLICE: u64 = 1 << 23;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
+    /// The nodes searched so far.
     pub nodes: u64,
     /// The stones in play up to which the endgame table is built.
     pub table_stones: u32,
@@ -30,14 +31,14 @@ pub struct Progress {
 type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
 
 /// Given one thread and no deadline, it does the same work every time.
-pub struct Prover {
+pub(crate) struct Prover {
     rules: Rules,
     resources: Resources,
     built: Arc<Endgame>,
     stored: Option<Endgame>,
     /// The stones up to which a table is in use. Others in this process may have built further.
     table_stones: u32,
-    known: Transpositions,
+    transpositions: ProofTranspositions,
     team: Option<Team>,
     pub nodes: u64,
     /// Tests fail once `nodes` reaches this.
@@ -47,8 +48,8 @@ pub struct Prover {
 
 impl Prover {
     /// Takes less memory if the system will not map it all.
-    pub fn new(rules: Rules, mut resources: Resources, stored: Option<Endgame>) -> io::Result<Prover> {
-        let known = Transpositions::new(0)?;
+    pub(crate) fn new(rules: Rules, mut resources: Resources, stored: Option<Endgame>) -> io::Result<Prover> {
+        let transpositions = ProofTranspositions::new(0)?;
         let built = loop {
             match Endgame::shared(rules, resources.most_table_stones(rules.bowls())) {
                 Ok(table) => break table,
@@ -62,7 +63,7 @@ impl Prover {
             built,
             table_stones: stored.as_ref().map_or(0, Endgame::capacity),
             stored,
-            known,
+            transpositions,
             team: (resources.threads > 1).then(Team::new),
             nodes: 0,
             node_limit: u64::MAX,
@@ -70,22 +71,22 @@ impl Prover {
         })
     }
 
-    pub fn table(&self) -> Lookup<'_> {
+    pub(crate) fn table(&self) -> Lookup<'_> {
         let stored = self.stored.as_ref().filter(|stored| stored.capacity() >= self.table_stones);
         stored.unwrap_or(&self.built).lookup().up_to(self.table_stones)
     }
 
-    pub fn likely_seconds(&self, board: Board) -> f64 {
+    pub(crate) fn likely_seconds(&self, board: Board) -> f64 {
         sizing::likely_seconds(self.rules, board, self.table_stones, self.built.capacity())
     }
 
     /// What is already proven of a board.
-    pub fn bounds(&self, board: Board) -> Bounds {
-        known_bounds(self.table(), &self.known, board)
+    pub(crate) fn bounds(&self, board: Board) -> Bounds {
+        known_bounds(self.table(), &self.transpositions, board)
     }
 
     /// Narrows the bounds of a board until they meet or the deadline passes, starting from a guess.
-    pub fn prove(&mut self, board: Board, guess: i32, deadline: &Deadline) -> Bounds {
+    pub(crate) fn prove(&mut self, board: Board, guess: i32, deadline: &Deadline) -> Bounds {
         if !self.bounds(board).is_exact() {
             self.grow_for(board, 0.7 * likely_nodes(self.rules, board), deadline);
         }
@@ -93,7 +94,7 @@ impl Prover {
     }
 
     /// As [`Prover::prove`], for one of many boards, and only until the bounds are `enough`.
-    pub fn narrow(
+    pub(crate) fn narrow(
         &mut self,
         board: Board,
         guess: i32,
@@ -110,10 +111,10 @@ impl Prover {
     }
 
     /// Whether sowing `bowl` gains at least `need`. None if that is not proven in time.
-    pub fn move_reaches(
+    pub(crate) fn move_reaches(
         &mut self,
         board: Board,
-        bowl: usize,
+        bowl: Bowl,
         need: i32,
         deadline: &Deadline,
     ) -> Option<bool> {
@@ -123,8 +124,8 @@ impl Prover {
     }
 
     /// A move that gains at least `need`. After a proof of as much for the board, this costs next to nothing.
-    pub fn move_reaching(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<usize> {
-        let mut moves: Vec<usize> = board.moves().collect();
+    pub(crate) fn move_reaching(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<Bowl> {
+        let mut moves: Vec<Bowl> = board.moves().collect();
         moves.sort_by_cached_key(|&bowl| {
             let (child, gain) = self.rules.child(board, bowl);
             (self.bounds(child).before(gain).lower < need, -plain_score(bowl, child, gain))
@@ -132,7 +133,7 @@ impl Prover {
         moves.into_iter().find(|&bowl| self.move_reaches(board, bowl, need, deadline) == Some(true))
     }
 
-    /// The contract is that of [`Searcher::test`].
+    /// The contract is that of [`ProofSearcher::test`].
     fn test(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<i32> {
         let (mut slice, mut threads) = (FIRST_SLICE, 1);
         loop {
@@ -141,7 +142,7 @@ impl Prover {
             let (table, team) = (self.table(), self.team.as_ref().filter(|_| threads > 1));
             let results = together(threads, || {
                 with_vector!(self.resources.vector, vector => {
-                    let mut searcher = Searcher::new(vector, self.rules, table, &self.known, deadline).in_team(team);
+                    let mut searcher = ProofSearcher::new(vector, self.rules, table, &self.transpositions, deadline).in_team(team);
                     (searcher.test(board, need, most_nodes), searcher.nodes)
                 })
             });
@@ -160,7 +161,7 @@ impl Prover {
     }
 
     /// Brings the tables to the sizes that suit a search of so many nodes from this board.
-    pub fn grow_for(&mut self, board: Board, nodes: f64, deadline: &Deadline) {
+    pub(crate) fn grow_for(&mut self, board: Board, nodes: f64, deadline: &Deadline) {
         let Resources { threads, vector, .. } = self.resources;
         let wanted = sizing::table_stones(
             self.rules,
@@ -178,9 +179,9 @@ impl Prover {
         }
         let bytes = sizing::transposition_bytes(nodes, deadline.left())
             .min(self.resources.most_transposition_bytes());
-        if bytes >= 2 * self.known.bytes() {
-            match self.known.resized(bytes, || deadline.passed()) {
-                Ok(bigger) => self.known = bigger,
+        if bytes >= 2 * self.transpositions.bytes() {
+            match self.transpositions.resized(bytes, || deadline.passed()) {
+                Ok(bigger) => self.transpositions = bigger,
                 // The old table still serves, so stop asking.
                 Err(_) => self.resources.memory = 0,
             }

@@ -5,20 +5,22 @@ use std::time::Duration;
 
 use crate::{
     rules::{Board, Rules},
-    system::vector::Level,
+    system::{
+        pages::{SECONDS_A_BYTE, affordable_bytes},
+        vector::Level,
+    },
     tables::{Endgame, Index},
 };
 
-/// On a slow machine whose memory has to be faulted in.
+/// On a slow machine.
 const SECONDS_A_NODE: f64 = 250e-9;
-const SECONDS_A_BYTE: f64 = 2.5e-9;
 /// Where one more level of the endgame table costs what it saves.
 const ENTRIES_A_NODE: f64 = 40.0;
 const TRANSPOSITION_BYTES_A_NODE: f64 = 3.0;
 
 /// What a [`Prover`](super::Prover) may use.
 #[derive(Clone, Copy, Debug)]
-pub struct Resources {
+pub(crate) struct Resources {
     /// Bytes for both tables together.
     pub memory: usize,
     pub threads: usize,
@@ -37,7 +39,7 @@ impl Resources {
 }
 
 /// The nodes that an even position takes, with the endgame table that suits it.
-pub fn likely_nodes(rules: Rules, board: Board) -> f64 {
+pub(crate) fn likely_nodes(rules: Rules, board: Board) -> f64 {
     // Fitted at the usual start, which has this many boards below it.
     const BOARDS: f64 = 1.4e12;
     const NODES: f64 = 2.5e6;
@@ -75,9 +77,4 @@ pub(super) fn table_stones(
 
 pub(super) fn transposition_bytes(nodes: f64, left: Option<Duration>) -> usize {
     (nodes * TRANSPOSITION_BYTES_A_NODE).min(affordable_bytes(left, 0.15)) as usize
-}
-
-/// The fresh memory that can be filled in this share of the time left.
-pub fn affordable_bytes(left: Option<Duration>, share: f64) -> f64 {
-    left.map_or(f64::INFINITY, |left| left.as_secs_f64() * share / SECONDS_A_BYTE)
 }

@@ -11,12 +11,12 @@ const MARKS: usize = 1 << 10;
 #[repr(align(64))]
 struct Mark(AtomicU64);
 
-pub struct Team {
+pub(crate) struct Team {
     busy: Box<[Mark]>,
 }
 
 impl Team {
-    pub fn new() -> Team {
+    pub(crate) fn new() -> Team {
         Team { busy: (0..MARKS).map(|_| Mark(AtomicU64::new(0))).collect() }
     }
 
@@ -28,7 +28,7 @@ impl Team {
 
     /// Marks a board as being searched, unless it already is.
     #[inline(always)]
-    pub fn claim(&self, number: u64) -> bool {
+    pub(crate) fn claim(&self, number: u64) -> bool {
         let free = self.mark(number).load(Relaxed) != number;
         if free {
             self.mark(number).store(number, Relaxed);
@@ -37,7 +37,7 @@ impl Team {
     }
 
     #[inline(always)]
-    pub fn release(&self, number: u64) {
+    pub(crate) fn release(&self, number: u64) {
         if self.mark(number).load(Relaxed) == number {
             self.mark(number).store(0, Relaxed);
         }

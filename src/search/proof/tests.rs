@@ -73,7 +73,7 @@ fn a_board_too_big_for_a_key_is_still_proven() {
 
 #[test]
 fn numbers_that_differ_in_any_one_bit_never_share_a_result() {
-    let (table, number, stones) = (Transpositions::new(0).unwrap(), 0x0012_3456_789a_bcde, 10);
+    let (table, number, stones) = (ProofTranspositions::new(0).unwrap(), 0x0012_3456_789a_bcde, 10);
     table.store(Key::of(number), stones, Bounds::exactly(4), 1);
     let table = table.resized(4 * MIB, || false).unwrap();
     assert_eq!(table.bounds(Key::of(number), stones), Bounds::exactly(4));

@@ -25,42 +25,42 @@ const COST_SHIFT: u32 = TAG_BITS + 16;
 const SCRAMBLE: u64 = 0x0027_8dde_6e5f_d29f;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Key(u64);
+pub(crate) struct Key(u64);
 
 impl Key {
     #[inline(always)]
-    pub fn of(number: u64) -> Key {
+    pub(crate) fn of(number: u64) -> Key {
         Key(number.wrapping_mul(SCRAMBLE) & ((1 << KEY_BITS) - 1))
     }
 }
 
-pub struct Transpositions {
+pub(crate) struct ProofTranspositions {
     slots: Words,
     shift: u32,
 }
 
-impl Transpositions {
+impl ProofTranspositions {
     /// With fewer buckets the slots would not hold the rest of the key.
-    pub const LEAST_BYTES: usize = (SLOTS * size_of::<u64>()) << (KEY_BITS - TAG_BITS);
+    pub(crate) const LEAST_BYTES: usize = (SLOTS * size_of::<u64>()) << (KEY_BITS - TAG_BITS);
 
     /// The biggest table within `bytes`, or the smallest there is.
-    pub fn new(bytes: usize) -> io::Result<Transpositions> {
+    pub(crate) fn new(bytes: usize) -> io::Result<ProofTranspositions> {
         let bits = (bytes.max(Self::LEAST_BYTES) / (SLOTS * size_of::<u64>())).ilog2();
-        Ok(Transpositions { slots: Words::zeroed(SLOTS << bits)?, shift: KEY_BITS - bits })
+        Ok(ProofTranspositions { slots: Words::zeroed(SLOTS << bits)?, shift: KEY_BITS - bits })
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&*self.slots)
     }
 
-    pub fn clear(&self) {
+    pub(crate) fn clear(&self) {
         self.slots.iter().for_each(|slot| slot.store(0, Relaxed));
     }
 
     /// A table of `bytes` that keeps this one's results, or as many as are copied before `stop` says so.
-    pub fn resized(&self, bytes: usize, stop: impl Fn() -> bool) -> io::Result<Transpositions> {
+    pub(crate) fn resized(&self, bytes: usize, stop: impl Fn() -> bool) -> io::Result<ProofTranspositions> {
         const SLOTS_BETWEEN_CHECKS: usize = 1 << 14;
-        let resized = Transpositions::new(bytes)?;
+        let resized = ProofTranspositions::new(bytes)?;
         for (at, slot) in self.slots.iter().enumerate() {
             if at % SLOTS_BETWEEN_CHECKS == 0 && stop() {
                 break;
@@ -79,7 +79,7 @@ impl Transpositions {
     }
 
     #[inline(always)]
-    pub fn address(&self, key: Key) -> *const u8 {
+    pub(crate) fn address(&self, key: Key) -> *const u8 {
         self.slots.as_ptr().wrapping_add((key.0 >> self.shift) as usize * SLOTS).cast()
     }
 
@@ -95,22 +95,27 @@ impl Transpositions {
     }
 
     #[inline(always)]
-    pub fn bounds(&self, key: Key, stones: u32) -> Bounds {
+    pub(crate) fn bounds(&self, key: Key, stones: u32) -> Bounds {
         let slot = self.find(key);
         let (mine, theirs) = (i32::from((slot >> TAG_BITS) as u8), i32::from((slot >> (TAG_BITS + 8)) as u8));
         Bounds { lower: 2 * mine - stones as i32, upper: stones as i32 - 2 * theirs }
     }
 
     /// Roughly the nodes that the stored result took; zero if there is none.
-    pub fn cost(&self, key: Key) -> u64 {
+    pub(crate) fn cost(&self, key: Key) -> u64 {
         (1 << (self.find(key) >> COST_SHIFT)) / 2
     }
 
     #[inline(always)]
-    pub fn store(&self, key: Key, stones: u32, bounds: Bounds, nodes: u64) {
-        let (mine, theirs) =
-            ((stones as i32 + bounds.lower) as u64 / 2, (stones as i32 - bounds.upper) as u64 / 2);
+    pub(crate) fn store(&self, key: Key, stones: u32, bounds: Bounds, nodes: u64) {
+        let Bounds { lower, upper } = bounds;
+        debug_assert!(
+            -(stones as i32) <= lower && lower <= upper && upper <= stones as i32 && stones <= 0xff
+        );
+        debug_assert!([lower, upper].iter().all(|end| (end + stones as i32) % 2 == 0));
+        let (mine, theirs) = ((stones as i32 + lower) as u64 / 2, (stones as i32 - upper) as u64 / 2);
         let cost = u64::from(u64::BITS - nodes.leading_zeros());
+        debug_assert!(cost < 1 << (u64::BITS - COST_SHIFT));
         self.put(key, cost << COST_SHIFT | theirs << (TAG_BITS + 8) | mine << TAG_BITS | key.0 & TAG);
     }
 

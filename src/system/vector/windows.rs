@@ -1,11 +1,8 @@
 //! Byte shuffles between two rows, sixteen columns at a time.
 
-use super::{Value, Vector};
+use super::kernels::{Lanes, Value, Vector, WINDOW};
 
-const WINDOW: usize = 16;
 const NO_LANE: u8 = 0x80;
-
-pub type Lanes = [u8; WINDOW];
 
 struct Window {
     to: u32,
@@ -15,7 +12,7 @@ struct Window {
 
 /// A list of windows that knows how far they reach, so that one check of a row's length covers them all.
 #[derive(Default)]
-pub struct Windows {
+pub(crate) struct Windows {
     list: Vec<Window>,
     to_end: usize,
     from_end: usize,
@@ -23,20 +20,20 @@ pub struct Windows {
 
 /// Several rows that are treated alike.
 #[derive(Clone, Copy)]
-pub struct Rows {
+pub(crate) struct Rows {
     pub count: u32,
     pub to_stride: u32,
     pub from_stride: u32,
 }
 
 impl Rows {
-    pub const ONE: Rows = Rows { count: 1, to_stride: 0, from_stride: 0 };
+    pub(crate) const ONE: Rows = Rows { count: 1, to_stride: 0, from_stride: 0 };
 }
 
 impl Windows {
     /// Maps one more column. Neighbours share a window if they are added in rising order.
     #[inline]
-    pub fn add(&mut self, to: u32, from: u32) {
+    pub(crate) fn add(&mut self, to: u32, from: u32) {
         let lane = to as usize % WINDOW;
         let to = to - lane as u32;
         match self.list.last_mut() {
@@ -53,13 +50,13 @@ impl Windows {
         }
     }
 
-    pub fn shrink_to_fit(&mut self) {
+    pub(crate) fn shrink_to_fit(&mut self) {
         self.list.shrink_to_fit();
     }
 
     /// `to[i] = max(to[i], value(from[map(i)]))` in each row. The last row needs a window's bytes to spare.
     #[inline(always)]
-    pub fn raise(&self, vector: impl Vector, to: &mut [u8], from: &[u8], rows: Rows, value: Value) {
+    pub(crate) fn raise(&self, vector: impl Vector, to: &mut [u8], from: &[u8], rows: Rows, value: Value) {
         let fits = |len: usize, stride: u32, end: usize| {
             u64::from(rows.count.saturating_sub(1)) * u64::from(stride) + end as u64 <= len as u64
         };

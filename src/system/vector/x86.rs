@@ -4,15 +4,15 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Lanes, TILE, Value, Vector};
+use super::kernels::{Lanes, TILE, Value, Vector};
 
 macro_rules! level {
     ($name:ident, $raise_run:ident, $($feature:tt),+) => {
         #[derive(Clone, Copy, Debug)]
-        pub struct $name(());
+        pub(crate) struct $name(());
 
         impl $name {
-            pub fn detect() -> Option<$name> {
+            pub(crate) fn detect() -> Option<$name> {
                 ($(is_x86_feature_detected!($feature))&&+).then_some($name(()))
             }
         }

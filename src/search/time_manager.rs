@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::lookahead::Estimate;
+use super::depth_limited::Estimate;
 use crate::{
     eval::STONE,
     rules::{Board, named_enum},
@@ -25,7 +25,7 @@ named_enum! {
 }
 
 /// The time for one move.
-pub struct Allowance {
+pub(crate) struct TimeManager {
     pace: Pace,
     /// This move's share; none without a budget.
     share: Option<Duration>,
@@ -34,12 +34,12 @@ pub struct Allowance {
     at_start: Option<Duration>,
     last: Option<Estimate>,
     /// Rises when the best move changes or its value falls, and fades with each depth.
-    unrest: f64,
+    instability: f64,
 }
 
 impl Pace {
     /// The fraction of the time left that a move on this board gets.
-    pub fn fraction(self, board: Board) -> f64 {
+    pub(crate) fn fraction(self, board: Board) -> f64 {
         // A side moves about once for every two stones banked, and the last half of them come free.
         let moves_left = 2.0 + f64::from(board.stones()) / 4.0;
         let factor = match self {
@@ -49,25 +49,25 @@ impl Pace {
         };
         (factor / moves_left).min(0.4)
     }
-
-    pub fn allowance(self, board: Board, game: &Deadline) -> Allowance {
-        let fraction = self.fraction(board);
-        let deadline = game.share((4.0 * fraction).min(0.6));
-        let share = game.left().map(|left| left.mul_f64(fraction));
-        Allowance { pace: self, share, at_start: deadline.left(), deadline, last: None, unrest: 0.0 }
-    }
 }
 
-impl Allowance {
+impl TimeManager {
+    pub(crate) fn new(pace: Pace, board: Board, game: &Deadline) -> TimeManager {
+        let fraction = pace.fraction(board);
+        let deadline = game.share((4.0 * fraction).min(0.6));
+        let share = game.left().map(|left| left.mul_f64(fraction));
+        TimeManager { pace, share, at_start: deadline.left(), deadline, last: None, instability: 0.0 }
+    }
+
     /// Whether to search one move deeper, which takes about as long as all the depths before.
-    pub fn go_on(&mut self, estimate: Estimate) -> bool {
+    pub(crate) fn go_on(&mut self, estimate: Estimate) -> bool {
         if let Some(last) = self.last.replace(estimate) {
             let upset = f64::from(
                 u8::from(last.best != estimate.best) + u8::from(last.value - estimate.value > STONE / 2),
             );
-            self.unrest = 0.7 * self.unrest + upset;
+            self.instability = 0.7 * self.instability + upset;
         }
-        let factor = if self.pace == Pace::Adaptive { (0.6 + 1.5 * self.unrest).min(3.0) } else { 1.0 };
+        let factor = if self.pace == Pace::Adaptive { (0.6 + 1.5 * self.instability).min(3.0) } else { 1.0 };
         let used =
             self.at_start.zip(self.deadline.left()).map(|(at_start, left)| at_start.saturating_sub(left));
         used.zip(self.share).is_none_or(|(used, share)| used < share.mul_f64(0.7 * factor))

@@ -8,12 +8,12 @@
 use super::{
     Promise,
     belief::{Belief, generosity_of, interest_of, weight_of},
-    model::chances_by_cost,
-    surveyor::Surveyor,
-    tree::{Node, Place},
+    expansion::Expander,
+    model::softmax,
+    tree::{GameState, Node},
     utility::{draws, room_to_err, utility},
 };
-use crate::rules::MAX_BOWLS;
+use crate::rules::{Bowl, MAX_BOWLS};
 
 /// A node is visited again once its effort has grown by this factor.
 const GROWTH: f32 = 1.3;
@@ -26,7 +26,7 @@ const LEAST_SHARE: f32 = 2e-4;
 const VISIT_EFFORT: f32 = 2.0;
 
 /// The efforts of passes that each go further than the last, up to `most`.
-pub fn passes(most: f32) -> impl Iterator<Item = f32> {
+pub(super) fn passes(most: f32) -> impl Iterator<Item = f32> {
     const FIRST: f32 = 5000.0;
     let step = 1.01 * GROWTH;
     (0..=(most / FIRST).log(step).max(0.0) as i32).rev().map(move |before| most / step.powi(before))
@@ -34,104 +34,105 @@ pub fn passes(most: f32) -> impl Iterator<Item = f32> {
 
 /// Who comes to a node, and what we have sworn on the way.
 #[derive(Clone, Copy)]
-pub struct Arrival<'a> {
-    pub place: Place,
-    pub company: &'a Belief,
+pub(super) struct Arrival<'a> {
+    pub state: GameState,
+    pub posterior: &'a Belief,
     pub promise: Promise,
 }
 
-pub struct Foresight<'a> {
-    pub surveyor: Surveyor<'a>,
+pub(super) struct Expectimax<'a> {
+    pub expander: Expander<'a>,
     /// Whether more effort could change anything below the node in hand.
     cut_short: bool,
 }
 
-impl<'a> Foresight<'a> {
-    pub fn new(surveyor: Surveyor<'a>) -> Foresight<'a> {
-        Foresight { surveyor, cut_short: false }
+impl<'a> Expectimax<'a> {
+    pub(super) fn new(expander: Expander<'a>) -> Expectimax<'a> {
+        Expectimax { expander, cut_short: false }
     }
 
     /// Brings the utility of a judged node up to date, as far as `effort` goes.
-    pub fn visit(&mut self, node: &mut Node, arrival: Arrival, effort: f32) {
-        let (place, generosity) = (arrival.place, arrival.company.generosity());
-        let company = arrival.company.weight() * (generosity + 0.3 + 1e-3 * node.value);
-        let mut is_stale = (node.company - company).abs() > 3e-4 * company;
+    pub(super) fn visit(&mut self, node: &mut Node, arrival: Arrival, effort: f32) {
+        let (state, generosity) = (arrival.state, arrival.posterior.generosity());
+        let posterior = arrival.posterior.weight() * (generosity + 0.3 + 1e-3 * node.value);
+        let mut is_stale = (node.posterior - posterior).abs() > 3e-4 * posterior;
         let cut_short_elsewhere = self.cut_short;
-        if generosity * room_to_err(place, node.value) <= 0.0 {
-            (node.utility, node.company, node.effort) =
-                (utility(place, node.value, 0.0), company, f32::INFINITY);
+        if generosity * room_to_err(state, node.value) <= 0.0 {
+            (node.utility, node.posterior, node.effort) =
+                (utility(state, node.value, 0.0), posterior, f32::INFINITY);
             return;
         }
         if node.effort == 0.0 {
-            (node.utility, node.effort) = (utility(place, node.value, generosity), f32::MIN_POSITIVE);
+            (node.utility, node.effort) = (utility(state, node.value, generosity), f32::MIN_POSITIVE);
         }
         while (is_stale || effort >= GROWTH * node.effort)
-            && self.surveyor.affords(VISIT_EFFORT, f32::INFINITY)
+            && self.expander.affords(VISIT_EFFORT, f32::INFINITY)
         {
             // In steps, so that each can aim by the one before.
             let step = effort.min((3.0 * node.effort).max(effort / 10.0).max(100.0));
-            self.cut_short = !self.surveyor.open(node, place, effort);
-            node.utility = match (node.is_open(), place.ours) {
-                (false, _) => utility(place, node.value, generosity),
+            self.cut_short = !self.expander.open(node, state, effort);
+            node.utility = match (node.is_open(), state.ours) {
+                (false, _) => utility(state, node.value, generosity),
                 (true, true) => self.our_turn(node, arrival, step),
                 (true, false) => self.their_turn(node, arrival, step),
             };
-            if !self.surveyor.stopped {
+            if !self.expander.stopped {
                 node.effort = if self.cut_short { step.max(f32::MIN_POSITIVE) } else { f32::INFINITY };
-                (node.company, is_stale) = (company, false);
+                (node.posterior, is_stale) = (posterior, false);
             }
         }
         self.cut_short = cut_short_elsewhere || node.effort.is_finite();
     }
 
     fn our_turn(&mut self, node: &mut Node, arrival: Arrival, effort: f32) -> f32 {
-        let Arrival { place, company, mut promise } = arrival;
+        let Arrival { state, posterior, mut promise } = arrival;
         let least = promise.least(node.value.round() as i32);
-        let (rules, generosity) = (self.surveyor.oracle.rules, company.generosity());
-        let mut costs = [f32::INFINITY; MAX_BOWLS];
-        for (bowl, child) in place.board.moves().zip(&node.children) {
-            let unseen = || utility(place.after(rules, bowl), child.value, generosity);
+        let (rules, generosity) = (self.expander.oracle.rules, posterior.generosity());
+        let mut logits = [f32::NEG_INFINITY; MAX_BOWLS];
+        for (bowl, child) in state.board.moves().zip(&node.children) {
+            let unseen = || utility(state.after(rules, bowl), child.value, generosity);
             let hope = if child.effort > 0.0 { child.utility } else { unseen() };
             if !child.is_proven() || child.reaches(least) {
-                costs[bowl] = (least as f32 - child.value).max(0.0) - hope / BREADTH;
+                logits[bowl] = hope / BREADTH - (least as f32 - child.value).max(0.0);
             }
         }
-        let (shares, mut value_kept) = (chances_by_cost(costs), false);
-        for (bowl, child) in place.board.moves().zip(&mut node.children) {
-            let (place, effort) = (place.after(rules, bowl), shares[bowl] * effort);
-            self.surveyor.judge(child, place, Some(least), effort);
+        let (shares, mut value_kept) = (softmax(logits), false);
+        for (bowl, child) in state.board.moves().zip(&mut node.children) {
+            let (state, effort) = (state.after(rules, bowl), shares[bowl] * effort);
+            self.expander.evaluate(child, state, Some(least), effort);
             self.cut_short |= !child.is_proven();
             if child.reaches(least) {
-                self.visit(child, Arrival { place, company, promise }, effort);
+                self.visit(child, Arrival { state, posterior, promise }, effort);
                 value_kept |= child.value >= node.value - 1.0;
             }
         }
-        let utilities = node.utilities(place, least);
-        let drawn = draws(place, utilities).into_iter().zip(utilities).filter(|&(chance, _)| chance > 0.0);
+        let utilities = node.utilities(state, least);
+        let drawn = draws(state, utilities).into_iter().zip(utilities).filter(|&(chance, _)| chance > 0.0);
         let expected = drawn.map(|(chance, utility)| chance * utility).reduce(|a, b| a + b);
         // Some move keeps the value, even if it has not been found.
-        let unfound = (!value_kept).then(|| utility(place, node.value, generosity));
+        let unfound = (!value_kept).then(|| utility(state, node.value, generosity));
         expected.into_iter().chain(unfound).fold(f32::NEG_INFINITY, f32::max)
     }
 
     fn their_turn(&mut self, node: &mut Node, arrival: Arrival, effort: f32) -> f32 {
         let (parted, mut expected) = self.part(node, arrival, effort);
-        let (weight, interest) = (arrival.company.weight(), parted.iter().map(Belief::interest).sum::<f32>());
-        for (bowl, child) in arrival.place.board.moves().zip(&mut node.children) {
-            let (place, company) = (arrival.place.after(self.surveyor.oracle.rules, bowl), &parted[bowl]);
-            let share = company.weight() / weight;
+        let (weight, interest) =
+            (arrival.posterior.weight(), parted.iter().map(Belief::interest).sum::<f32>());
+        for (bowl, child) in arrival.state.board.moves().zip(&mut node.children) {
+            let (state, posterior) = (arrival.state.after(self.expander.oracle.rules, bowl), &parted[bowl]);
+            let share = posterior.weight() / weight;
             if share < 1e-9 {
                 continue;
             }
-            let effort = effort * company.interest() / interest;
-            self.surveyor.judge(child, place, None, effort);
+            let effort = effort * posterior.interest() / interest;
+            self.expander.evaluate(child, state, None, effort);
             self.cut_short |= !child.is_proven();
-            if child.is_judged() {
-                self.visit(child, Arrival { place, company, ..arrival }, effort);
+            if child.is_evaluated() {
+                self.visit(child, Arrival { state, posterior, ..arrival }, effort);
                 expected += share * child.utility;
             } else {
                 let gift = TRUST_IN_GLANCES * (child.value - node.value - 1.0).max(0.0);
-                expected += share * utility(place, node.value + gift, company.generosity());
+                expected += share * utility(state, node.value + gift, posterior.generosity());
             }
         }
         expected
@@ -139,23 +140,28 @@ impl<'a> Foresight<'a> {
 
     /// Those who would play each move of an open node. A model whose effort does not pay for imitating it
     /// goes on as the perfect player; the second result is what we expect from such models beyond that.
-    pub fn part(&mut self, node: &mut Node, arrival: Arrival, effort: f32) -> ([Belief; MAX_BOWLS], f32) {
-        let Arrival { place, company, .. } = arrival;
+    pub(super) fn part(
+        &mut self,
+        node: &mut Node,
+        arrival: Arrival,
+        effort: f32,
+    ) -> ([Belief; MAX_BOWLS], f32) {
+        let Arrival { state, posterior, .. } = arrival;
         let (mut parted, mut forgone): ([Belief; MAX_BOWLS], f32) = Default::default();
-        let sight = node.sight(self.surveyor.oracle.rules, place);
-        let by_loss = |a: &usize, b: &usize| sight.losses[*a].total_cmp(&sight.losses[*b]);
-        let best = place.board.moves().rev().min_by(by_loss).expect("an open node has a move");
+        let sight = node.sight(self.expander.oracle.rules, state);
+        let by_loss = |a: &Bowl, b: &Bowl| sight.losses[*a].total_cmp(&sight.losses[*b]);
+        let best = state.board.moves().rev().min_by(by_loss).expect("an open node has a move");
         if node.children.len() == 1 {
-            parted[best] = company.clone();
+            parted[best] = posterior.clone();
             return (parted, 0.0);
         }
-        parted[best].perfect = company.perfect;
-        let (whole, interest) = (company.weight(), company.interest());
-        for alike in company.alike() {
+        parted[best].perfect = posterior.perfect;
+        let (whole, interest) = (posterior.weight(), posterior.interest());
+        for alike in posterior.alike() {
             let share = weight_of(alike) / whole;
             let effort = effort * interest_of(alike) / interest;
             let asked =
-                (share > LEAST_SHARE).then(|| self.surveyor.opinion(node, place, &alike[0].0, effort));
+                (share > LEAST_SHARE).then(|| self.expander.opinion(node, state, &alike[0].0, effort));
             let Some(regrets) = asked.flatten() else {
                 self.cut_short |= asked.is_some();
                 parted[best].perfect += share * whole;
@@ -164,11 +170,11 @@ impl<'a> Foresight<'a> {
             };
             for &(model, weight) in alike {
                 let chances = model.chances(regrets, &sight);
-                for bowl in place.board.moves().filter(|&bowl| chances[bowl] > 0.0) {
+                for bowl in state.board.moves().filter(|&bowl| chances[bowl] > 0.0) {
                     parted[bowl].models.push((model, weight * chances[bowl]));
                 }
             }
         }
-        (parted, forgone * room_to_err(place, node.value))
+        (parted, forgone * room_to_err(state, node.value))
     }
 }

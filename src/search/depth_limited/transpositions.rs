@@ -1,36 +1,39 @@
 //! The transposition table of a depth-limited search. It keeps whole boards, so it never mistakes one.
 
-use crate::{rules::Board, system::pages::prefetch};
+use crate::{
+    rules::{Board, Bowl},
+    system::pages::prefetch,
+};
 
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub(crate) struct DepthEntry {
     pub board: Board,
     pub lower: i16,
     pub upper: i16,
     pub depth: u8,
-    pub best: u8,
+    pub best: Option<Bowl>,
     /// Whatever else the value depends on, such as the evaluation.
     pub context: u8,
     /// No line behind the bounds was cut short by the depth.
     pub complete: bool,
 }
 
-pub struct Memo {
-    entries: Vec<Entry>,
+pub(crate) struct DepthTranspositions {
+    entries: Vec<DepthEntry>,
 }
 
-impl Memo {
+impl DepthTranspositions {
     const LEAST_ENTRIES: usize = 1 << 8;
 
-    pub fn new() -> Memo {
-        Memo { entries: vec![Entry::default(); Self::LEAST_ENTRIES] }
+    pub(crate) fn new() -> DepthTranspositions {
+        DepthTranspositions { entries: vec![DepthEntry::default(); Self::LEAST_ENTRIES] }
     }
 
     /// Grows to at most `bytes`, if that is much more than it has and the system has it.
-    pub fn grow(&mut self, bytes: usize) {
-        let (len, mut entries) = (bytes / size_of::<Entry>(), Vec::new());
+    pub(crate) fn grow(&mut self, bytes: usize) {
+        let (len, mut entries) = (bytes / size_of::<DepthEntry>(), Vec::new());
         if len >= 3 * self.entries.len() && entries.try_reserve_exact(len).is_ok() {
-            entries.resize(len, Entry::default());
+            entries.resize(len, DepthEntry::default());
             let old = std::mem::replace(&mut self.entries, entries);
             old.into_iter().filter(|entry| entry.depth > 0).for_each(|entry| self.store(entry));
         }
@@ -44,18 +47,18 @@ impl Memo {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, board: Board, context: u8) {
+    pub(crate) fn prefetch(&self, board: Board, context: u8) {
         prefetch(self.entries.as_ptr().wrapping_add(self.place(board, context)));
     }
 
     #[inline(always)]
-    pub fn find(&self, board: Board, context: u8) -> Option<Entry> {
+    pub(crate) fn find(&self, board: Board, context: u8) -> Option<DepthEntry> {
         let entry = self.entries[self.place(board, context)];
         (entry.board == board && entry.context == context).then_some(entry)
     }
 
     #[inline(always)]
-    pub fn store(&mut self, entry: Entry) {
+    pub(crate) fn store(&mut self, entry: DepthEntry) {
         let place = self.place(entry.board, entry.context);
         self.entries[place] = entry;
     }

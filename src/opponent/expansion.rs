@@ -4,14 +4,14 @@
 //! but is reckoned from the board and never timed, so that the same effort always gives the same tree.
 
 use super::{
-    fixed_depth::{Imitator, Regrets},
-    model::Model,
-    tree::{Node, Opinion, Place},
+    fixed_depth::{ModelSearch, Regrets},
+    model::OpponentModel,
+    tree::{GameState, Node, Opinion},
 };
 use crate::{
     book::Oracle,
     eval::STONE,
-    search::{lookahead::Question, proof::Bounds},
+    search::{depth_limited::Limits, proof::Bounds},
     system::clock::Deadline,
     tables::Lookup,
 };
@@ -22,9 +22,9 @@ const OPENING_EFFORT: f32 = 10.0;
 const LEAST_ESTIMATE_EFFORT: f32 = 250.0;
 const EFFORT_BETWEEN_POLLS: f32 = 200.0;
 
-pub struct Surveyor<'a> {
+pub(super) struct Expander<'a> {
     pub oracle: &'a mut Oracle,
-    imitator: &'a mut Imitator,
+    model_search: &'a mut ModelSearch,
     deadline: &'a Deadline,
     /// Of the tree.
     bytes: usize,
@@ -34,12 +34,16 @@ pub struct Surveyor<'a> {
     pub stopped: bool,
 }
 
-impl<'a> Surveyor<'a> {
-    pub fn new(oracle: &'a mut Oracle, imitator: &'a mut Imitator, deadline: &'a Deadline) -> Self {
+impl<'a> Expander<'a> {
+    pub(super) fn new(
+        oracle: &'a mut Oracle,
+        model_search: &'a mut ModelSearch,
+        deadline: &'a Deadline,
+    ) -> Self {
         let stopped = deadline.passed();
-        Surveyor {
+        Expander {
             oracle,
-            imitator,
+            model_search,
             deadline,
             bytes: 0,
             most_bytes: usize::MAX,
@@ -49,12 +53,12 @@ impl<'a> Surveyor<'a> {
     }
 
     #[must_use]
-    pub fn within(self, tree: &Node, most_bytes: usize) -> Self {
-        Surveyor { bytes: tree.bytes(), most_bytes, ..self }
+    pub(super) fn within(self, tree: &Node, most_bytes: usize) -> Self {
+        Expander { bytes: tree.bytes(), most_bytes, ..self }
     }
 
     /// Whether work of this cost may start.
-    pub fn affords(&mut self, cost: f32, effort: f32) -> bool {
+    pub(super) fn affords(&mut self, cost: f32, effort: f32) -> bool {
         if self.stopped || effort < cost {
             return false;
         }
@@ -67,18 +71,18 @@ impl<'a> Surveyor<'a> {
 
     /// Proves the node's value, or estimates it where a proof costs too much. A value below `least` may be
     /// left as any bound below that.
-    pub fn judge(&mut self, node: &mut Node, place: Place, least: Option<i32>, effort: f32) {
+    pub(super) fn evaluate(&mut self, node: &mut Node, state: GameState, least: Option<i32>, effort: f32) {
         if node.is_proven() {
             return;
         }
-        if self.affords(proof_effort(self.oracle.prover.table(), place.board.stones()), effort) {
-            match self.prove(place, node.value.round() as i32, least) {
+        if self.affords(proof_effort(self.oracle.prover.table(), state.board.stones()), effort) {
+            match self.prove(state, node.value.round() as i32, least) {
                 Some(value) => (node.value, node.care) = (value as f32, f32::INFINITY),
                 None => self.stopped = true,
             }
         } else if self.affords(LEAST_ESTIMATE_EFFORT.max(6.0 * node.care), effort) {
             let depth = (0.3 * effort).log(1.95).min(17.0) as u32;
-            let value = self.estimate(place, self.oracle.known(place.board), depth, self.deadline);
+            let value = self.estimate(state, self.oracle.known(state.board), depth, self.deadline);
             self.stopped = self.deadline.passed();
             if !self.stopped {
                 (node.value, node.care) = (value, effort);
@@ -86,62 +90,68 @@ impl<'a> Surveyor<'a> {
         }
     }
 
-    fn prove(&mut self, place: Place, guess: i32, least: Option<i32>) -> Option<i32> {
-        let most = |bounds: Bounds| place.margin(bounds.lower).max(place.margin(bounds.upper));
+    fn prove(&mut self, state: GameState, guess: i32, least: Option<i32>) -> Option<i32> {
+        let most = |bounds: Bounds| state.margin(bounds.lower).max(state.margin(bounds.upper));
         let enough = |bounds: Bounds| bounds.is_exact() || Some(most(bounds)) < least;
-        let mut bounds = self.oracle.known(place.board);
+        let mut bounds = self.oracle.known(state.board);
         if !enough(bounds) {
-            let guess = place.sign() * (guess.max(least.unwrap_or(guess)) - place.lead);
-            bounds = self.oracle.prover.narrow(place.board, guess, self.deadline, enough);
+            let guess = state.sign() * (guess.max(least.unwrap_or(guess)) - state.lead);
+            bounds = self.oracle.prover.narrow(state.board, guess, self.deadline, enough);
         }
         enough(bounds).then(|| most(bounds))
     }
 
-    fn estimate(&mut self, place: Place, known: Bounds, depth: u32, deadline: &Deadline) -> f32 {
+    fn estimate(&mut self, state: GameState, known: Bounds, depth: u32, deadline: &Deadline) -> f32 {
         let mut gain = known.lower as f32;
         if !known.is_exact() {
-            let question = Question::up_to(depth, self.oracle.prover.table());
-            let estimate = self.oracle.lookahead.deepen(place.board, question, deadline, |_| true);
+            let limits = Limits::up_to(depth, self.oracle.prover.table());
+            let estimate = self.oracle.search.deepen(state.board, limits, deadline, |_| true);
             gain = (estimate.value as f32 / STONE as f32).clamp(gain, known.upper as f32);
         }
-        place.lead as f32 + place.sign() as f32 * gain
+        state.lead as f32 + state.sign() as f32 * gain
     }
 
     /// Gives the node its children, with a glance at each. Returns whether it has them.
-    pub fn open(&mut self, node: &mut Node, place: Place, effort: f32) -> bool {
+    pub(super) fn open(&mut self, node: &mut Node, state: GameState, effort: f32) -> bool {
         // As memory fills, the effort goes to proofs and imitations, which need next to none.
         let room = 1.0 - self.bytes as f32 / self.most_bytes as f32;
         let cost = OPENING_EFFORT / room.max(1e-3).powi(3);
-        if node.is_open() || place.board.is_over() || !self.affords(cost, effort) {
+        if node.is_open() || state.board.is_over() || !self.affords(cost, effort) {
             return node.is_open();
         }
         let depth = (0.1 * effort).log(2.2).clamp(2.0, 8.0) as u32;
         let glance = |bowl| {
-            let place = place.after(self.oracle.rules, bowl);
-            match self.oracle.known(place.board) {
-                known if known.is_exact() => Node::proven(place.margin(known.lower)),
+            let state = state.after(self.oracle.rules, bowl);
+            match self.oracle.known(state.board) {
+                known if known.is_exact() => Node::proven(state.margin(known.lower)),
                 known => {
-                    Node { value: self.estimate(place, known, depth, &Deadline::NEVER), ..Node::default() }
+                    Node { value: self.estimate(state, known, depth, &Deadline::NEVER), ..Node::default() }
                 }
             }
         };
-        let children = place.board.moves().map(glance).collect();
+        let children = state.board.moves().map(glance).collect();
         self.enlarge(node, |node| node.children = children);
-        align_glances(node, place.sign() as f32);
+        align_glances(node, state.sign() as f32);
         true
     }
 
     /// What a model's habit thinks of the node's moves.
-    pub fn opinion(&mut self, node: &mut Node, place: Place, model: &Model, effort: f32) -> Option<Regrets> {
+    pub(super) fn opinion(
+        &mut self,
+        node: &mut Node,
+        state: GameState,
+        model: &OpponentModel,
+        effort: f32,
+    ) -> Option<Regrets> {
         let known = node.opinion(model);
-        if known.is_some() || !self.affords(imitation_effort(model, place), effort) {
+        if known.is_some() || !self.affords(search_effort(model, state), effort) {
             return known;
         }
-        let (habit, graded) = (model.habit, !model.is_steady());
-        let regrets = self.imitator.regrets(place.board, habit, graded, self.deadline);
+        let (fixed_depth, graded) = (model.fixed_depth, !model.is_steady());
+        let regrets = self.model_search.regrets(state.board, fixed_depth, graded, self.deadline);
         match regrets {
             Some(regrets) => {
-                self.enlarge(node, |node| node.opinions.push(Opinion { habit, graded, regrets }))
+                self.enlarge(node, |node| node.opinions.push(Opinion { fixed_depth, graded, regrets }))
             }
             None => self.stopped = true,
         }
@@ -159,7 +169,7 @@ impl<'a> Surveyor<'a> {
 /// Glances at a node's moves share much of their error, which its own value shows.
 fn align_glances(node: &mut Node, sign: f32) {
     let best = node.children.iter().map(|child| sign * child.value).fold(f32::MIN, f32::max);
-    if !node.is_judged() {
+    if !node.is_evaluated() {
         node.value = sign * best;
     }
     let value = sign * node.value;
@@ -172,9 +182,9 @@ fn align_glances(node: &mut Node, sign: f32) {
 }
 
 /// Roughly what it takes to learn a model's opinion.
-pub fn imitation_effort(model: &Model, place: Place) -> f32 {
-    let growth = 1.25 + 0.012 * place.board.stones().min(50) as f32;
-    (if model.is_steady() { 0.8 } else { 2.0 }) * growth.powi(i32::from(model.habit.depth))
+pub(super) fn search_effort(model: &OpponentModel, state: GameState) -> f32 {
+    let growth = 1.25 + 0.012 * state.board.stones().min(50) as f32;
+    (if model.is_steady() { 0.8 } else { 2.0 }) * growth.powi(i32::from(model.fixed_depth.depth))
 }
 
 /// Roughly what a proof takes among many of its like. Fitted on six bowls, from 22 to 42 stones.

@@ -3,14 +3,14 @@
 use std::hint::select_unpredictable;
 
 use super::{
-    Bounds, Team, Transpositions,
+    Bounds, ProofTranspositions, Team,
     bounds::need_after,
     order::{self, OrderNetwork},
     transpositions::Key,
 };
 use crate::{
     rules::{Board, Gain, MAX_BOWLS, Rules},
-    search::queue::Queue,
+    search::move_picker::{MovePicker, plain_score},
     system::{clock::Deadline, pages::prefetch, vector::Vector},
     tables::Lookup,
 };
@@ -36,11 +36,11 @@ struct Goal {
     need: i32,
 }
 
-pub struct Searcher<'a, V> {
+pub(crate) struct ProofSearcher<'a, V> {
     vector: V,
     rules: Rules,
     table: Lookup<'a>,
-    known: &'a Transpositions,
+    transpositions: &'a ProofTranspositions,
     network: Option<&'a OrderNetwork>,
     deadline: &'a Deadline,
     team: Option<&'a Team>,
@@ -53,19 +53,19 @@ pub struct Searcher<'a, V> {
     next_poll: u64,
 }
 
-impl<'a, V: Vector> Searcher<'a, V> {
-    pub fn new(
+impl<'a, V: Vector> ProofSearcher<'a, V> {
+    pub(crate) fn new(
         vector: V,
         rules: Rules,
         table: Lookup<'a>,
-        known: &'a Transpositions,
+        transpositions: &'a ProofTranspositions,
         deadline: &'a Deadline,
     ) -> Self {
-        let searcher = Searcher {
+        let searcher = ProofSearcher {
             vector,
             rules,
             table,
-            known,
+            transpositions,
             network: None,
             deadline,
             team: None,
@@ -79,29 +79,29 @@ impl<'a, V: Vector> Searcher<'a, V> {
     }
 
     #[must_use]
-    pub fn ordered_by(self, network: Option<&'a OrderNetwork>) -> Self {
-        Searcher { network: network.filter(|_| self.rules.bowls() == order::BOWLS), ..self }
+    pub(crate) fn ordered_by(self, network: Option<&'a OrderNetwork>) -> Self {
+        ProofSearcher { network: network.filter(|_| self.rules.bowls() == order::BOWLS), ..self }
     }
 
     #[must_use]
-    pub fn in_team(self, team: Option<&'a Team>) -> Self {
-        Searcher { team, ..self }
+    pub(crate) fn in_team(self, team: Option<&'a Team>) -> Self {
+        ProofSearcher { team, ..self }
     }
 
-    pub fn bounds(&self, board: Board) -> Bounds {
-        known_bounds(self.table, self.known, board)
+    pub(crate) fn bounds(&self, board: Board) -> Bounds {
+        known_bounds(self.table, self.transpositions, board)
     }
 
     /// Roughly the nodes that the stored result for a board took.
-    pub fn cost(&self, board: Board) -> u64 {
-        self.known.cost(Key::of(self.number(board)))
+    pub(crate) fn cost(&self, board: Board) -> u64 {
+        self.transpositions.cost(Key::of(self.number(board)))
     }
 
     /// Tests whether the mover can gain `need`, which has the parity of the stones in play.
     ///
     /// A result of at least `need` is a lower bound on the gain, and any other an upper bound. None if the
     /// deadline passed or `most_nodes` were not enough; what was proven on the way is kept.
-    pub fn test(&mut self, board: Board, need: i32, most_nodes: u64) -> Option<i32> {
+    pub(crate) fn test(&mut self, board: Board, need: i32, most_nodes: u64) -> Option<i32> {
         self.node_limit = self.nodes.saturating_add(most_nodes);
         self.next_poll = self.node_limit.min(self.nodes + NODES_BETWEEN_POLLS);
         self.descend(board, self.number(board), need)
@@ -114,13 +114,14 @@ impl<'a, V: Vector> Searcher<'a, V> {
 
     #[inline(always)]
     fn look_up(&self, stones: u32, number: u64) -> Bounds {
-        look_up(self.table, self.known, stones, number)
+        look_up(self.table, self.transpositions, stones, number)
     }
 
     /// The test of one board: answered from the tables, or searched and stored.
     #[inline(always)]
     fn descend(&mut self, board: Board, number: u64, need: i32) -> Option<i32> {
         let stones = board.stones();
+        debug_assert!((need + stones as i32) % 2 == 0, "a gain has the parity of the stones");
         loop {
             let mut bounds = self.look_up(stones, number);
             if bounds.lower >= need {
@@ -144,7 +145,7 @@ impl<'a, V: Vector> Searcher<'a, V> {
             };
             if number != UNNUMBERED {
                 bounds.narrow(need, result);
-                self.known.store(Key::of(number), stones, bounds, self.nodes - nodes_before);
+                self.transpositions.store(Key::of(number), stones, bounds, self.nodes - nodes_before);
             }
             return Some(result);
         }
@@ -165,7 +166,7 @@ impl<'a, V: Vector> Searcher<'a, V> {
         }
         self.nodes += 1;
 
-        // Every child's entry is on its way from memory while the network thinks.
+        // Every child's entry is prefetched, and arrives while the network runs.
         let mut children = [Child::default(); MAX_BOWLS];
         let mut banked = [0; MAX_BOWLS];
         for bowl in board.moves().rev() {
@@ -179,26 +180,26 @@ impl<'a, V: Vector> Searcher<'a, V> {
             prefetch(select_unpredictable(
                 in_table,
                 self.table.address(number),
-                self.known.address(Key::of(number)),
+                self.transpositions.address(Key::of(number)),
             ));
             children[bowl] = Child { board: child, gain, number };
             banked[bowl] = gain.net.max(0) as u8;
         }
-        let mut ranks = [0; MAX_BOWLS];
+        let mut scores = [0; MAX_BOWLS];
         if let Some(network) = self.network {
-            let hidden =
-                network.hidden(&order::features(self.rules, board, need, self.table.stones, &banked));
-            for (bowl, rank) in ranks[..order::BOWLS].iter_mut().enumerate() {
-                *rank = network.output(self.vector, &hidden, bowl) >> 6;
+            let accumulator =
+                network.accumulate(&order::features(self.rules, board, need, self.table.stones, &banked));
+            for (bowl, score) in scores[..order::BOWLS].iter_mut().enumerate() {
+                *score = network.output(self.vector, &accumulator, bowl) >> 6;
             }
         } else {
             for bowl in board.moves() {
-                ranks[bowl] = order::plain_score(bowl, children[bowl].board, children[bowl].gain);
+                scores[bowl] = plain_score(bowl, children[bowl].board, children[bowl].gain);
             }
         }
 
         let mut best = i32::MIN;
-        let mut queue = Queue::EMPTY;
+        let mut picker = MovePicker::EMPTY;
         for bowl in board.moves().rev() {
             let child = &children[bowl];
             let bounds = self.look_up(child.board.stones(), child.number).before(child.gain);
@@ -207,16 +208,16 @@ impl<'a, V: Vector> Searcher<'a, V> {
             }
             let refuted = bounds.upper < need;
             best = best.max(select_unpredictable(refuted, bounds.upper, i32::MIN));
-            queue.push_if(!refuted, bowl, ranks[bowl]);
+            picker.push_if(!refuted, bowl, scores[bowl]);
         }
 
         let (mut first, mut put_off) = (true, 0u8);
-        while let Some(bowl) = queue.pop() {
+        while let Some(bowl) = picker.pop() {
             let Child { board, gain, number } = children[bowl];
             let claimed = team.filter(|team| team.claim(number));
-            if team.is_some() && claimed.is_none() && !first && put_off & 1 << bowl == 0 {
-                put_off |= 1 << bowl;
-                queue.push(bowl, ranks[bowl] - (1 << 26));
+            if team.is_some() && claimed.is_none() && !first && put_off & 1 << bowl.index() == 0 {
+                put_off |= 1 << bowl.index();
+                picker.push(bowl, scores[bowl] - (1 << 26));
                 continue;
             }
             first = false;
@@ -248,8 +249,8 @@ impl<'a, V: Vector> Searcher<'a, V> {
 }
 
 /// What the tables already prove of a board.
-pub fn known_bounds(table: Lookup, known: &Transpositions, board: Board) -> Bounds {
-    look_up(table, known, board.stones(), number(table, board))
+pub(super) fn known_bounds(table: Lookup, transpositions: &ProofTranspositions, board: Board) -> Bounds {
+    look_up(table, transpositions, board.stones(), number(table, board))
 }
 
 #[inline(always)]
@@ -258,13 +259,13 @@ fn number(table: Lookup, board: Board) -> u64 {
 }
 
 #[inline(always)]
-fn look_up(table: Lookup, known: &Transpositions, stones: u32, number: u64) -> Bounds {
+fn look_up(table: Lookup, transpositions: &ProofTranspositions, stones: u32, number: u64) -> Bounds {
     if number == UNNUMBERED {
         return Bounds { lower: -(stones as i32), upper: stones as i32 };
     }
     // Asking both, the wrong one about board zero, is quicker than a branch.
     let in_table = stones <= table.stones;
     let exact = table.gain_at(select_unpredictable(in_table, number, 0));
-    let known = known.bounds(Key::of(select_unpredictable(in_table, 0, number)), stones);
-    select_unpredictable(in_table, Bounds::exactly(exact), known)
+    let transpositions = transpositions.bounds(Key::of(select_unpredictable(in_table, 0, number)), stones);
+    select_unpredictable(in_table, Bounds::exactly(exact), transpositions)
 }

@@ -2,18 +2,18 @@ use super::*;
 use crate::{
     eval::{Evaluation, STONE},
     rules::{
-        Board, Rules,
+        Board, Bowl, Rules,
         testing::{boards_of, captures, check, plain_gain},
     },
     system::{clock::Deadline, vector::Level},
 };
 
-fn lookahead(rules: Rules, algorithm: Algorithm, evaluation: Evaluation) -> Lookahead<'static> {
-    Lookahead::new(rules, algorithm, evaluation, Level::widest(), 1 << 20)
+fn search(rules: Rules, algorithm: Algorithm, evaluation: Evaluation) -> DepthLimitedSearch<'static> {
+    DepthLimitedSearch::new(rules, algorithm, evaluation, Level::widest(), 1 << 20)
 }
 
-fn to_depth(lookahead: &mut Lookahead, board: Board, depth: u32) -> Estimate {
-    lookahead.deepen(board, Question::exactly(depth), &Deadline::NEVER, |_| true)
+fn to_depth(search: &mut DepthLimitedSearch, board: Board, depth: u32) -> Estimate {
+    search.deepen(board, Limits::exactly(depth), &Deadline::NEVER, |_| true)
 }
 
 #[test]
@@ -21,11 +21,11 @@ fn all_algorithms_give_one_value_whatever_they_searched_before() {
     check(150, (boards_of(2..=8, 60), captures(), 1..=6u32), |((bowls, board), capture, depth)| {
         let rules = Rules::new(bowls, capture);
         for &evaluation in Evaluation::ALL {
-            let value = to_depth(&mut lookahead(rules, Algorithm::Minimax, evaluation), board, depth).value;
+            let value = to_depth(&mut search(rules, Algorithm::Minimax, evaluation), board, depth).value;
             for &algorithm in &Algorithm::ALL[1..] {
-                let mut lookahead = lookahead(rules, algorithm, evaluation);
-                to_depth(&mut lookahead, board, depth + 3);
-                assert_eq!(to_depth(&mut lookahead, board, depth).value, value, "{algorithm}, {evaluation}");
+                let mut search = search(rules, algorithm, evaluation);
+                to_depth(&mut search, board, depth + 3);
+                assert_eq!(to_depth(&mut search, board, depth).value, value, "{algorithm}, {evaluation}");
             }
         }
     });
@@ -35,17 +35,17 @@ fn all_algorithms_give_one_value_whatever_they_searched_before() {
 fn a_board_is_worth_its_best_move() {
     check(150, (boards_of(2..=8, 60), captures(), 1..=6u32), |((bowls, board), capture, depth)| {
         for &evaluation in Evaluation::ALL {
-            let mut lookahead = lookahead(Rules::new(bowls, capture), Algorithm::Negascout, evaluation);
-            let worth = |bowl| lookahead.after(board, bowl, Question::exactly(depth), &Deadline::NEVER).value;
+            let mut search = search(Rules::new(bowls, capture), Algorithm::Negascout, evaluation);
+            let worth = |bowl| search.after(board, bowl, Limits::exactly(depth), &Deadline::NEVER).value;
             let best = board.moves().map(worth).max();
-            assert_eq!(best, Some(to_depth(&mut lookahead, board, depth).value), "{evaluation}");
+            assert_eq!(best, Some(to_depth(&mut search, board, depth).value), "{evaluation}");
         }
     });
 }
 
 #[test]
 fn the_kalah_difference_at_a_depth_is_that_of_plain_minimax() {
-    fn minimax(rules: Rules, board: Board, bowl: usize, depth: u32) -> i32 {
+    fn minimax(rules: Rules, board: Board, bowl: Bowl, depth: u32) -> i32 {
         let (child, gain) = rules.child(board, bowl);
         gain.plus(
             child
@@ -60,7 +60,7 @@ fn the_kalah_difference_at_a_depth_is_that_of_plain_minimax() {
         let rules = Rules::new(bowls, capture);
         let value = board.moves().map(|bowl| minimax(rules, board, bowl, depth)).max().unwrap();
         for &algorithm in Algorithm::ALL {
-            let estimate = to_depth(&mut lookahead(rules, algorithm, Evaluation::Difference), board, depth);
+            let estimate = to_depth(&mut search(rules, algorithm, Evaluation::Difference), board, depth);
             assert_eq!(
                 (estimate.value, minimax(rules, board, estimate.best, depth)),
                 (STONE * value, value),
@@ -75,7 +75,7 @@ fn a_search_that_claims_the_end_of_the_game_has_the_true_value() {
     check(200, (boards_of(1..=6, 11), captures()), |((bowls, board), capture)| {
         let rules = Rules::new(bowls, capture);
         for &algorithm in &Algorithm::ALL[1..] {
-            let estimate = to_depth(&mut lookahead(rules, algorithm, Evaluation::Learned), board, MAX_DEPTH);
+            let estimate = to_depth(&mut search(rules, algorithm, Evaluation::Learned), board, MAX_DEPTH);
             assert_eq!(
                 (estimate.complete, estimate.value),
                 (true, STONE * plain_gain(rules, board)),

@@ -1,0 +1,61 @@
+//! The weaker ways to play.
+
+use fastrand::Rng;
+
+use crate::{
+    eval::{Evaluation, STONE},
+    rules::Board,
+    search::depth_limited::{DepthLimitedSearch, Estimate, Limits},
+    system::clock::Deadline,
+};
+
+pub(super) const FULL_STRENGTH: u8 = 10;
+
+/// A search to a fixed depth that misjudges each move a little.
+#[derive(Clone, Copy)]
+pub(super) struct Handicap {
+    depth: u32,
+    pub evaluation: Evaluation,
+    /// The most that is added to a move's worth at random, in stones.
+    blur: f32,
+}
+
+impl Handicap {
+    /// So blurred that every move is as likely as any other.
+    pub(super) const RANDOM: Handicap = Handicap { depth: 1, evaluation: Evaluation::Difference, blur: 1e7 };
+
+    /// None at full strength.
+    pub(super) fn of_level(level: u8) -> Option<Handicap> {
+        let (depth, evaluation, blur) = match level {
+            0 | 1 => (1, Evaluation::Difference, 12.0),
+            2 => (1, Evaluation::Difference, 1.5),
+            3 => (3, Evaluation::Difference, 1.5),
+            4 => (5, Evaluation::Difference, 1.0),
+            5 => (6, Evaluation::Handmade, 1.0),
+            6 => (8, Evaluation::Handmade, 0.5),
+            7 => (6, Evaluation::Learned, 0.5),
+            8 => (9, Evaluation::Learned, 0.25),
+            9 => (12, Evaluation::Learned, 0.125),
+            _ => return None,
+        };
+        Some(Handicap { depth, evaluation, blur })
+    }
+
+    /// The move that seems best, among those of a board that is not over.
+    pub(super) fn choose(
+        self,
+        board: Board,
+        search: &mut DepthLimitedSearch,
+        random: &mut Rng,
+        deadline: &Deadline,
+    ) -> Estimate {
+        let moves = board.moves().count();
+        let blurred = (1..=moves).rev().zip(board.moves()).map(|(left, bowl)| {
+            let estimate =
+                search.after(board, bowl, Limits::exactly(self.depth), &deadline.share(1.0 / left as f64));
+            (estimate.value + (self.blur * STONE as f32 * random.f32()) as i32, estimate)
+        });
+        let (_, seems_best) = blurred.max_by_key(|&(seems, _)| seems).expect("the board has a move");
+        Estimate { complete: false, ..seems_best }
+    }
+}

@@ -1,0 +1,57 @@
+//! Finds the levels that this processor has, and runs generic code on one.
+
+use super::kernels::Portable;
+#[cfg(target_arch = "x86_64")]
+use super::x86;
+
+/// One of the levels that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Level {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+}
+
+impl Level {
+    /// Every level that runs here, narrowest first.
+    pub(crate) fn available() -> Vec<Level> {
+        let levels = [
+            Some(Level::Portable(Portable)),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Level::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Level::Avx512),
+        ];
+        levels.into_iter().flatten().collect()
+    }
+
+    pub(crate) fn widest() -> Level {
+        Level::available().pop().unwrap_or(Level::Portable(Portable))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Level::Portable(_) => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512(_) => "avx512",
+        }
+    }
+}
+
+/// Evaluates `$body` with `$vector` bound to the [`Vector`] of a [`Level`].
+macro_rules! with_vector {
+    ($level:expr, $vector:ident => $body:expr) => {
+        match $level {
+            $crate::system::vector::Level::Portable($vector) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::system::vector::Level::Avx2($vector) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::system::vector::Level::Avx512($vector) => $body,
+        }
+    };
+}
+pub(crate) use with_vector;
