@@ -2,6 +2,8 @@
 //!
 //! [`Position`] holds the rules, [`Solver`] values positions and [`Player`] plays a game.
 
+#![warn(missing_docs)]
+
 mod book;
 mod engine;
 mod eval;

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use rustix::time::{ClockId, clock_gettime};
+use nix::time::ClockId;
 
 /// Whose CPU time counts, user and system together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,11 +19,11 @@ pub(crate) enum Clock {
 
 impl Clock {
     pub(crate) fn now(self) -> Duration {
-        let time = clock_gettime(match self {
-            Clock::Process => ClockId::ProcessCPUTime,
-            Clock::Thread => ClockId::ThreadCPUTime,
-        });
-        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+        let clock = match self {
+            Clock::Process => ClockId::CLOCK_PROCESS_CPUTIME_ID,
+            Clock::Thread => ClockId::CLOCK_THREAD_CPUTIME_ID,
+        };
+        clock.now().expect("a process can read its own CPU clocks").into()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rustix::process::{Resource, getrlimit};
+use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
 
 pub(crate) const MIB: usize = 1 << 20;
 
@@ -16,10 +16,11 @@ pub(crate) fn free_memory() -> Option<usize> {
 pub(crate) fn address_space_left() -> Option<usize> {
     const ASSUMED_IN_USE: usize = 32 * MIB;
     let left = |resource, field| {
-        let limit = usize::try_from(getrlimit(resource).current?).ok()?;
+        let (limit, _) = getrlimit(resource).ok().filter(|&(soft, _)| soft != RLIM_INFINITY)?;
+        let limit = usize::try_from(limit).ok()?;
         Some(limit.saturating_sub(kibibytes("/proc/self/status", field).unwrap_or(ASSUMED_IN_USE)))
     };
-    [left(Resource::As, "VmSize:"), left(Resource::Data, "VmData:")].into_iter().flatten().min()
+    [left(Resource::RLIMIT_AS, "VmSize:"), left(Resource::RLIMIT_DATA, "VmData:")].into_iter().flatten().min()
 }
 
 fn kibibytes(path: &str, field: &str) -> Option<usize> {

@@ -19,6 +19,7 @@ use thiserror::Error;
 use super::{Endgame, Index};
 use crate::{
     rules::{Capture, Rules},
+    support::atomic_file,
     system::{clock::Deadline, limits::MIB, pages::map_file},
 };
 
@@ -70,21 +71,15 @@ impl Endgame {
     /// Writes what is built into `folder`, whole or not at all, and returns the file's path.
     pub(crate) fn save(&self, folder: &Path) -> Result<PathBuf, TableError> {
         let path = path_in(folder, self.rules());
-        let partial = path.with_extension(format!("partial-{}", std::process::id()));
-        let written = fs::create_dir_all(folder)
-            .and_then(|()| self.write(&partial))
-            .and_then(|()| fs::rename(&partial, &path));
+        let written =
+            fs::create_dir_all(folder).and_then(|()| atomic_file::write_with(&path, |file| self.write(file)));
         match written {
             Ok(()) => Ok(path),
-            Err(error) => {
-                // The first error is the one to report.
-                let _ = fs::remove_file(&partial);
-                Err(TableError { path, fault: error.into() })
-            }
+            Err(error) => Err(TableError { path, fault: error.into() }),
         }
     }
 
-    fn write(&self, path: &Path) -> io::Result<()> {
+    fn write(&self, file: &mut File) -> io::Result<()> {
         let (table, rules) = (self.lookup(), self.rules());
         let mut header =
             [MAGIC, &[VERSION, rules.bowls() as u8, rules.capture() as u8, table.stones as u8]].concat();
@@ -93,10 +88,8 @@ impl Endgame {
         }
         header.resize(HEADER - 4, 0);
         header.extend(crc32fast::hash(&header).to_le_bytes());
-        let mut file = File::create(path)?;
         file.write_all(&header)?;
-        file.write_all(table.entries)?;
-        file.sync_all()
+        file.write_all(table.entries)
     }
 
     /// Maps the table for these rules in `folder`. Levels that there is no time to verify are left unused.
