@@ -43,6 +43,7 @@ pub(crate) fn run_build(argv: &[String], folder: &Path, limit: Duration, sandbox
             tasks: sandboxed.then_some(sandbox::MOST_TASKS),
         },
         is_build: true,
+        port_variable: None,
         log_bytes: LOG_BYTES,
         meter: link::chosen_meter()?,
     };

@@ -28,6 +28,9 @@ pub(crate) struct Job {
     pub limits: Limits,
     /// A build has no input, and both of its outputs go to the log.
     pub is_build: bool,
+    /// The variable that tells the program a port on 127.0.0.1, at which it is awaited. Such a program has no
+    /// input, and both of its outputs go to the log.
+    pub port_variable: Option<String>,
     pub log_bytes: u64,
     /// The best meter to try.
     pub meter: Meter,
@@ -59,7 +62,7 @@ pub(crate) enum Order {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Report {
-    /// With the far ends of a player's stdin and stdout, and the task clock if there is one.
+    /// With the far ends of a player's stdin and stdout, or else its listening socket, and the task clock if there is one.
     Started {
         pid: i32,
         meter: Meter,

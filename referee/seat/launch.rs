@@ -41,6 +41,7 @@ pub(crate) fn launch(
         place: Place::Original,
         limits: limits(options),
         is_build: false,
+        port_variable: None,
         log_bytes: LOG_BYTES,
         meter: link::chosen_meter()?,
     };

@@ -112,10 +112,10 @@ pub(crate) struct Pipes {
 }
 
 impl Pipes {
-    pub(crate) fn new(is_build: bool) -> io::Result<(Pipes, os::Streams)> {
+    pub(crate) fn new(only_logs: bool) -> io::Result<(Pipes, os::Streams)> {
         let (stderr, its_stderr) = io::pipe()?;
         os::set_nonblocking(&stderr)?;
-        if is_build {
+        if only_logs {
             let streams =
                 [File::open("/dev/null")?.into(), its_stderr.try_clone()?.into(), its_stderr.into()];
             return Ok((Pipes { stdin: None, stdout: None, stderr: Some(stderr) }, streams));

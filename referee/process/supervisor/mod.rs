@@ -9,6 +9,7 @@ use std::{
     env,
     fs::File,
     io,
+    net::{Ipv4Addr, TcpListener},
     os::fd::AsFd,
     time::{Duration, Instant},
 };
@@ -50,18 +51,21 @@ pub(crate) fn supervise() {
 
 fn serve(channel: &Channel) -> io::Result<()> {
     os::hear_only_children()?;
-    let (job, mut descriptors): (Job, _) = channel.receive()?;
+    let (mut job, mut descriptors): (Job, _) = channel.receive()?;
     let workplace = Workplace::prepare(&job, channel)?;
     let mut tree = Tree::new(&job, workplace.bytes_in_memory)?;
-    let (pipes, streams) = Pipes::new(job.is_build)?;
+    let listener = listen(&mut job)?;
+    let (pipes, streams) = Pipes::new(job.is_build || listener.is_some())?;
     match workplace.start(&job, streams) {
         Ok(pid) => {
             tree.plant(pid);
-            let descriptors: Vec<_> = pipes.far_ends().into_iter().chain(tree.clock()).collect();
+            let mut descriptors = pipes.far_ends();
+            descriptors.extend(listener.iter().map(AsFd::as_fd).chain(tree.clock()));
             channel.send(&Report::Started { pid, meter: tree.meter() }, &descriptors)?;
         }
         Err(why) => return channel.send(&Report::CannotStart(why), &[]),
     }
+    drop(listener);
     let log = Log::new(descriptors.pop().map(File::from), job.log_bytes);
     match (Supervisor { channel, tree, pipes, log, farewell: Vec::new() }).run() {
         // The start needed more, so the program has lowered this limit, as it can even in the sandbox. To end without a
@@ -75,6 +79,15 @@ fn serve(channel: &Channel) -> io::Result<()> {
         built.map_or(Ok(()), |parcel| parcel.send(channel))?;
     }
     Ok(())
+}
+
+/// Listens at a free port if the job asks for one, and adds the port to its variables.
+fn listen(job: &mut Job) -> io::Result<Option<TcpListener>> {
+    let Some(variable) = job.port_variable.clone() else { return Ok(None) };
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    listener.set_nonblocking(true)?;
+    job.env.push((variable, Some(listener.local_addr()?.port().to_string())));
+    Ok(Some(listener))
 }
 
 struct Supervisor<'a> {
