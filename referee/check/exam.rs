@@ -1,6 +1,6 @@
 //! The games of a check: first those that find the player's capture rule, then those that try it out.
 
-use std::{cmp::Reverse, iter::successors, time::Duration};
+use std::{cmp::Reverse, iter::successors, sync::Arc};
 
 use anyhow::Result;
 use kalah::{Capture, Opponent, Position, Side};
@@ -8,11 +8,11 @@ use kalah::{Capture, Opponent, Position, Side};
 use super::{situations::Situations, steering::Steering};
 use crate::{
     game::{
-        self, Options, Watcher,
+        self, Options,
         record::{Reason, Record},
     },
     process::Ending,
-    seat::{Entrant, Kind},
+    seat::{Contender, Entrant, Exit, Kind, Participant, Ply, SeatKind, Seating},
 };
 
 const MOST_RULE_GAMES: usize = 6;
@@ -162,45 +162,26 @@ impl Table<'_> {
         let (seed, met) = (self.options.seed.wrapping_add(earlier.len() as u64), met_in(earlier));
         let logs = self.options.logs.as_ref().map(|logs| logs.join(format!("game-{}", self.played)));
         let options = Options { seed, logs, ..self.options.clone() };
+        let (capture, seeks_rule, start) = (options.capture, self.seeks_rule, options.start()?);
+        let steering = move |_: &Seating| {
+            let random = fastrand::Rng::with_seed(seed);
+            Steering { capture, side, met, seeks_rule, under_other_rule: Some(start), random }
+        };
         let opponent = match opponent {
-            Some(opponent) => Entrant { name: opponent.to_string(), kind: Kind::Builtin(opponent) },
-            None => Entrant { name: "the check's own opponent".to_owned(), kind: Kind::Human },
+            Some(opponent) => {
+                Contender::new(&Entrant { name: opponent.to_string(), kind: Kind::Builtin(opponent) })
+            }
+            None => {
+                Contender::custom(Participant::new("the check's own opponent", SeatKind::Builtin), steering)
+            }
         };
-        let (capture, random) = (options.capture, fastrand::Rng::with_seed(seed));
-        let steering = Steering {
-            capture,
-            side,
-            met,
-            seeks_rule: self.seeks_rule,
-            under_other_rule: Some(options.start()?),
-            random,
-        };
-        let mut examiner = Examiner { steering, ending: None, unread_output: None };
-        let entrants = if side == Side::Min { [self.player, &opponent] } else { [&opponent, self.player] };
-        let record = game::play(&options, entrants, &mut examiner)?;
-        let Examiner { steering, ending, unread_output } = examiner;
-        Ok(Game { side, record, ending, unread_output, met: steering.met })
-    }
-}
-
-struct Examiner {
-    steering: Steering,
-    ending: Option<Ending>,
-    unread_output: Option<String>,
-}
-
-impl Watcher for Examiner {
-    fn moved(&mut self, before: &Position, bowl: usize, _: &Position, _: Duration) {
-        self.steering.follow(before, bowl);
-    }
-
-    fn choose(&mut self, position: &Position) -> Option<usize> {
-        self.steering.choose(position)
-    }
-
-    fn left(&mut self, side: Side, ending: Option<Ending>, unread: Option<String>) {
-        if side == self.steering.side {
-            (self.ending, self.unread_output) = (ending, unread);
-        }
+        let player = Contender::new(self.player);
+        let contenders = if side == Side::Min { [player, opponent] } else { [opponent, player] };
+        let mut game = game::Game::new(&options, contenders)?;
+        let record = game.play_out(&Arc::default(), |_| {})?;
+        let of_ply = |ply: &Ply| Some(Situations::of_move(&ply.before, ply.played.bowl()?, capture, side));
+        let met = game.history.standing().iter().filter_map(of_ply).fold(met, Situations::with);
+        let Exit { ending, unread_output } = game.exits[side].clone();
+        Ok(Game { side, record, ending, unread_output, met })
     }
 }

@@ -1,8 +1,12 @@
 //! An opponent that plays not to win but to reach what the player has not met yet.
 
+use std::sync::{Arc, atomic::AtomicBool};
+
+use anyhow::{Context, Result};
 use kalah::{Capture, Position, Side};
 
 use super::situations::{Situation, Situations};
+use crate::seat::{Answer, Move, Ply, Seat, Turn};
 
 const PLAY_OUTS: u32 = 12;
 
@@ -18,21 +22,24 @@ pub(crate) struct Steering {
     pub random: fastrand::Rng,
 }
 
-impl Steering {
-    pub(crate) fn follow(&mut self, before: &Position, bowl: usize) {
-        self.met = self.met.with(Situations::of_move(before, bowl, self.capture, self.side));
+impl Seat for Steering {
+    fn observe(&mut self, ply: &Ply, _: bool) {
+        let Move::Sow(bowl) = ply.played else { return };
+        self.met = self.met.with(Situations::of_move(&ply.before, bowl, self.capture, self.side));
         self.under_other_rule =
             self.under_other_rule.and_then(|other| other.play(bowl, self.capture.other()).ok());
     }
 
     /// The move whose random continuations show the most.
-    pub(crate) fn choose(&mut self, position: &Position) -> Option<usize> {
-        let moves = self.candidates(position, self.met);
-        moves
-            .into_iter()
-            .max_by_key(|&bowl| (0..PLAY_OUTS).map(|_| self.play_out(*position, bowl)).sum::<u32>())
+    fn poll_move(&mut self, &Turn { position, .. }: &Turn, _: &Arc<AtomicBool>) -> Result<Answer> {
+        let moves = self.candidates(&position, self.met).into_iter();
+        let best =
+            moves.max_by_key(|&bowl| (0..PLAY_OUTS).map(|_| self.play_out(position, bowl)).sum::<u32>());
+        Ok(Answer::Move(Move::Sow(best.context("the game is over")?)))
     }
+}
 
+impl Steering {
     /// While no lap has been seen, the fullest bowl is left to grow into one.
     fn candidates(&self, position: &Position, met: Situations) -> Vec<usize> {
         let mut moves = position.legal_moves();

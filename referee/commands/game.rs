@@ -1,17 +1,17 @@
 //! `referee MIN_PLAYER MAX_PLAYER`.
 
-use std::{fs::File, io, path::PathBuf, time::Duration};
+use std::{fs::File, io, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, bail};
-use kalah::{Position, Side};
+use kalah::Side;
 use serde_json::json;
 
 use crate::{
     game::{
-        self, Options, Watcher,
+        Game, History, Options,
         record::{Reason, Record},
     },
-    seat::{Entrant, Kind},
+    seat::{Contender, Entrant, Kind},
     support::{text, usage::Usage},
     terminal,
 };
@@ -41,14 +41,20 @@ pub(crate) fn run(args: Args) -> Result<()> {
     entrants.iter().try_for_each(|entrant| entrant.ensure_startable())?;
     args.record.as_ref().map(ensure_writable).transpose()?;
 
+    let mut game = Game::new(&args.options, entrants.map(Contender::new))?;
     let record = if entrants.iter().any(|entrant| entrant.kind == Kind::Human) {
-        terminal::play(&args.options, entrants)?
+        terminal::play(game)?
     } else if args.json {
-        game::play(&args.options, entrants, &mut ())?
+        game.play_out(&Arc::default(), |_| {})?
     } else {
-        game::play(&args.options, entrants, &mut Commentary { entrants, moves: 0 })?
+        let [min, max] = entrants.map(|entrant| text::escape(&entrant.name));
+        text::print_line(format!("MIN: {min}\nMAX: {max}\n\n{}\n", game.history.start().diagram()))?;
+        game.play_out(&Arc::default(), comment)?
     };
-    if let Some(verdict) = record.verdict.as_ref().filter(|verdict| verdict.reason == Reason::CannotStart) {
+    if let Some(verdict) = &record.verdict
+        && verdict.reason == Reason::CannotStart
+        && record.moves.is_empty()
+    {
         bail!(Usage::new(&verdict.detail));
     }
     // Neither is lost because the other fails.
@@ -69,27 +75,11 @@ fn ensure_writable(path: &PathBuf) -> Result<()> {
         .with_context(|| Usage::new(format!("cannot write {}", text::escape(&path.to_string_lossy()))))
 }
 
-struct Commentary<'a> {
-    entrants: [&'a Entrant; 2],
-    moves: usize,
-}
-
-/// A failure to print shows when the result is printed.
-impl Watcher for Commentary<'_> {
-    fn started(&mut self, start: &Position) {
-        let [min, max] = self.entrants.map(|entrant| text::escape(&entrant.name));
-        let _ = text::print_line(format!("MIN: {min}\nMAX: {max}\n\n{}\n", start.diagram()));
-    }
-
-    fn moved(&mut self, before: &Position, bowl: usize, after: &Position, cpu: Duration) {
-        self.moves += 1;
-        let (number, mover, cpu) = (self.moves, before.mover(), cpu.as_secs_f64());
-        let again = if !after.is_over() && after.mover() == mover { " and moves again" } else { "" };
-        let _ = text::print_line(format!(
-            "{number}. {mover} plays {bowl}{again} ({cpu:.3} s)\n{}\n",
-            after.diagram()
-        ));
-    }
+/// Shows the last move. A failure to print shows when the result is printed.
+fn comment(history: &History) {
+    let Some(ply) = history.standing().last() else { return };
+    let (words, cpu) = (terminal::narrate(history, |side| side.to_string()), ply.cpu.as_secs_f64());
+    let _ = text::print_line(format!("{words} ({cpu:.3} s)\n{}\n", ply.after.diagram()));
 }
 
 fn kalahs(record: &Record) -> Result<[u32; 2]> {

@@ -1,15 +1,16 @@
 //! Guesses, from the moves alone, at the misunderstanding behind a fault.
 
-use kalah::{Position, Side};
+use kalah::{Position, Side, tools::protocol::Protocol};
 
-use super::record::{Reason, Record};
-use crate::seat::Fault;
+use super::{history::History, record::Record};
+use crate::seat::{Fault, Reason};
 
-pub(crate) fn hint(record: &Record, end: &Position, side: Side, fault: &Fault) -> Option<String> {
+pub(super) fn hint(history: &History, protocol: Protocol, side: Side, fault: &Fault) -> Option<String> {
+    let (record, end) = (history.record(), history.position());
     let (own, theirs) = (end.bowls_of(side), end.bowls_of(side.other()));
     if side == Side::Max
         && fault.named.is_some_and(|bowl| theirs.contains(&bowl))
-        && !has_moved(record, end, side)
+        && !record.moves.iter().any(|bowl| own.contains(bowl))
     {
         return Some(format!(
             "MAX's bowls are numbered {}-{}, not 0-{}.",
@@ -18,19 +19,15 @@ pub(crate) fn hint(record: &Record, end: &Position, side: Side, fault: &Fault) -
             theirs.end - 1
         ));
     }
-    fits_other_rule(record, end, side, fault).then(|| {
+    (protocol == Protocol::Course && fits_other_rule(&record, &end, side, fault)).then(|| {
         let (used, other) = (record.capture, record.capture.other());
         format!("its moves fit the other capture rule, --capture {other}; this game was played under {used}.")
     })
 }
 
-fn has_moved(record: &Record, end: &Position, side: Side) -> bool {
-    record.moves.iter().any(|bowl| end.bowls_of(side).contains(bowl))
-}
-
 /// Whether a sound player that follows the other rule would have come to this fault.
 fn fits_other_rule(record: &Record, end: &Position, side: Side, fault: &Fault) -> bool {
-    if matches!(fault.reason, Reason::Memory | Reason::CannotStart) {
+    if matches!(fault.reason, Reason::Cpu | Reason::Memory | Reason::CannotStart) {
         return false;
     }
     let is_own = |bowl: &usize| end.bowls_of(side).contains(bowl);
@@ -47,7 +44,6 @@ fn fits_other_rule(record: &Record, end: &Position, side: Side, fault: &Fault) -
                 return match fault.reason {
                     Reason::IllegalMove => fault.named.as_ref().is_some_and(is_own) || moves_since == 0,
                     Reason::Silence => true,
-                    Reason::Cpu => false,
                     _ => moves_since == 0 || was_ahead,
                 };
             }

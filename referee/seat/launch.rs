@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use anyhow::{Context, Result};
 use kalah::Side;
 
-use super::Options;
+use super::{interface::Seating, options::Options};
 use crate::{
     process::{
         link::{self, Launch, Link},
@@ -28,9 +28,7 @@ pub(crate) fn limits(options: &Options) -> Limits {
 
 pub(crate) fn launch(
     program: &Program,
-    side: Side,
-    options: &Options,
-    opponent: Option<&Program>,
+    &Seating { side, began_as, options, opponent }: &Seating,
 ) -> Result<Launch> {
     let mut env = options.variables(options.start()?);
     env.extend(program.env.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
@@ -45,7 +43,7 @@ pub(crate) fn launch(
         log_bytes: LOG_BYTES,
         meter: link::chosen_meter()?,
     };
-    let log = open_log(options, side)?;
+    let log = open_log(options, began_as)?;
     let (mut parcel, mut sandbox) = (None, None);
     if options.sandbox || program.private != Private::No {
         if let Err(why) = program.executable() {

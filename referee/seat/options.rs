@@ -3,7 +3,7 @@
 use std::{env, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use kalah::{Capture, Position};
+use kalah::{Capture, Position, Side};
 use serde::{Deserialize, Serialize};
 
 use crate::support::{
@@ -31,6 +31,10 @@ pub(crate) struct Options {
     /// Start from here, as in "4 4 4 4 4 4 0 4 4 4 4 4 4 0 MIN"; programs must read KALAH_POSITION
     #[arg(long)]
     pub position: Option<Position>,
+    /// The pie rule: MIN's first move earns no extra turn, and MAX may then swap sides in place of moving
+    #[arg(long)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub pie: bool,
     /// Each program's CPU for the whole game, with all that it starts
     #[arg(long, value_name = "SECONDS", default_value_t = Options::default().budget, value_parser = parse_seconds)]
     pub budget: f64,
@@ -63,6 +67,7 @@ impl Default for Options {
             stones: 4,
             capture: Capture::default(),
             position: None,
+            pie: false,
             budget: 120.0,
             memory: 2048,
             silence: 30.0,
@@ -85,6 +90,10 @@ impl Options {
             None => Position::start(self.bowls, self.stones).context(Usage::new("no such board"))?,
         };
         ensure!(!start.is_over(), Usage::new("the game is already over in that position"));
+        ensure!(
+            !self.pie || start.mover() == Side::Min,
+            Usage::new("--pie needs a position with MIN to move")
+        );
         Ok(start)
     }
 

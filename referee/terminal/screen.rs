@@ -6,20 +6,23 @@ use std::{
     io::{self, IsTerminal, Write},
 };
 
-use kalah::{Capture, Change, Position, Side};
+use kalah::{Change, Side};
 
-use super::line::Played;
+use crate::{
+    game::History,
+    seat::{Move, Offer, Turn},
+    support::text,
+};
 
 pub(crate) struct Screen {
     coloured: bool,
-    pub names: [String; 2],
 }
 
 impl Screen {
-    pub(crate) fn new(names: [String; 2]) -> Screen {
+    pub(crate) fn new() -> Screen {
         let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
             || env::var_os("TERM").is_none_or(|term| term == "dumb");
-        Screen { coloured: io::stderr().is_terminal() && !refused, names }
+        Screen { coloured: io::stderr().is_terminal() && !refused }
     }
 
     /// With stderr closed the game goes on unseen.
@@ -27,13 +30,10 @@ impl Screen {
         let _ = writeln!(io::stderr(), "{words}");
     }
 
-    pub(crate) fn prompt(&self, position: &Position) {
-        let words = format!(
-            "{} to move ({})>",
-            position.mover(),
-            crate::support::text::spaced(&position.legal_moves())
-        );
-        let _ = write!(io::stderr(), "{} ", self.tinted(position.mover(), &words));
+    pub(crate) fn prompt(&self, Turn { position, offer, .. }: &Turn) {
+        let (mover, swap) = (position.mover(), if *offer == Offer::Swap { ", or swap" } else { "" });
+        let words = format!("{mover} to move ({}{swap})>", text::spaced(&position.legal_moves()));
+        let _ = write!(io::stderr(), "{} ", self.tinted(mover, &words));
     }
 
     fn tinted(&self, side: Side, words: &str) -> String {
@@ -42,7 +42,9 @@ impl Screen {
     }
 
     /// The board in ASCII: MAX above, MIN below, and each bowl's number outside it.
-    pub(crate) fn show(&self, position: &Position) {
+    pub(crate) fn show(&self, history: &History) {
+        let position = history.position();
+        let name = |side| text::escape(&history.players[history.side_of(side)].name);
         let counts = position.counts();
         let row = |side: Side, cell: &dyn Fn(usize) -> String| {
             let mut cells: Vec<String> = position.bowls_of(side).map(cell).collect();
@@ -55,7 +57,7 @@ impl Screen {
         let count = |side, count: u32| self.tinted(side, &format!("{count:>3}"));
         let stones = |side| row(side, &|bowl| format!(" {} |", count(side, counts[bowl])));
         let kalah = |side| count(side, position.kalah(side));
-        let title = |side: Side| self.tinted(side, &format!("{side}: {}", self.names[side.index()]));
+        let title = |side: Side| self.tinted(side, &format!("{side}: {}", name(side)));
         let inner = "-----+".repeat(position.bowls());
         let lines = [
             format!("       {}", title(Side::Max)),
@@ -71,15 +73,23 @@ impl Screen {
         self.say(format!("\n{}\n", lines.join("\n")));
     }
 
-    pub(crate) fn narrate(&self, number: usize, played: &Played, capture: Capture) {
-        let mover = played.before.mover();
-        let mut words = format!("{number}. {} plays {}", self.tinted(mover, &mover.to_string()), played.bowl);
-        for step in played.before.steps(played.bowl, capture).unwrap_or_default() {
-            if let Change::Capture { stones, .. } = step.change {
-                words += &format!(" and captures {stones}");
-            }
-        }
-        let again = !played.after.is_over() && played.after.mover() == mover;
-        self.say(words + if again { " and moves again" } else { "" });
+    pub(crate) fn narrate(&self, history: &History) {
+        self.say(narrate(history, |side| self.tinted(side, &side.to_string())));
     }
+}
+
+/// The last move in words, such as `7. MIN plays 2 and captures 5`.
+pub(crate) fn narrate(history: &History, name: impl Fn(Side) -> String) -> String {
+    let Some(ply) = history.standing().last() else { return String::new() };
+    let Move::Sow(bowl) = ply.played else {
+        let [min, max] = Side::BOTH.map(|side| text::escape(&history.players[history.side_of(side)].name));
+        return format!("{} swaps: {min} is now MIN, and {max} moves as MAX", name(Side::Max));
+    };
+    let mut words = format!("{}. {} plays {bowl}", history.turn().number - 1, name(ply.before.mover()));
+    for step in ply.before.steps(bowl, history.capture()).unwrap_or_default() {
+        if let Change::Capture { stones, .. } = step.change {
+            words += &format!(" and captures {stones}");
+        }
+    }
+    words + if ply.earns_extra_turn() { " and moves again" } else { "" }
 }

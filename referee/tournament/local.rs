@@ -2,6 +2,7 @@
 
 use std::{
     sync::{
+        Arc,
         atomic::{AtomicBool, AtomicUsize, Ordering},
         mpsc::{self, Receiver, SyncSender},
     },
@@ -39,7 +40,7 @@ impl Machine {
 
     pub(crate) fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
         let manifest = run.manifest.clone();
-        let (next, called_off) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let (next, called_off) = (AtomicUsize::new(0), Arc::<AtomicBool>::default());
         let (sender, receiver) = mpsc::sync_channel(QUEUE);
         let play_on = |sender: SyncSender<Result<Finished>>| {
             while !called_off.load(Ordering::Relaxed)
@@ -77,7 +78,12 @@ impl Machine {
         Ok(())
     }
 
-    fn play_one(&self, manifest: &Manifest, fixture: &Fixture, called_off: &AtomicBool) -> Result<Record> {
+    fn play_one(
+        &self,
+        manifest: &Manifest,
+        fixture: &Fixture,
+        called_off: &Arc<AtomicBool>,
+    ) -> Result<Record> {
         let record = bout::play(manifest, fixture, called_off)?;
         if record.verdict.as_ref().is_some_and(|verdict| verdict.reason == Reason::Crash) {
             thread::sleep(self.doubt_crashes_for);

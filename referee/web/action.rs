@@ -12,7 +12,10 @@ use super::{
     occupant::Occupant,
     secret::Secret,
 };
-use crate::terminal::Line;
+use crate::{
+    game::{History, Options, record::Pair},
+    seat::Move,
+};
 
 #[derive(Deserialize)]
 pub(crate) struct Setup {
@@ -21,11 +24,15 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    pub(crate) fn line(&self) -> Result<Line> {
+    pub(crate) fn line(&self, options: &Options) -> Result<History> {
         let start: Position = self.position.parse()?;
         ensure!(!start.is_over(), "each side needs a stone in its bowls, or the game is already over");
-        Ok(Line::new(start, self.capture))
+        new_history(&Options { position: Some(start), capture: self.capture, ..options.clone() })
     }
+}
+
+pub(crate) fn new_history(options: &Options) -> Result<History> {
+    History::new(options, Pair::from_fn(|side| Occupant::person(side).contender().participant.clone()))
 }
 
 #[derive(Deserialize)]
@@ -90,7 +97,7 @@ impl Action {
             Action::Move { bowl, position } => {
                 ensure!(game.mover().is_some(), "the game is over");
                 ensure!(position == game.line.position(), "the game has moved on");
-                game.sow(bowl, Duration::ZERO)?;
+                game.play(Move::Sow(bowl), Duration::ZERO)?;
             }
             Action::Name { side, name } => game.seats[side] = Occupant::named(&name)?,
             Action::Analyse { position, longer } => {
@@ -133,7 +140,7 @@ impl Action {
                 game.invitations[side].get_or_insert_with(Secret::new);
             }
             Action::Dismiss { side } => game.invitations[side] = None,
-            Action::Restart(setup) => game.restart(setup.line()?),
+            Action::Restart(setup) => game.restart(setup.line(&lobby.options)?),
         }
         Ok(())
     }

@@ -17,135 +17,148 @@ use super::{
     table::{Table, locked},
 };
 use crate::{
-    game::{Options, record::Pair},
-    terminal::{Answer, Contender, Line, Machine},
+    game::{self, History, Options, Step, record::Pair},
+    seat::Reason,
 };
 
+/// How often a game with a program is stepped while a person thinks.
+const BETWEEN_STEPS: Duration = Duration::from_millis(250);
 /// After this long without a change, a game's engines give their memory back.
 const IDLE: Duration = Duration::from_secs(60);
 
 /// Held by the one built-in opponent that is thinking, however many games there are.
 static ENGINE: Mutex<()> = Mutex::new(());
 
-struct Seated {
-    machine: Machine,
-    occupant: Occupant,
+/// The game that is stepped. It follows the one that the pages share, so that no lock is held while a player thinks.
+struct Playing {
+    game: game::Game,
+    seats: Pair<Occupant>,
     round: u64,
 }
 
 pub(crate) struct Driver {
     table: Arc<Table>,
     options: Options,
-    seated: Pair<Option<Seated>>,
+    playing: Option<Playing>,
 }
 
 impl Driver {
     pub(crate) fn new(table: Arc<Table>, options: Options) -> Driver {
-        Driver { table, options, seated: Pair::default() }
+        Driver { table, options, playing: None }
     }
 
     /// Returns when the game is closed.
     pub(crate) fn run(mut self) {
-        let table = self.table.clone();
-        let mut idle = false;
+        let (table, mut has_looked) = (self.table.clone(), false);
         loop {
             let game = table.lock();
             if game.closed {
                 return;
-            } else if let Some(side) = Side::BOTH.into_iter().find(|&side| self.must_leave(side, &game, idle))
-            {
-                self.see_out(side, game);
-                continue;
             }
-            idle = match game.due() {
-                Some((side, Duration::ZERO)) => {
-                    self.take_turn(side, game);
-                    false
+            let is_program = |side: Side| matches!(game.seats[side], Occupant::Program(..));
+            let runs_program = self.playing.is_some() && Side::BOTH.into_iter().any(is_program);
+            let awaits_person = game.mover().is_some_and(|side| game.seats[side].is_person());
+            let wait = match game.due() {
+                Some((_, delay)) => delay,
+                None if game.mover().is_none() && self.playing.is_some() => Duration::ZERO,
+                None if runs_program && awaits_person && game.notice.is_none() => {
+                    if has_looked {
+                        BETWEEN_STEPS
+                    } else {
+                        Duration::ZERO
+                    }
                 }
-                due => table.wait(game, due.map_or(IDLE, |(_, delay)| delay)) && due.is_none(),
+                None => IDLE,
             };
+            has_looked = wait.is_zero();
+            if wait.is_zero() {
+                self.step(game);
+            } else if table.wait(game, wait) && wait == IDLE && !runs_program {
+                self.playing = None;
+            }
         }
     }
 
-    /// Ends a player's run. After a whole game, the last reading may be the first to show a limit passed.
-    fn see_out(&mut self, side: Side, game: MutexGuard<Game>) {
-        let (line, stale) = (game.line.clone(), game.stale.clone());
-        let played_out = line.position().is_over() && self.is_current(side, &game);
-        drop(game);
-        let leaving = self.seated[side].take().filter(|_| played_out);
-        if let Some(fault) = leaving.and_then(|mut seated| seated.machine.finish(&line).ok()?.1) {
-            self.table.change(|game| (!stale.load(Ordering::Relaxed)).then(|| game.forfeit(side, &fault)));
+    fn step(&mut self, mut game: MutexGuard<Game>) {
+        if game.due().is_some() {
+            game.start_clock();
+            self.table.announce(&game);
         }
-    }
-
-    fn take_turn(&mut self, side: Side, mut game: MutexGuard<Game>) {
-        game.start_clock();
-        self.table.announce(&game);
-        let (line, seats, round, stale) =
+        let (history, seats, round, stale) =
             (game.line.clone(), game.seats.clone(), game.round, game.stale.clone());
         drop(game);
-        let answer = self.think(side, &line, &seats, round, &stale);
-        self.table.change(|game| {
-            if !stale.load(Ordering::Relaxed)
-                && let Err(error) = answer.and_then(|answer| accept(game, side, answer))
-            {
-                game.stall(format!("{error:#}."));
-            }
-        });
-    }
-
-    fn is_current(&self, side: Side, game: &Game) -> bool {
-        let same =
-            |seated: &Seated| seated.round == game.round && seated.occupant.key() == game.seats[side].key();
-        self.seated[side].as_ref().is_some_and(same)
-    }
-
-    fn must_leave(&self, side: Side, game: &Game, idle: bool) -> bool {
-        self.seated[side].as_ref().is_some_and(|seated| {
-            let rests = idle && matches!(seated.occupant, Occupant::Engine(_));
-            rests || game.mover().is_none() || !self.is_current(side, game)
-        })
-    }
-
-    fn think(
-        &mut self,
-        side: Side,
-        line: &Line,
-        seats: &Pair<Occupant>,
-        round: u64,
-        stale: &Arc<AtomicBool>,
-    ) -> Result<Answer> {
-        let occupant = &seats[side];
-        let contender = match occupant {
-            Occupant::Absent(name) => bail!("{name} is not on this server; give its seat to another player"),
-            Occupant::Program(_, program) => program.clone(),
-            _ => Contender::new(occupant.entrant()),
-        };
-        if line.starting_stones().is_none() && !contender.reads_position(&self.options) {
-            bail!("{} can only play from the start; give its seat to another player", occupant.label());
+        let stepped = self.follow(history, seats, round).and_then(|playing| playing.step(&stale));
+        if matches!(stepped, Ok((Step::Ended, _)) | Err(_)) {
+            self.playing = None;
         }
-        let seated = self.seated[side].get_or_insert_with(|| {
+        if !matches!(stepped, Ok((Step::Person, _))) {
+            self.table.change(|game| {
+                if !stale.load(Ordering::Relaxed)
+                    && let Err(error) = stepped.and_then(|(step, history)| accept(game, step, history))
+                {
+                    game.stall(format!("{error:#}."));
+                }
+            });
+        }
+    }
+
+    fn follow(&mut self, history: History, seats: Pair<Occupant>, round: u64) -> Result<&mut Playing> {
+        if let Some(mover) = history.to_move() {
+            seats[mover].ensure_ready(&history, &self.options)?;
+        }
+        self.playing.take_if(|playing| playing.round != round);
+        let playing = self.playing.get_or_insert_with(|| {
             // Otherwise every rematch would be the same game.
             let seed = self.options.seed.wrapping_add((self.table.id - 1) << 32).wrapping_add(round);
-            let machine = Machine::new(contender, side, Options { seed, ..self.options.clone() });
-            Seated { machine, occupant: occupant.clone(), round }
+            let (options, contenders) =
+                (Options { seed, ..self.options.clone() }, Side::BOTH.map(|side| seats[side].contender()));
+            Playing {
+                game: game::Game::resume(history.clone(), &options, contenders),
+                seats: seats.clone(),
+                round,
+            }
         });
-        let _alone = matches!(occupant, Occupant::Engine(_)).then(|| locked(&ENGINE));
-        seated.machine.choose(line, &seats[side.other()].entrant(), stale)
+        for side in Side::BOTH.into_iter().filter(|&side| playing.seats[side].key() != seats[side].key()) {
+            playing.game.replace(side, seats[side].contender());
+        }
+        (playing.game.history, playing.seats) = (history, seats);
+        Ok(playing)
     }
 }
 
-fn accept(game: &mut Game, side: Side, answer: Answer) -> Result<()> {
-    match answer {
-        Answer::Move { bowl, cpu } => game.sow(bowl, cpu)?,
-        Answer::Fault(fault) => game.forfeit(side, &fault),
-        Answer::Strayed { at } => bail!(
+impl Playing {
+    fn step(&mut self, stale: &Arc<AtomicBool>) -> Result<(Step, History)> {
+        let is_engine = |side: Side| matches!(self.seats[side], Occupant::Engine(_));
+        let _alone = self.game.history.to_move().is_some_and(is_engine).then(|| locked(&ENGINE));
+        loop {
+            match self.game.step(stale)? {
+                Step::Thinking if !stale.load(Ordering::Relaxed) => {}
+                step => return Ok((step, self.game.history.clone())),
+            }
+        }
+    }
+}
+
+fn accept(game: &mut Game, step: Step, history: History) -> Result<()> {
+    match step {
+        Step::Moved(ply) => {
+            game.line.players = history.players;
+            game.play(ply.played, ply.cpu)?;
+        }
+        Step::Ended => {
+            if let Some(verdict) = history.verdict().filter(|verdict| verdict.reason == Reason::CannotStart) {
+                bail!("{}", verdict.detail);
+            }
+            game.line = history;
+            game.begin_turn();
+        }
+        Step::Strayed { at } => bail!(
             "{} can only play from the start, and this time it chose differently at move {}. Play on from \
              before that move, or give its seat to another player",
-            game.seats[side].label(),
+            game.seats[history.standing()[at].by].label(),
             at + 1
         ),
-        Answer::Cancelled => {}
+        Step::Thinking | Step::Person => {}
     }
     Ok(())
 }

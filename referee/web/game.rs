@@ -15,11 +15,10 @@ use serde::{Deserialize, Serialize};
 use super::{analysis::Study, occupant::Occupant, secret::Secret};
 use crate::{
     game::{
-        Options,
+        History,
         record::{Pair, Record},
     },
-    seat::Fault,
-    terminal::Line,
+    seat::Move,
 };
 
 /// How long a machine's move waits, so that the one before can be watched.
@@ -45,7 +44,7 @@ impl Pace {
 }
 
 pub(crate) struct Game {
-    pub line: Line,
+    pub line: History,
     pub seats: Pair<Occupant>,
     /// The secret of each seat's guest.
     pub invitations: Pair<Option<Secret>>,
@@ -79,7 +78,7 @@ impl Clock {
 }
 
 impl Game {
-    pub(crate) fn new(line: Line, seats: Pair<Occupant>) -> Game {
+    pub(crate) fn new(line: History, seats: Pair<Occupant>) -> Game {
         let mut game = Game {
             line,
             seats,
@@ -106,7 +105,7 @@ impl Game {
 
     /// The side to move, unless the game has ended.
     pub(crate) fn mover(&self) -> Option<Side> {
-        self.line.verdict().is_none().then(|| self.line.position().mover())
+        self.line.to_move()
     }
 
     /// The side whose machine should move, and how soon.
@@ -144,15 +143,10 @@ impl Game {
         self.interrupt();
     }
 
-    pub(crate) fn sow(&mut self, bowl: usize, cpu: Duration) -> Result<()> {
-        self.line.play(bowl, cpu, self.clock.read())?;
+    pub(crate) fn play(&mut self, played: Move, cpu: Duration) -> Result<()> {
+        self.line.play(played, cpu, self.clock.read())?;
         self.begin_turn();
         Ok(())
-    }
-
-    pub(crate) fn forfeit(&mut self, side: Side, fault: &Fault) {
-        self.line.forfeit(side, fault, [&self.seats.min.entrant(), &self.seats.max.entrant()]);
-        self.begin_turn();
     }
 
     /// Holds the game until the host changes something.
@@ -161,7 +155,7 @@ impl Game {
         self.notice = Some(notice);
     }
 
-    pub(crate) fn restart(&mut self, line: Line) {
+    pub(crate) fn restart(&mut self, line: History) {
         if line.capture() != self.line.capture() {
             self.study.forget();
         }
@@ -175,7 +169,14 @@ impl Game {
         self.interrupt();
     }
 
-    pub(crate) fn record(&self, options: &Options) -> Result<Record> {
-        self.line.record_under(options, [&self.seats.min.entrant(), &self.seats.max.entrant()])
+    pub(crate) fn record(&self) -> Record {
+        let mut history = self.line.clone();
+        for side in Side::BOTH {
+            let seated = self.seats[side].contender().participant.clone();
+            if history.players[side].name != seated.name {
+                history.players[side] = seated;
+            }
+        }
+        history.record()
     }
 }

@@ -19,7 +19,7 @@ use super::{
     secret::Secret,
     table::{Table, locked},
 };
-use crate::{game::Options, terminal::Contender};
+use crate::{game::Options, seat::Contender};
 
 const MOST_GAMES: usize = 16;
 
@@ -72,7 +72,7 @@ impl Lobby {
 
     /// Finds the programs that can join in mid-game, and lets the pages offer them.
     fn probe_programs(&self) {
-        for _ in self.programs.iter().filter(|program| program.reads_position(&self.options)) {
+        for _ in self.programs.iter().filter(|program| program.takes_position(&self.options)) {
             self.tables().iter().for_each(|table| table.change(|_| ()));
         }
     }

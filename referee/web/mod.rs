@@ -39,9 +39,8 @@ use self::{
 use crate::{
     game::{Options, record::Pair},
     process::check_sandbox,
-    seat::Entrant,
+    seat::{Contender, Entrant},
     support::{text, usage::Usage},
-    terminal::{Contender, Line},
 };
 
 const USUAL_PORT: u16 = 6404;
@@ -69,7 +68,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let line = Line::new(args.options.start()?, args.options.capture);
+    let line = action::new_history(&args.options)?;
     let programs = args.programs.iter().map(|name| contender(name)).collect::<Result<Vec<_>>>()?;
     if args.options.sandbox {
         check_sandbox()?;
@@ -111,7 +110,7 @@ fn contender(name: &str) -> Result<Arc<Contender>> {
         Usage::new(format!("{name} is no program; the page always offers it"))
     );
     entrant.ensure_startable()?;
-    Ok(Contender::new(entrant))
+    Ok(Contender::new(&entrant))
 }
 
 /// On a shared machine someone else may have the usual port, so any other will do unless one was named.

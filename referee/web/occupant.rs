@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use kalah::{Opponent, Side};
 use serde::Serialize;
 
 use crate::{
-    game::record::{Participant, SeatKind},
-    seat::{Entrant, Kind},
-    submission::Program,
+    game::{
+        History, Options,
+        record::{Participant, SeatKind},
+    },
+    seat::{Contender, Entrant, Kind},
     support::text,
-    terminal::{Contender, Line},
 };
 
 const LONGEST_NAME: usize = 40;
@@ -58,7 +59,7 @@ impl Occupant {
     pub(crate) fn chosen(
         key: &str,
         side: Side,
-        line: &Line,
+        line: &History,
         programs: &[Arc<Contender>],
     ) -> Result<Occupant> {
         let found = Occupant::all(side, programs).find(|occupant| occupant.key() == key);
@@ -71,7 +72,7 @@ impl Occupant {
         let name = text::escape(&text::shorten(&who.name, LONGEST_RECORDED_NAME));
         let is_same = |occupant: &Occupant| match (occupant, who.kind) {
             (Occupant::Engine(_), SeatKind::Builtin) => who.opponent == Some(occupant.key()),
-            (Occupant::Program(_, program), SeatKind::Program) => program.entrant.name == who.name,
+            (Occupant::Program(_, program), SeatKind::Program) => program.participant.name == who.name,
             _ => false,
         };
         match who.kind {
@@ -81,7 +82,7 @@ impl Occupant {
     }
 
     /// The menu of a seat in which this one sits.
-    pub(crate) fn choices(&self, side: Side, line: &Line, programs: &[Arc<Contender>]) -> Vec<Choice> {
+    pub(crate) fn choices(&self, side: Side, line: &History, programs: &[Arc<Contender>]) -> Vec<Choice> {
         let absent = matches!(self, Occupant::Absent(_)).then(|| self.clone());
         let choice = |other: Occupant| {
             let offered = other.key() == self.key() || other.can_join(side, line);
@@ -96,9 +97,9 @@ impl Occupant {
         absent.into_iter().chain(Occupant::all(side, programs)).map(choice).collect()
     }
 
-    fn can_join(&self, side: Side, line: &Line) -> bool {
+    fn can_join(&self, side: Side, line: &History) -> bool {
         let Occupant::Program(_, program) = self else { return true };
-        program.is_known_to_read_position() || (line.starting_stones().is_some() && !line.has_moved(side))
+        program.is_known_to_take_position() || (line.starting_stones().is_some() && !line.has_moved(side))
     }
 
     pub(crate) fn is_person(&self) -> bool {
@@ -120,18 +121,31 @@ impl Occupant {
             Occupant::Engine(Opponent::Level(level)) => format!("Level {level}"),
             Occupant::Engine(Opponent::Perfect) => "Perfect".to_owned(),
             Occupant::Engine(Opponent::Random) => "Random".to_owned(),
-            _ => self.entrant().name,
+            _ => self.contender().participant.name.clone(),
         }
     }
 
-    pub(crate) fn entrant(&self) -> Entrant {
+    pub(crate) fn ensure_ready(&self, history: &History, options: &Options) -> Result<()> {
         match self {
-            Occupant::Person(name) => Entrant { name: name.clone(), kind: Kind::Human },
-            Occupant::Engine(opponent) => {
-                Entrant { name: opponent.to_string(), kind: Kind::Builtin(*opponent) }
+            Occupant::Absent(name) => bail!("{name} is not on this server; give its seat to another player"),
+            Occupant::Program(_, program)
+                if history.starting_stones().is_none() && !program.takes_position(options) =>
+            {
+                bail!("{} can only play from the start; give its seat to another player", self.label())
             }
-            Occupant::Program(_, program) => program.entrant.clone(),
-            Occupant::Absent(name) => Entrant { name: name.clone(), kind: Kind::Program(Program::default()) },
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn contender(&self) -> Arc<Contender> {
+        let named = |name: &str, kind| Contender::new(&Entrant { name: name.to_owned(), kind });
+        match self {
+            Occupant::Person(name) => named(name, Kind::Human),
+            Occupant::Engine(opponent) => named(&opponent.to_string(), Kind::Builtin(*opponent)),
+            Occupant::Program(_, program) => program.clone(),
+            Occupant::Absent(name) => {
+                Contender::absent(Participant::new(name, SeatKind::Program), "is not on this server")
+            }
         }
     }
 }

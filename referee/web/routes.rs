@@ -28,9 +28,11 @@ use super::{
     view,
 };
 use crate::{
-    game::record::{self, Pair, Record},
+    game::{
+        History,
+        record::{self, Pair, Record},
+    },
     support::encoding,
-    terminal::Line,
 };
 
 const MOST_ACTION_BYTES: usize = 4096;
@@ -85,7 +87,7 @@ async fn open(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Repl
     ensure_host(visitor)?;
     let Another { setup, seats_of } = read_json(body).await?;
     let seats = find(&lobby, visitor, seats_of)?.lock().seats.clone();
-    Ok(Json(json!({"id": lobby.open(Game::new(setup.line()?, seats))?})))
+    Ok(Json(json!({"id": lobby.open(Game::new(setup.line(&lobby.options)?, seats))?})))
 }
 
 async fn load(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply {
@@ -93,7 +95,7 @@ async fn load(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Repl
     let bytes = read(body, (record::MOST_MIB << 20) as usize).await?;
     let record = Record::parse(&encoding::decode(&bytes)).context("cannot load that file")?;
     let seats = Pair::from_fn(|side| Occupant::recorded(&record.players[side], side, &lobby.programs));
-    Ok(Json(json!({"id": lobby.open(Game::new(Line::of_record(&record)?, seats))?})))
+    Ok(Json(json!({"id": lobby.open(Game::new(History::of_record(&record)?, seats))?})))
 }
 
 #[derive(Deserialize)]
@@ -134,7 +136,7 @@ async fn save(
     Extension(visitor): Who,
     Path(id): Path<u64>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let record = find(&lobby, visitor, id)?.lock().record(&lobby.options)?;
+    let record = find(&lobby, visitor, id)?.lock().record();
     Ok(([(CONTENT_TYPE, "application/json")], record.to_json()))
 }
 

@@ -70,15 +70,16 @@ fn of_plies(game: &Game) -> Vec<Value> {
     let (mut clocks, mut cpu) = ([0.0; 2], [0.0; 2]);
     let ply = |(at, position): (usize, Position)| {
         let (played, solution) = (game.line.all().get(at), game.study.solution(&position));
+        let bowl = played.and_then(|ply| ply.played.bowl());
         let ply = json!({
             "position": position,
             "counts": position.counts(),
             "mover": (!position.is_over()).then(|| position.mover()),
             "clocks": clocks,
             "cpu": cpu,
-            "move": played.map(|played| of_move(&position, played.bowl, game.line.capture())),
+            "move": bowl.map(|bowl| of_move(&position, bowl, game.line.capture())),
             "analysis": solution.map(|solution| of_solution(&position, solution)),
-            "lost": played.zip(solution).and_then(|(played, solution)| of_loss(played.bowl, solution)),
+            "lost": bowl.zip(solution).and_then(|(bowl, solution)| of_loss(bowl, solution)),
         });
         if let Some(played) = played {
             clocks[position.mover().index()] += played.time.as_secs_f64();

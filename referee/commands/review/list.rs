@@ -5,15 +5,15 @@ use kalah::{Capture, Position, Side};
 use serde::Deserialize;
 
 use crate::{
-    game::record::{Record, Verdict},
-    seat::{Entrant, Kind},
+    game::record::{Pair, Record, Verdict},
+    seat::{Participant, SeatKind},
     support::{encoding, text},
 };
 
 /// Numbers with any usual separator between them. Brackets, quotes, the sides' names, a first word such as
 /// `moves:` and `#` comments are passed over.
 pub(crate) fn parse(list: &str) -> Result<Vec<usize>> {
-    let is_separator = |c: char| c.is_whitespace() || ",;:=|[]()\"'\u{feff}".contains(c);
+    let is_separator = |c: char| c.is_whitespace() || ",;:=|[]()\"'".contains(c);
     let is_label =
         |word: &str| word.parse::<Side>().is_ok() || ["move", "moves"].contains(&&*word.to_lowercase());
     let mut moves = Vec::new();
@@ -47,8 +47,8 @@ pub(crate) fn in_json(json: &str) -> Option<Vec<usize>> {
 /// The game that `moves` make. With no rule named it takes the one that they fit, and the default if both do.
 pub(crate) fn into_record(moves: &[usize], start: Position, named: Option<Capture>) -> Result<Record> {
     let under = |capture| {
-        let [min, max] = Side::BOTH.map(|side| Entrant { name: side.to_string(), kind: Kind::Human });
-        let mut record = Record::new(start, capture, [&min, &max]);
+        let players = Pair::from_fn(|side| Participant::new(side.to_string(), SeatKind::Human));
+        let mut record = Record::new(start, capture, players);
         (record.moves, record.move_cpu) = (moves.to_vec(), vec![0.0; moves.len()]);
         let end = record.end()?;
         record.verdict = end.is_over().then(|| Verdict::by_score(&end));

@@ -6,7 +6,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use kalah::Side;
 use serde::Deserialize;
 
-use super::{Reason, Record, VERSION, Verdict};
+use super::{
+    stored::{Record, VERSION_WITH_SWAP},
+    verdict::Verdict,
+};
+use crate::seat::Reason;
 use crate::support::{files::replace_file, text};
 
 /// The longest game that the rules allow takes a small part of this.
@@ -25,10 +29,17 @@ impl Record {
             let message = text::shorten(message.trim_end_matches(&place), 200);
             anyhow!("it is damaged, or no record: {}{place}", text::escape(&message))
         };
-        let Header { version } = serde_json::from_str(json).map_err(damaged)?;
+        let Header { version } = serde_json::from_str(json).map_err(|error| {
+            let is_cut_or_edited = json.trim_start().starts_with('{') && !error.is_data();
+            if is_cut_or_edited {
+                damaged(error)
+            } else {
+                anyhow!("it is no record of a game, which is a JSON object with a version")
+            }
+        })?;
         ensure!(
-            version == VERSION,
-            "it is a record of version {version}, and this referee reads version {VERSION}"
+            (1..=VERSION_WITH_SWAP).contains(&version),
+            "it is a record of version {version}, and this referee reads version 1 or {VERSION_WITH_SWAP}"
         );
         let record: Record = serde_json::from_str(json).map_err(damaged)?;
         record.validate().context("it is damaged")?;
@@ -37,7 +48,17 @@ impl Record {
 
     /// Fails unless the moves, their times and the verdict agree.
     pub(crate) fn validate(&self) -> Result<()> {
-        let end = self.end()?;
+        let positions = self.replay()?;
+        let end = positions[self.moves.len()];
+        ensure!(
+            !(self.pie || self.swapped) || self.start.mover() == Side::Min,
+            "the pie rule needs MIN to begin"
+        );
+        if self.swapped {
+            let offered = positions[self.moves_before_swap()];
+            ensure!(self.version >= VERSION_WITH_SWAP, "a record of version 1 holds no swap");
+            ensure!(!offered.is_over() && offered.mover() == Side::Max, "MAX had no turn at which to swap");
+        }
         let (moves, times) = (self.moves.len(), self.move_cpu.len());
         ensure!(moves == times, "it has {moves} moves but {times} CPU times");
         let is_time = |seconds: &f64| (0.0..1e12).contains(seconds);

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use kalah::{Position, Side};
 use serde::{Deserialize, Serialize};
 
-use super::Reason;
+use crate::seat::Reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Winner {

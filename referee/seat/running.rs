@@ -1,4 +1,4 @@
-//! A program in a seat, seen from the referee: its moves, and the verdict on its conduct.
+//! A running program, seen from the referee: its lines, and the verdict on its conduct. It knows no protocol.
 
 use std::{
     fs::File,
@@ -9,12 +9,13 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use kalah::{Position, Side};
 
 use super::{
-    Fault, Options, Reason, launch,
+    fault::{Fault, Reason},
+    idle::IdleTimeout,
+    interface::{Exit, Seating},
+    launch,
     lines::{Line, Lines},
-    patience::Patience,
 };
 use crate::{
     process::{
@@ -35,7 +36,7 @@ const FRESH: Duration = Duration::from_millis(10);
 /// The time to exit after the game, and for an exit and the end of output to catch up with each other.
 const GRACE: Duration = Duration::from_secs(1);
 
-pub(crate) struct Process {
+pub(crate) struct Running {
     link: Link,
     stdin: Option<File>,
     stdout: File,
@@ -44,29 +45,25 @@ pub(crate) struct Process {
     /// What the clock showed at the last move.
     clocked: Duration,
     limits: Limits,
-    patience: Patience,
+    idle: IdleTimeout,
     read_at: Instant,
     waited_since_look: Duration,
     /// How long this move has been awaited from a program that has exited or closed its stdout.
     waited_since_gone: Duration,
 }
 
-impl Process {
+impl Running {
     /// The running program, or why it cannot start.
-    pub(crate) fn start(
-        program: &Program,
-        side: Side,
-        options: &Options,
-        opponent: Option<&Program>,
-    ) -> Result<Result<Process, String>> {
-        let (link, descriptors) = match launch::launch(program, side, options, opponent)? {
+    pub(crate) fn start(program: &Program, seating: &Seating) -> Result<Result<Running, Fault>> {
+        let options = seating.options;
+        let (link, descriptors) = match launch::launch(program, seating)? {
             Ok(started) => started,
-            Err(why) => return Ok(Err(why)),
+            Err(why) => return Ok(Err(Fault::new(Reason::CannotStart, format!("cannot start: {why}")))),
         };
         let mut descriptors = descriptors.into_iter();
         let (stdin, stdout) =
             descriptors.next().zip(descriptors.next()).context("a supervisor sent no pipes")?;
-        Ok(Ok(Process {
+        Ok(Ok(Running {
             link,
             stdin: Some(stdin.into()),
             stdout: stdout.into(),
@@ -74,7 +71,7 @@ impl Process {
             clock: descriptors.next().and_then(TaskClock::received),
             clocked: Duration::ZERO,
             limits: launch::limits(options),
-            patience: Patience::new(Duration::from_secs_f64(options.silence), options.cpu_limit()),
+            idle: IdleTimeout::new(Duration::from_secs_f64(options.silence), options.cpu_limit()),
             read_at: Instant::now(),
             waited_since_look: Duration::ZERO,
             waited_since_gone: Duration::ZERO,
@@ -89,15 +86,15 @@ impl Process {
         self.link.meter
     }
 
-    pub(crate) fn tell(&mut self, bowl: usize) {
+    pub(crate) fn send(&mut self, text: &str) {
         if let Some(stdin) = &mut self.stdin {
             // A program that has gone is found out when its move is due. A whole game fits in the pipe.
-            let _ = stdin.write_all(format!("{bowl}\n").as_bytes());
+            let _ = stdin.write_all(text.as_bytes());
         }
     }
 
-    /// The move or the fault, if either comes within a moment.
-    pub(crate) fn poll_move(&mut self, position: &Position) -> Result<Option<Result<usize, Fault>>> {
+    /// A line or a fault, if either comes within a moment.
+    pub(crate) fn poll_line(&mut self) -> Result<Option<Result<Line, Fault>>> {
         let mut line = self.lines.next();
         let mut quiet = false;
         if line.is_none() && self.link.breach.is_none() && self.link.state != State::Lost {
@@ -108,17 +105,11 @@ impl Process {
             self.read_cpu()?;
         }
         let answer = match line {
-            Some(Line::Number(number)) => Some(Fault::check_move(&number, position)),
-            Some(Line::Junk(junk)) => Some(Err(Fault::new(
-                Reason::BadOutput,
-                format!(
-                    "wrote {junk} where a move was due\nHint: only moves go to stdout; print the rest to stderr."
-                ),
-            ))),
+            Some(line) => Some(Ok(line)),
             None => self.judge_wait(quiet)?.map(Err),
         };
         if answer.is_some() {
-            self.patience.renew();
+            self.idle.reset();
             (self.waited_since_look, self.waited_since_gone) = (Duration::ZERO, Duration::ZERO);
         }
         Ok(self.known_breach().map(Err).or(answer))
@@ -175,8 +166,7 @@ impl Process {
             return Ok(None);
         }
         let look = self.link.look()?;
-        let exhausted =
-            self.patience.spend(std::mem::take(&mut self.waited_since_look), look.cpu, look.activity);
+        let expired = self.idle.advance(std::mem::take(&mut self.waited_since_look), look.cpu, look.activity);
         // The move may have come while the supervisor looked.
         if !closed && quiet && os::readable([Some(self.stdout.as_fd())], Duration::ZERO)?[0] {
             return Ok(None);
@@ -194,8 +184,8 @@ impl Process {
             self.lines.end();
             return Ok(None);
         }
-        let Some(exhausted) = exhausted else { return Ok(None) };
-        let mut detail = format!("was to move, and {exhausted}");
+        let Some(expired) = expired else { return Ok(None) };
+        let mut detail = format!("was to move, and {expired}");
         if let Some(unread) = self.lines.unread() {
             detail += &format!("\nHint: it wrote \"{unread}\" with no newline; end each move with one.");
         } else if look.activity == Activity::Reading {
@@ -235,14 +225,10 @@ impl Process {
         self.link.dismiss(if with_grace { GRACE } else { Duration::ZERO });
     }
 
-    pub(crate) fn finish(&mut self) -> Result<Option<Ending>> {
+    pub(crate) fn finish(&mut self) -> Result<Exit> {
         self.link.finish()?;
         self.lines.push(&std::mem::take(&mut self.link.farewell));
-        Ok(self.link.ending)
-    }
-
-    pub(crate) fn unread_output(&self) -> Option<String> {
-        self.lines.unread()
+        Ok(Exit { ending: self.link.ending, unread_output: self.lines.unread() })
     }
 }
 

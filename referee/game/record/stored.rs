@@ -1,0 +1,111 @@
+//! The keys of a record, and the game that they describe.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use kalah::{Capture, Position, Side};
+use serde::{Deserialize, Serialize};
+
+use super::{pair::Pair, verdict::Verdict};
+use crate::{
+    seat::{Options, Participant},
+    support::text::rounded,
+};
+
+/// A reader of version 1 would credit a swapped game's first move to the wrong player. Other games stay version 1.
+pub(super) const VERSION_WITH_SWAP: u32 = 2;
+const CPU_DECIMALS: i32 = 4;
+
+/// The limits that programs played under.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Limits {
+    pub budget: f64,
+    pub memory: u64,
+    pub silence: f64,
+    pub sandbox: bool,
+}
+
+impl From<&Options> for Limits {
+    fn from(&Options { budget, memory, silence, sandbox, .. }: &Options) -> Limits {
+        Limits { budget, memory, silence, sandbox }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub version: u32,
+    pub capture: Capture,
+    pub start: Position,
+    /// Whether the first move earned no extra turn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pie: bool,
+    /// Whether the players exchanged sides at MAX's first turn. All other keys go by the sides after that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub swapped: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limits: Option<Limits>,
+    pub players: Pair<Participant>,
+    pub moves: Vec<usize>,
+    /// For each move, the seconds that its player used since its move before.
+    pub move_cpu: Vec<f64>,
+    /// Each side's seconds in all.
+    pub cpu: Pair<f64>,
+    /// Absent in an unfinished game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+}
+
+/// Seconds, to the 0.1 ms that records keep.
+pub(crate) fn seconds(cpu: Duration) -> f64 {
+    rounded(cpu.as_secs_f64(), CPU_DECIMALS)
+}
+
+impl Record {
+    /// A game with no move yet.
+    pub(crate) fn new(start: Position, capture: Capture, players: Pair<Participant>) -> Record {
+        Record {
+            version: 1,
+            capture,
+            start,
+            pie: false,
+            swapped: false,
+            limits: None,
+            players,
+            moves: Vec::new(),
+            move_cpu: Vec::new(),
+            cpu: Pair::default(),
+            verdict: None,
+        }
+    }
+
+    pub(crate) fn mark_swapped(&mut self) {
+        (self.version, self.swapped) = (VERSION_WITH_SWAP, true);
+    }
+
+    /// The side in this record of the player that began the game with `side`, and the other way round.
+    pub(crate) fn side_of(&self, side: Side) -> Side {
+        if self.swapped { side.other() } else { side }
+    }
+
+    /// The start, and the position after each move.
+    pub(crate) fn replay(&self) -> Result<Vec<Position>> {
+        let mut positions = vec![self.start];
+        for (at, &bowl) in self.moves.iter().enumerate() {
+            let play = if self.pie && at == 0 { Position::play_pie_opening } else { Position::play };
+            let next = play(&positions[at], bowl, self.capture);
+            positions.push(next.with_context(|| format!("move {} ({bowl}) cannot be played", at + 1))?);
+        }
+        Ok(positions)
+    }
+
+    /// The position after the last move.
+    pub(crate) fn end(&self) -> Result<Position> {
+        Ok(self.replay()?.pop().unwrap_or(self.start))
+    }
+
+    /// How many moves came before the swap: MIN's first turn, which `players.max` played. Zero without a swap.
+    pub(crate) fn moves_before_swap(&self) -> usize {
+        let of_min = self.start.bowls_of(Side::Min);
+        self.moves.iter().take_while(|bowl| self.swapped && of_min.contains(bowl)).count()
+    }
+}

@@ -1,0 +1,203 @@
+//! The one game loop.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use anyhow::Result;
+use kalah::{Side, tools::protocol::Protocol};
+
+use super::{
+    hints,
+    history::{History, Pie},
+    player::{Context, Player, Reply},
+    record::{Pair, Record, Verdict, Winner},
+};
+use crate::seat::{Contender, Exit, Fault, Move, Options, Ply, Reason};
+
+/// Two seats and their history. Many threads may each play a game of their own.
+///
+/// Whatever a player does ends in a verdict. An error is the fault of the options or of the machine.
+pub(crate) struct Game {
+    /// A front end may take moves back here, or make a person's. The seats follow at the next step.
+    pub history: History,
+    /// How each program left, once the game has ended.
+    pub exits: Pair<Exit>,
+    options: Options,
+    players: Pair<Player>,
+}
+
+/// What came of one step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step {
+    Moved(Ply),
+    /// The mover is still thinking, or was cancelled.
+    Thinking,
+    /// A person is to move. Go on stepping now and then, since the other player may pass a limit meanwhile.
+    Person,
+    /// A program that was led through the game again chose another move after `at` plies. It can go on from there.
+    Strayed {
+        at: usize,
+    },
+    /// The history has a verdict, and both players are gone.
+    Ended,
+}
+
+impl Game {
+    /// A game between MIN and MAX. Nobody is started before the first step.
+    pub(crate) fn new(options: &Options, contenders: [Arc<Contender>; 2]) -> Result<Game> {
+        let players = Pair::from_fn(|side| contenders[side.index()].participant.clone());
+        Ok(Game::resume(History::new(options, players)?, options, contenders))
+    }
+
+    /// The history gives the board and the rules, and the options the rest.
+    pub(crate) fn resume(history: History, options: &Options, contenders: [Arc<Contender>; 2]) -> Game {
+        let players = Pair::from_fn(|side| Player::new(contenders[side.index()].clone(), side));
+        Game { history, exits: Pair::default(), options: options.clone(), players }
+    }
+
+    /// Ends the run of the player that began with `side`, and gives its seat to `contender`.
+    pub(crate) fn replace(&mut self, side: Side, contender: Arc<Contender>) {
+        self.players[side] = Player::new(contender, side);
+    }
+
+    /// Makes the move of the person whose turn it is, or says why it is illegal.
+    pub(crate) fn feed(&mut self, played: Move) -> Result<Ply> {
+        self.history.play(played, Duration::ZERO, Duration::ZERO)
+    }
+
+    /// Waits a moment for a program's move, or has a built-in opponent make one unless `cancel` is set meanwhile.
+    pub(crate) fn step(&mut self, cancel: &Arc<AtomicBool>) -> Result<Step> {
+        if self.history.to_move().is_some() {
+            self.seat_players()?;
+        }
+        let Some(mover) = self.history.to_move() else {
+            self.finish()?;
+            return Ok(Step::Ended);
+        };
+        self.players[mover.other()].inform(&self.history);
+        let reply = self.with_player(mover, |player, context| player.poll(context, cancel))?;
+        let waiter_fault = match reply {
+            Reply::Move(_) => None,
+            _ => self.players[mover.other()].fault()?,
+        };
+        let (player, fault) = match (reply, waiter_fault) {
+            (_, Some(fault)) => (mover.other(), fault),
+            (Reply::Fault(fault), _) => (mover, fault),
+            (Reply::Move(ply), _) => {
+                self.history.play(ply.played, ply.cpu, ply.time)?;
+                self.players[mover].sign(&mut self.history);
+                return Ok(Step::Moved(ply));
+            }
+            (Reply::Pending, _) => return Ok(Step::Thinking),
+            (Reply::Person, _) => return Ok(Step::Person),
+            (Reply::Strayed { at }, _) => return Ok(Step::Strayed { at }),
+        };
+        self.forfeit(player, &fault);
+        self.finish()?;
+        Ok(Step::Ended)
+    }
+
+    /// Plays a game without people to its end, and shows `watch` each ply. The record has no verdict if `cancel`
+    /// broke the game off.
+    pub(crate) fn play_out(
+        &mut self,
+        cancel: &Arc<AtomicBool>,
+        mut watch: impl FnMut(&History),
+    ) -> Result<Record> {
+        while !cancel.load(Ordering::Relaxed) {
+            match self.step(cancel)? {
+                Step::Moved(_) => watch(&self.history),
+                Step::Thinking => {}
+                Step::Ended | Step::Person | Step::Strayed { .. } => break,
+            }
+        }
+        self.finish()?;
+        Ok(self.history.record())
+    }
+
+    /// Ends both players' runs, whether or not the game is over, and waits until they are gone.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        for side in Side::BOTH {
+            self.players[side].inform(&self.history);
+            self.players[side].dismiss();
+        }
+        for side in Side::BOTH {
+            let Some((exit, fault)) = self.players[side].finish(&mut self.history)? else { continue };
+            self.exits[side] = exit;
+            let was_scored = self.history.verdict().is_some_and(|verdict| verdict.reason == Reason::Score);
+            if let Some(fault) = fault.filter(|_| was_scored) {
+                self.end_against(side, &fault);
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts those who have yet to move, and ends the game if one cannot start.
+    fn seat_players(&mut self) -> Result<()> {
+        let has_course =
+            Side::BOTH.iter().any(|&side| self.players[side].contender.protocol() == Some(Protocol::Course));
+        self.history.adapt_pie(if has_course { Pie::AfterFirstTurn } else { Pie::AfterFirstMove });
+        let mut absent = Pair::from_fn(|side| self.players[side].contender.absence().cloned());
+        if absent.min.is_none() && absent.max.is_none() {
+            for side in Side::BOTH {
+                if self.with_player(side, Player::seat_early)? {
+                    self.players[side].sign(&mut self.history);
+                    absent[side] =
+                        self.players[side].fault()?.filter(|fault| fault.reason == Reason::CannotStart);
+                }
+            }
+        }
+        match (absent.min, absent.max) {
+            (Some(min), Some(max)) => {
+                let detail = format!("MIN {}\nMAX {}", min.detail, max.detail);
+                self.history.end_by(Verdict {
+                    winner: Winner::Draw,
+                    detail,
+                    ..self.verdict_against(Side::Min, &min)
+                });
+            }
+            (Some(fault), None) => self.forfeit(Side::Min, &fault),
+            (None, Some(fault)) => self.forfeit(Side::Max, &fault),
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    fn with_player<T>(&mut self, side: Side, act: impl FnOnce(&mut Player, &Context) -> T) -> T {
+        let opponent = self.players[side.other()].contender.clone();
+        let context =
+            Context { history: &self.history, options: &self.options, opponent: opponent.program() };
+        act(&mut self.players[side], &context)
+    }
+
+    fn forfeit(&mut self, player: Side, fault: &Fault) {
+        self.players[player].sign(&mut self.history);
+        self.end_against(player, fault);
+    }
+
+    fn end_against(&mut self, player: Side, fault: &Fault) {
+        self.history.end_by(self.verdict_against(player, fault));
+    }
+
+    /// With a hint for the player's author.
+    fn verdict_against(&self, player: Side, fault: &Fault) -> Verdict {
+        let (side, end) = (self.history.side_of(player), self.history.position());
+        let protocol = self.players[player].contender.protocol();
+        let hint = protocol.and_then(|protocol| hints::hint(&self.history, protocol, side, fault));
+        Verdict {
+            winner: side.other().into(),
+            reason: fault.reason,
+            detail: format!(
+                "{side} {}{}",
+                fault.detail,
+                hint.map(|hint| format!("\nHint: {hint}")).unwrap_or_default()
+            ),
+            kalahs: Side::BOTH.map(|side| end.kalah(side)),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! A player as a record names it.
+
+use serde::{Deserialize, Serialize};
+
+use super::entrant::{Entrant, Kind};
+use crate::process::Meter;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum SeatKind {
+    Human,
+    Builtin,
+    Program,
+}
+
+/// Who played a side. It holds no command, so opening a record can never run one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Participant {
+    pub name: String,
+    pub kind: SeatKind,
+    /// Which built-in opponent it was, such as `level:3`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<String>,
+    /// How a program's CPU was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meter: Option<Meter>,
+}
+
+impl Participant {
+    pub(crate) fn new(name: impl Into<String>, kind: SeatKind) -> Participant {
+        Participant { name: name.into(), kind, opponent: None, meter: None }
+    }
+}
+
+impl From<&Entrant> for Participant {
+    fn from(entrant: &Entrant) -> Participant {
+        let (kind, opponent) = match &entrant.kind {
+            Kind::Human => (SeatKind::Human, None),
+            Kind::Builtin(opponent) => (SeatKind::Builtin, Some(opponent.to_string())),
+            Kind::Program(_) => (SeatKind::Program, None),
+        };
+        Participant { opponent, ..Participant::new(&entrant.name, kind) }
+    }
+}
