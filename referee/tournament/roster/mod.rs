@@ -1,6 +1,5 @@
 //! Who takes part: players from arguments, from a folder or from a TOML file.
 
-mod file;
 mod names;
 
 use std::{
@@ -13,10 +12,7 @@ use anyhow::{Result, bail};
 use super::manifest::{Player, Role};
 use crate::{
     seat::{Entrant, Kind},
-    submission::{
-        Private, Program,
-        class::{self, Submission},
-    },
+    submission::{Found, Private, Program, Submission, find},
     support::{progress::say, usage::Usage},
 };
 
@@ -62,11 +58,11 @@ impl Candidate {
         }
     }
 
-    fn handed_in(submission: &Submission, build: Option<&[String]>) -> Result<Candidate> {
-        let mut program = submission.program();
-        program.folder = program.folder.map(std::path::absolute).transpose()?;
-        let build = build.filter(|_| program.private == Private::Folder).map(<[String]>::to_vec);
-        Ok(Candidate::new(String::new(), Kind::Program(program), build).named_after(submission.path()))
+    fn handed_in(submission: Submission) -> Candidate {
+        let Submission { name, path, program, build, takes_position, .. } = submission;
+        let mut candidate = Candidate::new(name.clone().unwrap_or_default(), Kind::Program(program), build);
+        candidate.player.takes_position = takes_position;
+        if name.is_some() { candidate } else { candidate.named_after(&path) }
     }
 
     fn named_after(mut self, path: &Path) -> Candidate {
@@ -89,20 +85,11 @@ impl Roster {
     pub(crate) fn add(&mut self, words: &[String], role: Role, build: Option<&[String]>) -> Result<()> {
         let first = self.candidates.len();
         for word in words {
-            let path = Path::new(word);
-            let is_alone = words.len() == 1 && role == Role::Entrant;
             if word == "panel" && role == Role::Opponent {
                 self.candidates.extend(panel(role));
-            } else if is_toml(word) {
-                self.candidates.extend(file::read(path, build)?);
-            } else if !path.is_dir() || is_builtin(word) {
-                self.candidates.push(Candidate::from_word(word)?);
-            } else if (is_alone || !class::looks_like_one_player(path, build.is_some()))
-                && let Some(class) = class::submissions_in(path, build.is_some())?
-            {
-                self.add_class(class, build)?;
             } else {
-                self.candidates.push(Candidate::handed_in(&Submission::Folder(path.to_owned()), build)?);
+                let is_alone = words.len() == 1 && role == Role::Entrant;
+                find(word, build, is_alone)?.into_iter().try_for_each(|found| self.admit(found))?;
             }
         }
         self.candidates[first..].iter_mut().for_each(|candidate| candidate.player.role = role);
@@ -110,26 +97,18 @@ impl Roster {
         Ok(())
     }
 
-    fn add_class(&mut self, class: Vec<Submission>, build: Option<&[String]>) -> Result<()> {
-        self.has_class = true;
-        for submission in class {
-            if build.is_some() || submission.has_program() {
-                self.candidates.push(Candidate::handed_in(&submission, build)?);
-            } else {
-                let path = submission.path().display();
+    fn admit(&mut self, found: Found) -> Result<()> {
+        self.has_class |= matches!(&found, Found::Submission(submission) if submission.is_in_class);
+        self.candidates.push(match found {
+            Found::Word(word) => Candidate::from_word(&word)?,
+            Found::Builtin { name, opponent } => Candidate::new(name, Kind::Builtin(opponent), None),
+            Found::Submission(submission) if submission.lacks_program() => {
+                let path = submission.path.display();
                 say(&format!("warning: leaving out {path}, which has no `player` (see --build)"));
+                return Ok(());
             }
-        }
+            Found::Submission(submission) => Candidate::handed_in(*submission),
+        });
         Ok(())
     }
-}
-
-/// By its exact name, as in a single game.
-fn is_builtin(word: &str) -> bool {
-    Entrant::resolve(word).is_ok_and(|entrant| matches!(entrant.kind, Kind::Builtin(_)))
-}
-
-/// A command may end in the name of a TOML file too, but is no file itself.
-fn is_toml(word: &str) -> bool {
-    word.to_lowercase().ends_with(".toml") && (Path::new(word).is_file() || !word.contains(' '))
 }

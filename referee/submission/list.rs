@@ -6,18 +6,33 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use kalah::Opponent;
 use serde::Deserialize;
 use toml::Value;
 
-use super::{Candidate, is_builtin};
-use crate::{
-    seat::Kind,
-    submission::{Private, Program},
-    support::{encoding, text, usage::Usage},
-    tournament::build::words,
+use super::{
+    build::words,
+    handed_in::Submission,
+    program::{Private, Program},
 };
+use crate::support::{encoding, text, usage::Usage};
 
 const MOST_MIB: u64 = 4;
+
+pub(crate) enum Found {
+    /// No file of submissions, but what a single game would take: a built-in opponent, a file or a command.
+    Word(String),
+    Builtin {
+        name: String,
+        opponent: Opponent,
+    },
+    Submission(Box<Submission>),
+}
+
+/// By its exact name, as in a single game.
+pub(super) fn is_builtin(word: &str) -> bool {
+    word.parse().is_ok_and(|opponent: Opponent| opponent.to_string() == word)
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,23 +62,23 @@ enum Words {
 }
 
 /// Paths in the file start from the file's own folder.
-pub(crate) fn read(path: &Path, build: Option<&[String]>) -> Result<Vec<Candidate>> {
+pub(crate) fn read(path: &Path, build: Option<&[String]>) -> Result<Vec<Found>> {
     let read = || {
         let list: List = toml::from_str(&read_text(path)?)
             .map_err(|error| anyhow!(text::escape_lines(&error.to_string())))?;
         ensure!(!list.player.is_empty(), "it has no [[player]]");
         let base = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
         let mut names = HashSet::new();
-        let mut candidate = |listed: Listed| {
+        let mut found = |listed: Listed| {
             if let Some(name) = &listed.name {
                 ensure!(!name.trim().is_empty(), "its name is empty");
                 ensure!(names.insert(name.clone()), "the name {name:?} is taken");
             }
-            listed.into_candidate(&base, build)
+            listed.into_found(&base, build)
         };
         (1..)
             .zip(list.player)
-            .map(|(number, listed)| candidate(listed).context(format!("player {number}")))
+            .map(|(number, listed)| found(listed).context(format!("player {number}")))
             .collect()
     };
     read().context(Usage::new(format!("cannot read {}", path.display())))
@@ -79,7 +94,7 @@ fn read_text(path: &Path) -> Result<String> {
 }
 
 impl Listed {
-    fn into_candidate(self, base: &Path, common_build: Option<&[String]>) -> Result<Candidate> {
+    fn into_found(self, base: &Path, common_build: Option<&[String]>) -> Result<Found> {
         ensure!(self.command.is_some() || self.folder.is_some(), "it needs a command or a folder");
         ensure!(self.build.is_none() || self.folder.is_some(), "a build needs a folder");
         let folder = self.folder.as_ref().map_or(base.to_owned(), |folder| base.join(folder));
@@ -98,7 +113,7 @@ impl Listed {
         match argv.first_mut() {
             None => bail!("its command is empty"),
             _ if let Some(opponent) = builtin => {
-                return Ok(Candidate::new(name, Kind::Builtin(opponent), None));
+                return Ok(Found::Builtin { name, opponent });
             }
             Some(first) if !first.contains('/') && folder.join(&first).is_file() => first.insert_str(0, "./"),
             Some(_) => {}
@@ -109,10 +124,11 @@ impl Listed {
         };
         let private = if self.folder.is_some() { Private::Folder } else { Private::Files };
         let env = self.env.into_iter().map(variable).collect::<Result<_>>()?;
-        let mut candidate =
-            Candidate::new(name, Kind::Program(Program { argv, folder: Some(folder), env, private }), build);
-        candidate.player.takes_position = self.takes_position;
-        Ok(candidate)
+        let (program, takes_position) =
+            (Program { argv, folder: Some(folder), env, private }, self.takes_position);
+        let submission =
+            Submission { name: Some(name), program, build, takes_position, ..Submission::default() };
+        Ok(Found::Submission(Box::new(submission)))
     }
 }
 
