@@ -1,3 +1,198 @@
 //! `referee tournament`.
 
-pub(crate) use crate::tournament::{Args, run};
+use std::{ffi::OsString, path::PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::{
+    game, report,
+    stats::SprtArgs,
+    support::{progress::say, text, usage::Usage},
+    tournament::{
+        self, BuildArgs, Builder, Concurrency, Cost, Executor, Format, LocalExecutor, Lock, MOST_ROUNDS,
+        Manifest, Plan, Role, Roster, Run, checked, read_manifest,
+        slurm::{self, SlurmExecutor},
+    },
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  referee tournament ./a ./b level:5 --out run
+  referee tournament class/ --build make --sandbox --grade --out run
+  referee tournament class/ --format swiss --out run --slurm -- --time=4:00:00
+  referee tournament ./new ./old --sprt 0 30 --against panel --out test
+
+The same command resumes a run that was cut short.";
+const ROUNDS_OF_A_TEST: u32 = 1000;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Players, folders of players, or TOML files that list them
+    #[arg(value_name = "PLAYER|DIR|FILE.toml", required = true)]
+    players: Vec<String>,
+    /// The folder for the games and the report
+    #[arg(long, value_name = "RUN")]
+    out: PathBuf,
+    /// Who meets whom [default: round-robin]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+    /// Have each player meet this opponent instead of the other players; `panel` is six built-in ones
+    #[arg(long, value_name = "PLAYER")]
+    against: Vec<String>,
+    /// How many rounds [default: 1; Swiss: log₂ players + 2; with --sprt, at most 1000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_ROUNDS)))]
+    rounds: Option<u32>,
+    /// Start each round from its own balanced opening, where both players take KALAH_POSITION
+    #[arg(long)]
+    openings: bool,
+    /// Mark this player, or `all`, as taking KALAH_POSITION
+    #[arg(long, value_name = "NAME")]
+    takes_position: Vec<String>,
+    #[command(flatten)]
+    sprt: SprtArgs,
+    #[command(flatten)]
+    build: BuildArgs,
+    /// Accept late, replaced and withdrawn players, and try failed builds again
+    #[arg(long)]
+    update: bool,
+    /// Say what would be played and its worst-case cost, and stop
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    concurrency: Concurrency,
+    /// Play the games as a Slurm job array; --concurrency is then for each task, and 1 by default
+    #[arg(long)]
+    slurm: bool,
+    /// The most tasks in one array [default: the cluster's limit]
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u32).range(1..))]
+    slurm_tasks: Option<u32>,
+    /// More arguments for sbatch
+    #[arg(last = true, value_name = "SBATCH_ARGUMENT", requires = "slurm")]
+    sbatch: Vec<OsString>,
+    #[command(flatten)]
+    report: report::Options,
+    #[command(flatten, next_help_heading = "Each game")]
+    game: game::Options,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let folder = std::path::absolute(&args.out).context(Usage::new("--out names no folder"))?;
+    let roster = args.roster()?;
+    let players = roster.candidates.iter().map(|candidate| candidate.player.clone()).collect();
+    let mut manifest = Manifest::new(checked(&args.game)?, args.plan(&roster)?, players);
+    manifest.check_size()?;
+    ensure!(
+        !args.openings || manifest.uses_openings(),
+        Usage::new("--openings needs two players that take KALAH_POSITION; mark them with --takes-position")
+    );
+    let threads = args.concurrency.here(&args.game);
+    let executor = args.executor(threads)?;
+    if roster.has_class {
+        crate::submission::class::warn_unless_sandboxed(args.game.sandbox);
+    }
+
+    let _lock = (!args.dry_run).then(|| Lock::take(&folder)).transpose()?;
+    if let Some(old) = read_manifest(&folder)? {
+        tournament::carry_over(&old, &mut manifest, args.update)?;
+        if args.rounds.is_none() && old.plan.format == Format::Swiss {
+            // The default goes by the number of players, and one latecomer is no reason for another round.
+            manifest.plan.rounds = old.plan.rounds;
+        }
+    }
+    if args.dry_run {
+        announce(&Run::with(&folder, manifest)?);
+        return Ok(());
+    }
+    slurm::wait_for_earlier_job(&folder)?;
+    let (seconds, sandbox) = (args.build.build_time, args.game.sandbox);
+    let builder = Builder { run_folder: &folder, seconds, sandbox, threads, retry: args.update };
+    let built = builder
+        .prepare(roster.candidates.into_iter().filter(|c| c.player.role != Role::Examiner).collect())?;
+    manifest.players.splice(..built.len(), built);
+
+    let mut run = Run::with(&folder, manifest)?;
+    run.save()?;
+    announce(&run);
+    tournament::complete(&mut run, &*executor)?;
+    report::finish(&run, &args.report, threads)
+}
+
+fn announce(run: &Run) {
+    let on_file = if run.games.len() > 0 { format!(" ({} on file)", run.games.len()) } else { String::new() };
+    say(&format!("{}{on_file}.", Cost::of(run)));
+}
+
+impl Args {
+    /// The entrants, then the opponents, then the panel.
+    fn roster(&self) -> Result<Roster> {
+        let (mut roster, build) = (Roster::default(), self.build.command()?);
+        roster.add(&self.players, Role::Entrant, build.as_deref())?;
+        roster.add(&self.against, Role::Opponent, build.as_deref())?;
+        ensure!(
+            build.is_none() || roster.candidates.iter().any(|candidate| candidate.build.is_some()),
+            Usage::new("--build is for players that have a folder, and none has")
+        );
+        for name in &self.takes_position {
+            let players = roster.candidates.iter_mut().map(|candidate| &mut candidate.player);
+            let marked =
+                players.filter(|player| name == "all" || player.name == name.trim_start_matches("./"));
+            if marked.map(|player| player.takes_position = true).count() == 0 {
+                let names: Vec<&String> =
+                    roster.candidates.iter().map(|candidate| &candidate.player.name).collect();
+                bail!(Usage::new(format!("--takes-position {name:?} is none of {names:?}")));
+            }
+        }
+        if self.report.grade {
+            roster.candidates.extend(tournament::panel(Role::Examiner));
+        }
+        Ok(roster)
+    }
+
+    fn plan(&self, roster: &Roster) -> Result<Plan> {
+        let count =
+            |role| roster.candidates.iter().filter(|candidate| candidate.player.role == role).count() as u32;
+        let (entrants, opponents) = (count(Role::Entrant), count(Role::Opponent));
+        let format = self.format.unwrap_or(if self.against.is_empty() {
+            Format::RoundRobin
+        } else {
+            Format::Gauntlet
+        });
+        let sprt = self.sprt.test()?;
+        let refuse_if = |wrong: bool, why: String| if wrong { Err(Usage::new(why)) } else { Ok(()) };
+        refuse_if(
+            !self.against.is_empty() && format != Format::Gauntlet,
+            format!("--against makes a gauntlet, not a {format}"),
+        )?;
+        refuse_if(!self.against.is_empty() && opponents == 0, "--against found no player".into())?;
+        let too_few = entrants == 0 || entrants + opponents < 2 && !self.report.grade;
+        refuse_if(
+            too_few,
+            format!("a tournament needs two players, and there are {}", entrants + opponents),
+        )?;
+        refuse_if(sprt.is_some() && entrants != 2, format!("--sprt compares two players, not {entrants}"))?;
+        refuse_if(sprt.is_some() && format == Format::Swiss, "--sprt cannot stop a Swiss".into())?;
+        let rounds = self.rounds.unwrap_or(match format {
+            _ if sprt.is_some() => ROUNDS_OF_A_TEST,
+            Format::Swiss => (entrants.next_power_of_two().ilog2() + 2).min(entrants - 1),
+            _ => 1,
+        });
+        refuse_if(
+            format == Format::Swiss && rounds >= entrants,
+            format!(
+                "a Swiss of {entrants} players has at most {}",
+                text::counted(u64::from(entrants - 1), "round")
+            ),
+        )?;
+        Ok(Plan { format, rounds, openings: self.openings, sprt, grade_rounds: 1, tuning: false })
+    }
+
+    fn executor(&self, threads: usize) -> Result<Box<dyn Executor>> {
+        if !self.slurm || self.dry_run {
+            return Ok(Box::new(LocalExecutor::new(threads)));
+        }
+        let concurrency = self.concurrency.concurrency.map_or(1, usize::from);
+        let most_tasks = self.slurm_tasks.map(|most| most as usize);
+        Ok(Box::new(SlurmExecutor::new(concurrency, most_tasks, self.sbatch.clone())?))
+    }
+}

@@ -2,26 +2,11 @@
 
 use anyhow::{Result, ensure};
 
-use super::manifest::{Manifest, Match, Player, Role};
-use crate::{
-    game::Options,
-    support::{progress::say, text, usage::Usage},
+use super::{
+    manifest::{Manifest, Match, Player, Role},
+    schedule::rules_of,
 };
-
-/// The options that decide a game. Their values are part of its id, so they must keep their form and order.
-pub(crate) fn rules_of(game: &Options) -> [(&'static str, String); 9] {
-    [
-        ("bowls", game.bowls.to_string()),
-        ("stones", game.stones.to_string()),
-        ("capture", game.capture.to_string()),
-        ("position", game.position.map_or("none".to_owned(), |position| position.to_string())),
-        ("budget", game.budget.to_string()),
-        ("memory", game.memory.to_string()),
-        ("silence", game.silence.to_string()),
-        ("sandbox", game.sandbox.to_string()),
-        ("seed", game.seed.to_string()),
-    ]
-}
+use crate::support::{progress::say, text, usage::Usage};
 
 /// Carries what `old` has settled over to `new`. Changed rules are refused, and changed players are too
 /// unless `update` is set.
@@ -51,6 +36,7 @@ pub(crate) fn carry_over(old: &Manifest, new: &mut Manifest, update: bool) -> Re
     if examiners.clone().count() > 0 {
         new.players.retain(|player| player.role != Role::Examiner);
         new.players.extend(examiners.cloned());
+        new.plan.grade_rounds = old.plan.grade_rounds;
     }
     let places: Vec<Option<usize>> = old.players.iter().map(|player| place_of(player, new)).collect();
     let moved = |pairing: &Match| {

@@ -6,7 +6,7 @@ use super::{
     manifest::{Format, Manifest, Match, Role},
     run::Run,
     schedule::Fixture,
-    trial::Trial,
+    sprt::SprtState,
 };
 
 pub(crate) struct Cost {
@@ -18,7 +18,7 @@ pub(crate) struct Cost {
 impl Cost {
     pub(crate) fn of(run: &Run) -> Cost {
         let manifest = &run.manifest;
-        let rounds = 1..=Trial::rounds_that_count(Trial::of(run).as_ref(), manifest);
+        let rounds = 1..=SprtState::rounds_that_count(SprtState::of(run).as_ref(), manifest);
         let matches: Vec<Match> =
             rounds.clone().flat_map(|round| manifest.matches(round)).chain(manifest.exams()).collect();
         let known = Cost::of_games(manifest, &run.unplayed(&matches));

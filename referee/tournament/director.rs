@@ -6,70 +6,51 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 use super::{
-    cost::Cost, local::Machine, manifest::Format, openings, run::Run, schedule::Fixture, slurm::Cluster,
-    swiss, trial::Trial,
+    cost::Cost, executor::Executor, manifest::Format, openings, run::Run, schedule::Fixture, sprt::SprtState,
+    swiss,
 };
-use crate::support::progress::Progress;
+use crate::support::{progress::Progress, text};
 
-/// Is shown the run as its games come in, and may call off those not yet begun.
-pub(crate) type Watch<'a> = dyn FnMut(&Run) -> ControlFlow<()> + 'a;
-
-pub(crate) enum Venue {
-    Local(Machine),
-    Slurm(Cluster),
-}
-
-impl Venue {
-    fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
-        match self {
-            Venue::Local(machine) => machine.play(run, fixtures, watch),
-            Venue::Slurm(cluster) => cluster.play(run, fixtures, watch),
-        }
-    }
-
-    /// How many rounds of a test keep it busy.
-    fn rounds_at_once(&self) -> u32 {
-        match self {
-            Venue::Local(machine) => 8 * machine.concurrency as u32,
-            Venue::Slurm(_) => 200,
-        }
-    }
-}
-
-pub(crate) fn complete(run: &mut Run, venue: &Venue) -> Result<()> {
+/// Plays all that the run's plan still calls for.
+pub(crate) fn complete(run: &mut Run, executor: &dyn Executor) -> Result<()> {
     let games = Cost::of(run).games.saturating_sub(run.unplayed(&run.manifest.exams()).len() as u64);
     let (progress, on_file) = (Progress::new(games, "games"), run.games.len());
-    let mut trial = Trial::of(run);
+    let mut test = SprtState::of(run);
     loop {
-        let wave = match &trial {
-            Some(Trial { end: Some(_), .. }) => break,
-            Some(trial) => rounds_up_to(run, trial.rounds + 1, trial.rounds + venue.rounds_at_once())?,
+        let wave = match &test {
+            Some(SprtState { end: Some(_), .. }) => break,
+            Some(test) => rounds_up_to(run, test.rounds + 1, test.rounds + executor.rounds_at_once())?,
             None if run.manifest.plan.format == Format::Swiss => next_swiss_round(run)?,
             None => rounds_up_to(run, 1, u32::MAX)?,
         };
         if wave.is_empty() {
             break;
         }
-        venue.play(run, &wave, &mut |run| {
+        executor.play(run, &wave, &mut |run| {
             progress.set((run.games.len() - on_file) as u64);
-            trial.iter_mut().for_each(|trial| trial.catch_up(run));
-            trial.iter().for_each(|trial| progress.note(format!("LLR {:.2}", trial.llr)));
-            if trial.as_ref().is_some_and(|trial| trial.end.is_some()) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            let Some(test) = &mut test else { return ControlFlow::Continue(()) };
+            test.catch_up(run);
+            progress.note(format!("LLR {:.2}", test.llr));
+            if test.end.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
     }
     drop(progress);
-    play_all(run, venue, &run.unplayed(&run.manifest.exams()))
+    play_until(run, executor, &run.unplayed(&run.manifest.exams()), "", |_| false)
 }
 
-pub(crate) fn play_all(run: &mut Run, venue: &Venue, fixtures: &[Fixture]) -> Result<()> {
+/// Plays these games under a progress bar that shows `note`, unless the run `is_enough` before their end.
+pub(crate) fn play_until(
+    run: &mut Run,
+    executor: &dyn Executor,
+    fixtures: &[Fixture],
+    note: &str,
+    mut is_enough: impl FnMut(&Run) -> bool,
+) -> Result<()> {
     let (progress, on_file) = (Progress::new(fixtures.len() as u64, "games"), run.games.len());
-    venue.play(run, fixtures, &mut |run| {
+    progress.note(text::escape(note));
+    executor.play(run, fixtures, &mut |run| {
         progress.set((run.games.len() - on_file) as u64);
-        ControlFlow::Continue(())
+        if is_enough(run) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })
 }
 

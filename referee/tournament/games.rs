@@ -7,18 +7,19 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use kalah::{Capture, Position, Side};
 use serde::{Deserialize, Serialize};
 
-use super::{journal::Reader, schedule::GameId};
+use super::{journal::JournalReader, schedule::GameId};
 use crate::{
     game::record::{Reason, Record},
+    process::Meter,
     support::text,
 };
 
 /// How much of a verdict's words is kept in memory and shown in reports.
-pub(crate) const DETAIL_CHARACTERS: usize = 1000;
+const DETAIL_CHARACTERS: usize = 1000;
 
 /// A line of `RUN/games/*.jsonl`.
 #[derive(Serialize, Deserialize)]
@@ -28,52 +29,86 @@ pub(crate) struct Finished {
     pub record: Record,
 }
 
-pub(crate) struct Game {
+/// A finished game. Its players are known by their seat, the side on which they began, as in a fixture.
+pub(crate) struct GameSummary {
     pub start: Position,
     pub moves: Box<[u8]>,
-    /// MIN's, with a forfeit counted as all the stones.
+    /// Whether the first move earned no extra turn, by the pie rule.
+    pub pie: bool,
+    /// Whether the players changed sides after the first turn.
+    pub swapped: bool,
+    /// Of the player who began as MIN, with a forfeit counted as all the stones.
     pub margin: i32,
     pub cpu: [f64; 2],
     pub forfeit: Option<Forfeit>,
+    forfeits: [Option<Forfeit>; 2],
     capture: Capture,
+    moves_before_swap: u8,
+    meters: [Option<Meter>; 2],
 }
 
+#[derive(Clone)]
 pub(crate) struct Forfeit {
     pub reason: Reason,
     pub detail: Arc<str>,
-    by: [bool; 2],
 }
 
-impl Game {
-    pub(crate) fn margin_of(&self, side: Side) -> i32 {
-        if side == Side::Min { self.margin } else { -self.margin }
+#[allow(dead_code)]
+impl GameSummary {
+    pub(crate) fn margin_of(&self, seat: Side) -> i32 {
+        if seat == Side::Min { self.margin } else { -self.margin }
     }
 
-    pub(crate) fn forfeit_by(&self, side: Side) -> Option<&Forfeit> {
-        self.forfeit.as_ref().filter(|forfeit| forfeit.by[side.index()])
+    pub(crate) fn cpu_of(&self, seat: Side) -> f64 {
+        self.cpu[seat.index()]
+    }
+
+    pub(crate) fn meter_of(&self, seat: Side) -> Option<Meter> {
+        self.meters[seat.index()]
+    }
+
+    pub(crate) fn forfeit_by(&self, seat: Side) -> Option<&Forfeit> {
+        self.forfeits[seat.index()].as_ref()
+    }
+
+    pub(crate) fn neither_started(&self) -> bool {
+        self.forfeits.iter().all(Option::is_some)
+    }
+
+    /// The side of the board that a seat's player held at the end.
+    pub(crate) fn final_side(&self, seat: Side) -> Side {
+        if self.swapped { seat.other() } else { seat }
+    }
+
+    /// Who made the move that has `ply` moves before it.
+    pub(crate) fn seat_of_move(&self, ply: usize) -> Side {
+        let mover = self.positions()[ply].mover();
+        if ply < self.moves_before_swap.into() { mover } else { self.final_side(mover) }
     }
 
     /// The start, and the position after each move.
     pub(crate) fn positions(&self) -> Vec<Position> {
-        let after = self.moves.iter().scan(self.start, |position, &bowl| {
-            *position = position.play(bowl.into(), self.capture).expect("the moves were checked when read");
-            Some(*position)
-        });
-        [self.start].into_iter().chain(after).collect()
+        let mut positions = vec![self.start];
+        for (ply, &bowl) in self.moves.iter().enumerate() {
+            let play = if self.pie && ply == 0 { Position::play_pie_opening } else { Position::play };
+            positions.push(play(&positions[ply], bowl.into(), self.capture).expect("checked when read"));
+        }
+        positions
     }
 
     /// Equal for games that went the very same way.
     pub(crate) fn course(&self) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one((self.start, &self.moves, self.margin))
+        let course = (self.start, &self.moves, self.swapped, self.margin);
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(course)
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Games {
-    by_id: HashMap<GameId, Game>,
+    by_id: HashMap<GameId, GameSummary>,
     /// A broken player fails the same way in most of its games.
     details: HashSet<Arc<str>>,
-    reader: Reader,
+    reader: JournalReader,
 }
 
 impl Games {
@@ -81,34 +116,52 @@ impl Games {
         self.by_id.len()
     }
 
-    pub(crate) fn get(&self, id: GameId) -> Option<&Game> {
+    pub(crate) fn get(&self, id: GameId) -> Option<&GameSummary> {
         self.by_id.get(&id)
     }
 
-    pub(crate) fn read(&mut self, folder: &Path, writer: &str) -> Result<()> {
+    pub(super) fn read(&mut self, folder: &Path, writer: &str) -> Result<()> {
         let mut reader = std::mem::take(&mut self.reader);
         let outcome = reader.read(folder, writer, |finished| self.add(&finished));
         self.reader = reader;
         outcome
     }
 
-    /// Says whether it is a sound, finished game. Of two with one id, the first stands.
-    pub(crate) fn add(&mut self, Finished { id, record, .. }: &Finished) -> bool {
-        let (Some(verdict), Ok(_)) = (&record.verdict, record.replay()) else { return false };
-        let forfeit = (verdict.reason != Reason::Score).then(|| {
-            let detail: Arc<str> = text::shorten(&verdict.detail, DETAIL_CHARACTERS).into();
-            let detail = self.details.get(&detail).cloned().unwrap_or(detail);
-            self.details.insert(detail.clone());
-            Forfeit { reason: verdict.reason, detail, by: Side::BOTH.map(|side| verdict.is_forfeit_by(side)) }
+    /// Fails unless it is a sound, finished game. Of two with one id, the first stands.
+    pub(super) fn add(&mut self, Finished { id, record, .. }: &Finished) -> Result<()> {
+        record.validate()?;
+        let verdict = record.verdict.as_ref().context("the game has no verdict")?;
+        let sides = Side::BOTH.map(|seat| record.side_of(seat));
+        let forfeits = sides.map(|side| {
+            // When neither player started, the words are MIN's fault and then MAX's.
+            let detail = match verdict.detail.find("\nMAX ").filter(|_| verdict.is_forfeit_by(side.other())) {
+                Some(end) if side == Side::Min => &verdict.detail[..end],
+                Some(end) => &verdict.detail[end + 1..],
+                None => &verdict.detail,
+            };
+            verdict
+                .is_forfeit_by(side)
+                .then(|| Forfeit { reason: verdict.reason, detail: self.intern(detail) })
         });
-        self.by_id.entry(*id).or_insert(Game {
+        self.by_id.entry(*id).or_insert(GameSummary {
             start: record.start,
             moves: record.moves.iter().map(|&bowl| bowl as u8).collect(),
-            margin: verdict.margin(Side::Min, record.start.stones()),
-            cpu: Side::BOTH.map(|side| record.cpu[side]),
-            forfeit,
+            pie: record.pie,
+            swapped: record.swapped,
+            margin: verdict.margin(sides[0], record.start.stones()),
+            cpu: sides.map(|side| record.cpu[side]),
+            forfeit: forfeits.iter().flatten().next().cloned(),
+            forfeits,
             capture: record.capture,
+            moves_before_swap: record.moves_before_swap() as u8,
+            meters: sides.map(|side| record.players[side].meter),
         });
-        true
+        Ok(())
+    }
+
+    fn intern(&mut self, detail: &str) -> Arc<str> {
+        let detail: Arc<str> = text::shorten(detail, DETAIL_CHARACTERS).into();
+        self.details.insert(detail.clone());
+        self.details.get(&detail).cloned().unwrap_or(detail)
     }
 }

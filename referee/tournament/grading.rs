@@ -3,14 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::{
-    build::builds_folder,
-    cost::Cost,
-    director::{self, Venue},
-    local::Machine,
-    manifest::Role,
-    panel,
-    run::Run,
-    slurm,
+    build::builds_folder, cost::Cost, director::play_until, local::LocalExecutor, manifest::Role, panel,
+    run::Run, slurm,
 };
 use crate::{
     seat::Kind,
@@ -47,5 +41,5 @@ pub(crate) fn play_panel(run: &mut Run, concurrency: usize) -> Result<()> {
     if !missing.is_empty() {
         say(&format!("{}.", Cost::of_games(&run.manifest, &missing)));
     }
-    director::play_all(run, &Venue::Local(Machine::new(concurrency)), &missing)
+    play_until(run, &LocalExecutor::new(concurrency), &missing, "", |_| false)
 }

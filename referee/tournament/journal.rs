@@ -13,7 +13,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::manifest::VERSION;
 use crate::support::{
+    encoding,
     files::{sync_folder, unique_name},
+    progress::say,
+    text,
     usage::Usage,
 };
 
@@ -79,26 +82,26 @@ impl Journal {
 
 /// Reads journals, and on a later call only what they have gained.
 #[derive(Default)]
-pub(crate) struct Reader {
-    places: HashMap<PathBuf, Place>,
+pub(crate) struct JournalReader {
+    cursors: HashMap<PathBuf, Cursor>,
 }
 
 /// The end of the last whole line that was read.
 #[derive(Default)]
-struct Place {
+struct Cursor {
     bytes: u64,
     lines: u64,
 }
 
-impl Reader {
-    /// Reads the journals in `folder` whose writer's name starts with `writer`, the oldest first. `take` says
-    /// whether an entry makes sense, and may be given one twice. A torn last line is passed over in silence,
+impl JournalReader {
+    /// Reads the journals in `folder` whose writer's name starts with `writer`, the oldest first. `take` fails
+    /// for an entry that makes no sense, and may be given one twice. A torn last line is passed over in silence,
     /// and other damage with a warning.
     pub(crate) fn read<T: DeserializeOwned>(
         &mut self,
         folder: &Path,
         writer: &str,
-        mut take: impl FnMut(T) -> bool,
+        mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let unreadable = |path: &Path| Usage::new(format!("cannot read {}", path.display()));
         let mut paths: Vec<PathBuf> = match fs::read_dir(folder) {
@@ -113,21 +116,22 @@ impl Reader {
         });
         paths.sort();
         paths.iter().try_for_each(|path| {
-            read_on(path, self.places.entry(path.clone()).or_default(), &mut take).context(unreadable(path))
+            read_on(path, self.cursors.entry(path.clone()).or_default(), &mut take).context(unreadable(path))
         })
     }
 }
 
 fn read_on<T: DeserializeOwned>(
     path: &Path,
-    place: &mut Place,
-    take: &mut impl FnMut(T) -> bool,
+    cursor: &mut Cursor,
+    take: &mut impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
     #[derive(Deserialize)]
     struct Nothing {}
 
-    let (mut reader, mut line, mut damaged) = (BufReader::new(File::open(path)?), Vec::new(), Vec::new());
-    reader.seek(SeekFrom::Start(place.bytes))?;
+    let (mut reader, mut line) = (BufReader::new(File::open(path)?), Vec::new());
+    let (mut damaged, mut first) = (0, None);
+    reader.seek(SeekFrom::Start(cursor.bytes))?;
     loop {
         line.clear();
         let mut length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
@@ -136,30 +140,30 @@ fn read_on<T: DeserializeOwned>(
         if is_endless {
             length += reader.skip_until(b'\n')?;
         }
-        let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        let taken = match serde_json::from_slice::<Versioned<T>>(json) {
+        let json = encoding::decode(&line);
+        let json = json.trim();
+        let taken = match serde_json::from_str::<Versioned<T>>(json) {
             Ok(line) if line.version <= VERSION => take(line.entry),
-            _ => match serde_json::from_slice::<Versioned<Nothing>>(json) {
+            read => match serde_json::from_str::<Versioned<Nothing>>(json) {
                 Ok(Versioned { version, .. }) if version > VERSION => {
-                    bail!("line {} has format {version}, which needs a newer referee", place.lines + 1)
+                    bail!("line {} has format {version}, which needs a newer referee", cursor.lines + 1)
                 }
-                _ => false,
+                _ => read.map(drop).context("it is not what a referee writes"),
             },
         };
         // No torn line holds a carriage return; a file whose line ends were all turned into them does.
-        if !is_whole && !is_endless && !json.contains(&b'\r') {
+        if !is_whole && !is_endless && !line.trim_ascii().contains(&b'\r') {
             break;
         }
-        *place = Place { bytes: place.bytes + length as u64, lines: place.lines + 1 };
-        if !taken && !json.is_empty() {
-            damaged.push(place.lines);
+        *cursor = Cursor { bytes: cursor.bytes + length as u64, lines: cursor.lines + 1 };
+        if let Some(why) = taken.err().filter(|_| !json.is_empty()) {
+            damaged += 1;
+            first.get_or_insert_with(|| format!("line {}: {why:#}", cursor.lines));
         }
     }
-    if let Some(first) = damaged.first() {
-        let (count, path) = (damaged.len(), path.display());
-        crate::support::progress::say(&format!(
-            "warning: passing over damaged lines in {path}: {count}, from line {first} on"
-        ));
+    if let Some(first) = first {
+        let (path, first) = (path.display(), text::shorten(&first, 200));
+        say(&format!("warning: passing over damaged lines in {path}: {damaged}, from {first}"));
     }
     Ok(())
 }

@@ -13,7 +13,13 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    bout, director::Watch, games::Finished, journal::Journal, manifest::Manifest, run::Run, schedule::Fixture,
+    executor::{Executor, Watch},
+    game,
+    games::Finished,
+    journal::Journal,
+    manifest::Manifest,
+    run::Run,
+    schedule::Fixture,
 };
 use crate::game::record::{Reason, Record};
 
@@ -23,22 +29,54 @@ const QUEUE: usize = 64;
 /// worker does. A crash is believed only by a worker that is still alive this much later.
 const CANCELLATION_LAG: Duration = Duration::from_secs(2);
 
-pub(crate) struct Machine {
-    pub concurrency: usize,
+pub(crate) struct LocalExecutor {
+    concurrency: usize,
     writer: String,
     doubt_crashes_for: Duration,
 }
 
-impl Machine {
-    pub(crate) fn new(concurrency: usize) -> Machine {
-        Machine { concurrency, writer: "local".to_owned(), doubt_crashes_for: Duration::ZERO }
+impl LocalExecutor {
+    pub(crate) fn new(concurrency: usize) -> LocalExecutor {
+        LocalExecutor { concurrency, writer: "local".to_owned(), doubt_crashes_for: Duration::ZERO }
     }
 
-    pub(crate) fn of_task(concurrency: usize, writer: &str) -> Machine {
-        Machine { concurrency, writer: writer.to_owned(), doubt_crashes_for: CANCELLATION_LAG }
+    pub(crate) fn of_task(concurrency: usize, writer: &str) -> LocalExecutor {
+        LocalExecutor { concurrency, writer: writer.to_owned(), doubt_crashes_for: CANCELLATION_LAG }
     }
 
-    pub(crate) fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
+    /// Games that end while the disk is busy with one are saved together.
+    fn file(&self, run: &mut Run, games: Receiver<Result<Finished>>, watch: &mut Watch) -> Result<()> {
+        let mut journal = Journal::new(&run.games_folder(), &self.writer);
+        while let Ok(first) = games.recv() {
+            let added = [first].into_iter().chain(games.try_iter().take(QUEUE)).try_for_each(|finished| {
+                let finished = finished?;
+                run.games.add(&finished)?;
+                journal.add(&finished)
+            });
+            journal.save().and(added)?;
+            if watch(run).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn play_one(
+        &self,
+        manifest: &Manifest,
+        fixture: &Fixture,
+        called_off: &Arc<AtomicBool>,
+    ) -> Result<Record> {
+        let record = game::play(manifest, fixture, called_off)?;
+        if record.verdict.as_ref().is_some_and(|verdict| verdict.reason == Reason::Crash) {
+            thread::sleep(self.doubt_crashes_for);
+        }
+        Ok(record)
+    }
+}
+
+impl Executor for LocalExecutor {
+    fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
         let manifest = run.manifest.clone();
         let (next, called_off) = (AtomicUsize::new(0), Arc::<AtomicBool>::default());
         let (sender, receiver) = mpsc::sync_channel(QUEUE);
@@ -61,33 +99,7 @@ impl Machine {
         })
     }
 
-    /// Games that end while the disk is busy with one are saved together.
-    fn file(&self, run: &mut Run, games: Receiver<Result<Finished>>, watch: &mut Watch) -> Result<()> {
-        let mut journal = Journal::new(&run.games_folder(), &self.writer);
-        while let Ok(first) = games.recv() {
-            let added = [first].into_iter().chain(games.try_iter().take(QUEUE)).try_for_each(|finished| {
-                let finished = finished?;
-                run.games.add(&finished);
-                journal.add(&finished)
-            });
-            journal.save().and(added)?;
-            if watch(run).is_break() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn play_one(
-        &self,
-        manifest: &Manifest,
-        fixture: &Fixture,
-        called_off: &Arc<AtomicBool>,
-    ) -> Result<Record> {
-        let record = bout::play(manifest, fixture, called_off)?;
-        if record.verdict.as_ref().is_some_and(|verdict| verdict.reason == Reason::Crash) {
-            thread::sleep(self.doubt_crashes_for);
-        }
-        Ok(record)
+    fn rounds_at_once(&self) -> u32 {
+        8 * self.concurrency as u32
     }
 }

@@ -1,9 +1,10 @@
 //! What a tournament is: its rules, its plan and its players, as `RUN/tournament.json` holds them.
 
+use anyhow::Result;
 use kalah::Position;
 use serde::{Deserialize, Serialize};
 
-use crate::{game, seat::Kind, stats::Sprt};
+use crate::{game, process::check_sandbox, seat::Kind, stats::Sprt};
 
 /// Of the manifest, of the lines of games, and of the way that a game's id is made.
 pub(crate) const VERSION: u32 = 1;
@@ -26,8 +27,15 @@ pub(crate) struct Plan {
     pub rounds: u32,
     pub openings: bool,
     pub sprt: Option<Sprt>,
+    /// How many matches an entrant plays against each examiner.
+    #[serde(default = "one")]
+    pub grade_rounds: u32,
     /// Whether `referee tune` made the folder.
     pub tuning: bool,
+}
+
+fn one() -> u32 {
+    1
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -77,6 +85,15 @@ pub(crate) struct Match {
     pub one_sided: bool,
 }
 
+/// The options, if they make a game on this machine, in a form that holds from any working folder.
+pub(crate) fn checked(game: &game::Options) -> Result<game::Options> {
+    game.start()?;
+    if game.sandbox {
+        check_sandbox()?;
+    }
+    Ok(game::Options { logs: game.logs.as_ref().map(std::path::absolute).transpose()?, ..game.clone() })
+}
+
 impl Manifest {
     pub(crate) fn new(game: game::Options, plan: Plan, players: Vec<Player>) -> Manifest {
         Manifest { version: VERSION, game, plan, players, openings: Vec::new(), swiss: Vec::new() }
@@ -84,16 +101,6 @@ impl Manifest {
 
     pub(crate) fn in_role(&self, role: Role) -> Vec<usize> {
         (0..self.players.len()).filter(|&player| self.players[player].role == role).collect()
-    }
-
-    /// Whether nothing refers to a player or a round that cannot be, as it may after an edit by hand.
-    pub(crate) fn is_sound(&self) -> bool {
-        let is_sound = |pairing: &Match| {
-            pairing.round >= 1 && pairing.players.iter().all(|&player| player < self.players.len())
-        };
-        self.swiss.iter().flatten().all(is_sound)
-            && (self.plan.sprt.is_none() || self.in_role(Role::Entrant).len() == 2)
-            && self.check_size().is_ok()
     }
 }
 

@@ -1,45 +1,51 @@
 //! Many games between many players, kept in a folder from which a run can always go on.
 //!
 //! ```text
-//! roster → build → manifest → schedule → director → local or slurm → bout → journal → games → tally, trial
+//! roster → build → manifest → schedule → director → executor → journal → games → tally, ranking, sprt
 //! ```
 
-mod bout;
 mod build;
 mod changes;
-mod command;
 mod concurrency;
 mod cost;
 mod director;
+mod executor;
+mod game;
 mod games;
 mod grading;
 mod journal;
 mod local;
 mod manifest;
+mod old_names;
 mod openings;
 mod panel;
+mod ranking;
 mod roster;
 mod run;
 mod schedule;
-mod slurm;
+pub(crate) mod slurm;
+mod sprt;
 mod swiss;
 mod tally;
-mod trial;
 
+#[allow(unused_imports)]
 pub(crate) use self::{
     build::{BuildArgs, Builder, words},
-    command::{Args, checked, run},
+    changes::carry_over,
     concurrency::Concurrency,
     cost::Cost,
-    games::Game,
+    director::{complete, play_until},
+    executor::Executor,
+    games::GameSummary,
     grading::play_panel,
-    journal::{Journal, Reader},
-    local::Machine,
-    manifest::{Format, Manifest, Match, Plan, Role},
-    roster::{Candidate, Roster, program},
+    journal::{Journal, JournalReader},
+    local::LocalExecutor,
+    manifest::{Format, Manifest, Match, Plan, Role, checked},
+    old_names::*,
+    ranking::{Ranked, ranking},
+    roster::{Candidate, Roster, panel, program},
     run::{Lock, Run, read_manifest},
-    schedule::Fixture,
-    slurm::worker::{Args as WorkerArgs, run as work},
+    schedule::{Fixture, MOST_ROUNDS},
+    sprt::{SprtEnd, SprtState},
     tally::{Score, rank, tally},
-    trial::{End, Trial},
 };

@@ -13,14 +13,16 @@ use kalah::Side;
 use serde::Deserialize;
 
 use super::{
-    games::{Game, Games},
+    games::{GameSummary, Games},
     manifest::{Manifest, Match, VERSION},
     schedule::Fixture,
 };
 use crate::{
     submission::run_folder::{LOCK, MANIFEST},
-    support::{files::replace_file, usage::Usage},
+    support::{encoding, files::replace_file, usage::Usage},
 };
+
+const MANIFEST_MIB: u64 = 512;
 
 pub(crate) struct Run {
     pub folder: PathBuf,
@@ -61,7 +63,7 @@ impl Run {
     pub(crate) fn own_games(
         &self,
         matches: &[Match],
-    ) -> impl Iterator<Item = Option<(Fixture, &Game, Side)>> {
+    ) -> impl Iterator<Item = Option<(Fixture, &GameSummary, Side)>> {
         let fixtures = self.manifest.fixtures(matches).into_iter();
         let sided = fixtures.flat_map(|both| both.into_iter().zip(Side::BOTH));
         sided.map(|(fixture, side)| Some((fixture, self.games.get(fixture.id)?, side)))
@@ -80,12 +82,11 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
 
     let path = folder.join(MANIFEST);
     let read = || {
-        let text = fs::read_to_string(&path)?;
-        let json = text.trim_start_matches('\u{feff}');
+        let json = &encoding::read(&path, MANIFEST_MIB)?;
         let Version { version } = serde_json::from_str(json)?;
         ensure!(version <= VERSION, "it has format {version}, which needs a newer referee");
         let manifest: Manifest = serde_json::from_str(json)?;
-        ensure!(manifest.is_sound(), "its players and its plan do not fit together");
+        manifest.validate().context("it is damaged")?;
         Ok(manifest)
     };
     path.exists().then(read).transpose().context(Usage::new(format!("cannot read {}", path.display())))

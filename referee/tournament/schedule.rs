@@ -9,11 +9,8 @@ use anyhow::{Result, ensure};
 use kalah::Position;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    changes::rules_of,
-    manifest::{Format, Manifest, Match, Player, Role},
-};
-use crate::{submission::fingerprint::digest, support::usage::Usage};
+use super::manifest::{Format, Manifest, Match, Player, Role};
+use crate::{game::Options, submission::fingerprint::digest, support::usage::Usage};
 
 pub(crate) const MOST_PLAYERS: usize = 1000;
 pub(crate) const MOST_ROUNDS: u32 = 100_000;
@@ -59,7 +56,10 @@ impl Manifest {
 
     /// The matches between the entrants and the panel of `--grade`.
     pub(crate) fn exams(&self) -> Vec<Match> {
-        each_against_each(&self.in_role(Role::Entrant), &self.in_role(Role::Examiner), 1)
+        let (entrants, examiners) = (self.in_role(Role::Entrant), self.in_role(Role::Examiner));
+        (1..=self.plan.grade_rounds)
+            .flat_map(|round| each_against_each(&entrants, &examiners, round))
+            .collect()
     }
 
     /// The games of each match, the one in which its first player is MIN first.
@@ -104,19 +104,55 @@ impl Manifest {
         } as u64
     }
 
+    /// Fails for what no referee writes, as after an edit by hand.
+    pub(super) fn validate(&self) -> Result<()> {
+        self.game.start()?;
+        let is_sound = |pairing: &Match| self.fits(pairing.players, pairing.round);
+        ensure!(
+            self.swiss.iter().flatten().all(is_sound),
+            "its players and its Swiss pairings do not fit together"
+        );
+        ensure!(!self.openings.iter().any(Position::is_over), "an opening is a finished game");
+        let has_two = self.in_role(Role::Entrant).len() == 2;
+        ensure!(self.plan.sprt.is_none() || has_two, "its test does not have two players");
+        self.check_size()
+    }
+
+    /// Whether these are two of its players, in a round that can be.
+    pub(super) fn fits(&self, [a, b]: [usize; 2], round: u32) -> bool {
+        round >= 1 && a != b && a.max(b) < self.players.len()
+    }
+
     pub(crate) fn check_size(&self) -> Result<()> {
         let players = self.in_role(Role::Entrant).len() + self.in_role(Role::Opponent).len();
         ensure!(
             players <= MOST_PLAYERS,
             Usage::new(format!("at most {MOST_PLAYERS} players fit, not {players}"))
         );
-        let games = self.games_per_round() * u64::from(self.plan.rounds);
+        let exams = 2 * self.in_role(Role::Entrant).len() * self.in_role(Role::Examiner).len();
+        let games = self.games_per_round() * u64::from(self.plan.rounds)
+            + exams as u64 * u64::from(self.plan.grade_rounds);
         ensure!(
-            games <= MOST_GAMES && self.plan.rounds <= MOST_ROUNDS,
+            games <= MOST_GAMES && self.plan.rounds.max(self.plan.grade_rounds) <= MOST_ROUNDS,
             Usage::new(format!("at most {MOST_GAMES} games fit in one run, not {games}"))
         );
         Ok(())
     }
+}
+
+/// The options that decide a game. Their values are part of its id, so they must keep their form and order.
+pub(super) fn rules_of(game: &Options) -> [(&'static str, String); 9] {
+    [
+        ("bowls", game.bowls.to_string()),
+        ("stones", game.stones.to_string()),
+        ("capture", game.capture.to_string()),
+        ("position", game.position.map_or("none".to_owned(), |position| position.to_string())),
+        ("budget", game.budget.to_string()),
+        ("memory", game.memory.to_string()),
+        ("silence", game.silence.to_string()),
+        ("sandbox", game.sandbox.to_string()),
+        ("seed", game.seed.to_string()),
+    ]
 }
 
 fn each_against_each(these: &[usize], those: &[usize], round: u32) -> Vec<Match> {

@@ -26,7 +26,8 @@ impl Score {
     }
 }
 
-/// One score for each of the manifest's players. A match gives its point once both games are played.
+/// One score for each of the manifest's players. A match gives its point once both games are played, and
+/// none if neither player started.
 pub(crate) fn tally(run: &Run, matches: &[Match]) -> Vec<Score> {
     let mut scores = vec![Score::default(); run.manifest.players.len()];
     for (pairing, fixtures) in matches.iter().zip(run.manifest.fixtures(matches)) {
@@ -36,20 +37,21 @@ pub(crate) fn tally(run: &Run, matches: &[Match]) -> Vec<Score> {
             let score = &mut scores[player];
             let (mut forfeits_ahead, mut total) = (0, 0);
             for (game, side) in games.iter().zip(sides).filter_map(|(game, side)| Some(((*game)?, side))) {
-                let (margin, cpu) = (game.margin_of(side), game.cpu[side.index()]);
+                let (margin, cpu) = (game.margin_of(side), game.cpu_of(side));
                 *match margin {
                     1.. => &mut score.wins,
-                    0 => &mut score.draws,
-                    ..0 => &mut score.losses,
+                    0 if !game.neither_started() => &mut score.draws,
+                    _ => &mut score.losses,
                 } += 1;
                 score.forfeits += u32::from(game.forfeit_by(side).is_some());
                 score.margin += i64::from(margin);
                 score.cpu += cpu;
                 score.worst_cpu = score.worst_cpu.max(cpu);
-                forfeits_ahead += i32::from(game.forfeit.is_some()) * margin.signum();
+                let forfeits = |seat| i32::from(game.forfeit_by(seat).is_some());
+                forfeits_ahead += forfeits(side.other()) - forfeits(side);
                 total += margin;
             }
-            if games.iter().all(Option::is_some) {
+            if games.iter().all(|game| game.is_some_and(|game| !game.neither_started())) {
                 // Forfeits come first, so that not even a win by every stone makes up for one.
                 score.half_points += (1 + (forfeits_ahead, total).cmp(&(0, 0)) as i32) as u32;
             }

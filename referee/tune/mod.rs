@@ -97,8 +97,14 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let mut opponents = Roster::default();
     opponents.add(&args.against, Role::Opponent, None)?;
     ensure!(!opponents.candidates.is_empty(), Usage::new("--against found no player"));
-    let plan =
-        Plan { format: Format::Gauntlet, rounds: args.rounds, openings: false, sprt: None, tuning: true };
+    let plan = Plan {
+        format: Format::Gauntlet,
+        rounds: args.rounds,
+        openings: false,
+        sprt: None,
+        grade_rounds: 1,
+        tuning: true,
+    };
     let folder = std::path::absolute(&args.out).context(Usage::new("--out names no folder"))?;
     let _lock = Lock::take(&folder)?;
     let is_ours = read_manifest(&folder)?.is_none_or(|old| old.plan.tuning);

@@ -1,4 +1,6 @@
-use std::{fs, process::Command, thread, time::Duration};
+use std::{fs, os::unix::fs::PermissionsExt, process::Command, thread, time::Duration};
+
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -96,4 +98,60 @@ fn a_second_process_may_read_but_not_play() {
     let shown = desk.ok("report run").stdout;
     assert_has(&shown, "no games");
     assert_has(&shown, "up to 2 games still to play");
+}
+
+#[test]
+fn a_game_that_its_moves_do_not_bear_out_is_named_and_played_again() {
+    let desk = Desk::new();
+    let command = "tournament level:1 level:5 --out run";
+    let expected = results(&desk.json(command));
+    for (key, edited, cause) in [
+        ("/verdict/kalahs", json!([400, 3]), "unlike its verdict"),
+        ("/cpu/MIN", json!(-1), "CPU time is impossible"),
+        ("/verdict", json!(null), "no verdict"),
+    ] {
+        let mut games = desk.games("run");
+        *games[0]["record"].pointer_mut(key).unwrap() = edited;
+        fs::remove_dir_all(desk.path("run/games")).unwrap();
+        desk.write("run/games/edited.jsonl", format!("{}\n{}\n", games[0], games[1]));
+        let said = desk.ok("report run");
+        assert_has(&said.stderr, "damaged lines");
+        assert_has(&said.stderr, cause);
+        assert_has(&said.stdout, "up to 1 game still");
+        assert_eq!(results(&desk.json(command)), expected);
+        desk.write("run/games/edited.jsonl", format!("\u{feff}{}\n", games[1]));
+        assert!(!desk.ok("report run").stderr.contains("damaged"));
+        desk.write("run/games/edited.jsonl", format!("{}\n", games[1]));
+    }
+}
+
+#[test]
+fn a_damaged_manifest_is_named() {
+    let desk = Desk::new();
+    desk.ok("tournament random level:1 level:2 level:3 --format swiss --rounds 1 --out run");
+    let sound: Value = serde_json::from_str(&desk.read("run/tournament.json")).unwrap();
+    for (key, edited, cause) in [
+        ("/swiss/0/0/players", json!([1, 1]), "Swiss pairing"),
+        ("/swiss/0/0/players", json!([0, 4]), "Swiss pairing"),
+        ("/game/budget", json!(-1), "budget cannot be"),
+        ("/openings", json!(["0 1 0 1 MIN"]), "finished game"),
+    ] {
+        let mut manifest = sound.clone();
+        *manifest.pointer_mut(key).unwrap() = edited;
+        desk.write("run/tournament.json", manifest.to_string());
+        desk.refuses("report run", cause);
+    }
+}
+
+#[test]
+fn a_report_keeps_the_standings_private() {
+    let desk = Desk::new();
+    desk.ok("tournament random level:1 --out run");
+    let csv = desk.path("run/standings.csv");
+    fs::set_permissions(&csv, fs::Permissions::from_mode(0o600)).unwrap();
+    for command in ["report run", "tournament random level:1 level:2 --update --out run"] {
+        desk.ok(command);
+        assert_eq!(csv.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+    assert_has(&desk.read("run/standings.csv"), "level:2");
 }

@@ -5,45 +5,45 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::{games::Game, manifest::Manifest, run::Run};
+use super::{games::GameSummary, manifest::Manifest, run::Run};
 use crate::stats::{Counts, Decision, Sprt};
 
 /// After this many rounds in a row that repeat earlier ones, no new game is to be expected.
 const MOST_REPEATS: u32 = 12;
 
-pub(crate) struct Trial {
+pub(crate) struct SprtState {
     pub sprt: Sprt,
     /// How many pairs gave the first entrant 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
     pub llr: f64,
     /// How many rounds have been read.
     pub rounds: u32,
-    pub end: Option<End>,
+    pub end: Option<SprtEnd>,
     seen: HashSet<Vec<u64>>,
     repeats_in_a_row: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum End {
+pub(crate) enum SprtEnd {
     Decided,
     Limit,
     Repeats,
 }
 
-impl Trial {
+impl SprtState {
     /// The run's test, if it has one, as far as its games go.
-    pub(crate) fn of(run: &Run) -> Option<Trial> {
+    pub(crate) fn of(run: &Run) -> Option<SprtState> {
         let (sprt, seen) = (run.manifest.plan.sprt?, HashSet::new());
-        let mut trial =
-            Trial { sprt, pairs: [0; 5], llr: 0.0, rounds: 0, end: None, seen, repeats_in_a_row: 0 };
-        trial.catch_up(run);
-        Some(trial)
+        let mut test =
+            SprtState { sprt, pairs: [0; 5], llr: 0.0, rounds: 0, end: None, seen, repeats_in_a_row: 0 };
+        test.catch_up(run);
+        Some(test)
     }
 
     /// Games that were under way when a test ended do not count: how many there are is a matter of luck.
-    pub(crate) fn rounds_that_count(trial: Option<&Trial>, manifest: &Manifest) -> u32 {
-        trial.filter(|trial| trial.end.is_some()).map_or(manifest.plan.rounds, |trial| trial.rounds)
+    pub(crate) fn rounds_that_count(test: Option<&SprtState>, manifest: &Manifest) -> u32 {
+        test.filter(|test| test.end.is_some()).map_or(manifest.plan.rounds, |test| test.rounds)
     }
 
     /// Reads the rounds that have been finished since the last call.
@@ -51,7 +51,7 @@ impl Trial {
         while self.end.is_none() {
             let fixtures = run.manifest.fixtures(&run.manifest.matches(self.rounds + 1));
             let games = fixtures.as_flattened().iter().map(|fixture| run.games.get(fixture.id));
-            let Some(games) = games.collect::<Option<Vec<&Game>>>() else { return };
+            let Some(games) = games.collect::<Option<Vec<&GameSummary>>>() else { return };
             self.rounds += 1;
             if self.seen.insert(games.iter().map(|game| game.course()).collect()) {
                 self.pairs[half_points(&games)] += 1;
@@ -61,9 +61,9 @@ impl Trial {
                 self.repeats_in_a_row += 1;
             }
             self.end = match Sprt::decide(self.llr) {
-                Decision::H0 | Decision::H1 => Some(End::Decided),
-                Decision::Undecided if self.repeats_in_a_row >= MOST_REPEATS => Some(End::Repeats),
-                Decision::Undecided => (self.rounds >= run.manifest.plan.rounds).then_some(End::Limit),
+                Decision::H0 | Decision::H1 => Some(SprtEnd::Decided),
+                Decision::Undecided if self.repeats_in_a_row >= MOST_REPEATS => Some(SprtEnd::Repeats),
+                Decision::Undecided => (self.rounds >= run.manifest.plan.rounds).then_some(SprtEnd::Limit),
             };
         }
     }
@@ -71,7 +71,7 @@ impl Trial {
 
 /// What the first entrant made of a round. Where both met a third player, it wins a side by doing better on
 /// it than the second entrant did.
-fn half_points(games: &[&Game]) -> usize {
+fn half_points(games: &[&GameSummary]) -> usize {
     let leads = match games {
         [as_min, as_max, rival_as_min, rival_as_max] => {
             [as_min.margin - rival_as_min.margin, rival_as_max.margin - as_max.margin]
