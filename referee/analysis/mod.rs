@@ -1,9 +1,16 @@
 //! What each move of a game cost against perfect play.
 
+mod line;
+mod loss;
+
 use anyhow::Result;
 use kalah::{Position, Side, Solution};
 use serde::Serialize;
 
+pub(crate) use self::{
+    line::{Evaluate, Line, ReviewedMove},
+    loss::{Evaluation, Value, move_name, serialize_move},
+};
 use crate::game::record::Record;
 
 /// One move, judged. Values are its mover's final margin under perfect play.

@@ -4,9 +4,9 @@ use std::{ffi::OsString, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::{report, stats::SprtArgs};
 use crate::{
-    game, report,
-    stats::SprtArgs,
+    game,
     support::{progress::say, text, usage::Usage},
     tournament::{
         self, BuildArgs, Builder, Concurrency, Cost, Executor, Format, LocalExecutor, Lock, MOST_ROUNDS,
@@ -71,7 +71,7 @@ pub(crate) struct Args {
     #[arg(last = true, value_name = "SBATCH_ARGUMENT", requires = "slurm")]
     sbatch: Vec<OsString>,
     #[command(flatten)]
-    report: report::Options,
+    report: report::ReportArgs,
     #[command(flatten, next_help_heading = "Each game")]
     game: game::Options,
 }

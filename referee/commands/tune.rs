@@ -1,3 +1,182 @@
-//! `referee tune`.
+//! `referee tune`: the strongest parameters that fit a CPU budget.
 
-pub(crate) use crate::tune::{Args, run};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::report::EFFORT;
+use crate::{
+    game,
+    report::{self, Solved},
+    submission::Private,
+    support::{
+        files::replace_file,
+        progress::say,
+        seconds::parse_seconds,
+        text::{self, rounded},
+        usage::Usage,
+    },
+    tournament::{
+        self, BuildArgs, Builder, Candidate, Concurrency, Cost, Format, Lock, Manifest, Plan, Role, Roster,
+        Run, read_manifest,
+    },
+    tune::{self, Measure, Parameter, Row, Setting, Status, Sweep},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  referee tune --player './mine {depth}' --param depth=8..24
+  referee tune --build 'make DEPTH={depth}' --param depth=8..24:2 --budget 60
+  referee tune --player 'env KALAH_BUDGET={b} ./player' --param b=0.1,1,10 --against ./rival
+
+The same command resumes a sweep that was cut short, and reuses the games of one with other values.";
+const FIGURES: [&str; 8] =
+    ["games", "score_percent", "margin", "stones_lost", "worst_cpu", "forfeits", "status", "recommended"];
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The player's command, with {NAME} where a value goes
+    #[arg(long, value_name = "COMMAND", default_value = "./player")]
+    player: String,
+    /// Values, cheapest first: 8..24, 8..24:2 or a,b,c. Of several parameters, the first is the one climbed
+    #[arg(long, value_name = "NAME=VALUES", required = true)]
+    param: Vec<Parameter>,
+    /// The player's folder, of which each game gets a copy [default: . with --build, and otherwise none]
+    #[arg(long, value_name = "DIR")]
+    folder: Option<PathBuf>,
+    #[command(flatten)]
+    build: BuildArgs,
+    /// An opponent, a folder of them or a TOML file; `panel` is six built-in ones
+    #[arg(long, value_name = "PLAYER", default_value = "panel")]
+    against: Vec<String>,
+    /// How many two-game matches each value plays against each opponent
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    rounds: u32,
+    /// The share of the budget that the costliest game must leave unspent
+    #[arg(long, value_name = "PERCENT", default_value_t = 25, value_parser = clap::value_parser!(u8).range(0..100))]
+    reserve: u8,
+    /// What "strongest" means
+    #[arg(long, value_enum, value_name = "MEASURE", default_value = "lost", ignore_case = true)]
+    by: Measure,
+    /// The CPU for solving one position; after that it is estimated
+    #[arg(long, value_name = "SECONDS", default_value_t = EFFORT, value_parser = parse_seconds)]
+    effort: f64,
+    /// Do not work out the stones lost, which is slow on a big board; --by lost then goes by margin
+    #[arg(long)]
+    no_grade: bool,
+    /// The folder for the games, tune.csv and tune.svg
+    #[arg(long, value_name = "DIR", default_value = "tuning")]
+    out: PathBuf,
+    /// Print one JSON object for each value
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    concurrency: Concurrency,
+    #[command(flatten, next_help_heading = "Each game")]
+    game: game::Options,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    tune::check_use(
+        &args.param,
+        &format!("{} {}", args.player, args.build.build.as_deref().unwrap_or_default()),
+    )?;
+    let (climbs, game) = (tune::climbs(&args.param)?, tournament::checked(&args.game)?);
+    let mut opponents = Roster::default();
+    opponents.add(&args.against, Role::Opponent, None)?;
+    ensure!(!opponents.candidates.is_empty(), Usage::new("--against found no player"));
+    let plan = Plan {
+        format: Format::Gauntlet,
+        rounds: args.rounds,
+        openings: false,
+        sprt: None,
+        grade_rounds: 1,
+        tuning: true,
+    };
+    let folder = std::path::absolute(&args.out).context(Usage::new("--out names no folder"))?;
+    let _lock = Lock::take(&folder)?;
+    let is_ours = read_manifest(&folder)?.is_none_or(|old| old.plan.tuning);
+    ensure!(is_ours, Usage::new("that folder holds a tournament; choose another with --out"));
+
+    let (seconds, threads) = (args.build.build_time, args.concurrency.here(&game));
+    let builder = Builder { run_folder: &folder, seconds, sandbox: game.sandbox, threads, retry: true };
+    let opponents = builder.prepare(opponents.candidates)?;
+    ensure!(opponents.iter().all(|player| player.failure.is_none()), Usage::new("an opponent cannot start"));
+    let games = 2 * u64::from(args.rounds) * climbs.concat().len() as u64;
+    let programs = opponents.len() + opponents.iter().filter(|player| player.is_program()).count();
+    let cpu_seconds = (games * programs as u64) as f64 * game.budget;
+    say(&format!("{}.", Cost { games: games * opponents.len() as u64, cpu_seconds }));
+
+    let run = Run::with(&folder, Manifest::new(game, plan, opponents))?;
+    let effort = (!args.no_grade).then(|| Duration::from_secs_f64(args.effort));
+    let mut sweep = Sweep { solved: Solved::read(&run)?, run, builder, effort, allowed: args.allowed() };
+    let mut rows = Vec::new();
+    for climb in &climbs {
+        rows.extend(sweep.climb(climb, &|setting| args.candidate(setting))?);
+    }
+    ensure!(
+        rows.iter().any(|row| row.status != Status::CannotStart),
+        Usage::new("no value gives a player that starts")
+    );
+    if args.no_grade {
+        rows.iter_mut().for_each(|row| (row.stones_lost, row.exact) = (None, None));
+    }
+    tune::recommend(&mut rows, args.by);
+    args.show(&rows, climbs.concat().len() - rows.len())
+}
+
+impl Args {
+    fn allowed(&self) -> f64 {
+        self.game.budget * f64::from(100 - self.reserve) / 100.0
+    }
+
+    fn candidate(&self, setting: &Setting) -> Result<Candidate> {
+        let build = self.build.command()?.map(|words| setting.fill(&words));
+        let folder = self.folder.as_deref().or(build.is_some().then_some(Path::new(".")));
+        let whole = setting.fill(std::slice::from_ref(&self.player));
+        let is_file = folder.unwrap_or(Path::new(".")).join(&whole[0]).is_file();
+        let argv = if is_file { whole } else { setting.fill(&tournament::words(&self.player)?) };
+        let mut candidate = match folder {
+            Some(folder) => {
+                let kind = tournament::program(argv, std::path::absolute(folder)?, Private::Folder);
+                Candidate::new(String::new(), kind, build)
+            }
+            None => Candidate::from_word(&shlex::try_join(argv.iter().map(String::as_str))?)?,
+        };
+        candidate.player.name = setting.label(0);
+        Ok(candidate)
+    }
+
+    fn show(&self, rows: &[Row], skipped: usize) -> Result<()> {
+        let names = self.param.iter().map(|parameter| format!("values/{}", parameter.name));
+        let keys: Vec<String> = names.chain(FIGURES.map(str::to_owned)).collect();
+        let (csv, svg) = (self.out.join("tune.csv"), self.out.join("tune.svg"));
+        replace_file(&csv, &report::to_csv(&keys, rows)?)?;
+        replace_file(&svg, tune::draw(&self.param[0], rows, self.allowed())?.as_bytes())?;
+        if self.json {
+            return rows.iter().try_for_each(|row| Ok(text::print_line(serde_json::to_string(row)?)?));
+        }
+        let limit = format!(
+            "{} s ({} s less a reserve of {}%)",
+            rounded(self.allowed(), 3),
+            self.game.budget,
+            self.reserve
+        );
+        let mut lines = vec![match rows.iter().find(|row| row.recommended) {
+            Some(row) => format!(
+                "Recommended: {}, the strongest whose every game took at most {limit}.",
+                row.setting.label(0)
+            ),
+            None => format!("No value plays every game to its end within {limit}."),
+        }];
+        if skipped > 0 {
+            lines.push(format!("Values not tried, since a cheaper one overspends: {skipped}."));
+        }
+        lines.push(format!("Wrote {} and {}", csv.display(), svg.display()));
+        Ok(text::print_line(format!("{}\n\n{}", tune::table(rows), text::escape_lines(&lines.join("\n"))))?)
+    }
+}

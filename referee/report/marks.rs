@@ -3,14 +3,16 @@
 use kalah::Position;
 use serde::Serialize;
 
-use super::solved::Solved;
+use super::solved::{Solved, review};
 use crate::{
+    analysis::{ReviewedMove, serialize_move},
+    seat::Move,
     support::text::rounded,
     tournament::{Fixture, Match, Run},
 };
 
 #[derive(Clone, Serialize)]
-pub(crate) struct Mark {
+pub(crate) struct Grade {
     pub games: u32,
     pub forfeits: u32,
     /// The mean for a game.
@@ -25,49 +27,47 @@ pub(crate) struct Mark {
 pub(crate) struct Blunder {
     pub opponent: String,
     pub position: Position,
-    pub played: usize,
-    pub best: Option<usize>,
+    #[serde(serialize_with = "serialize_move")]
+    pub played: Move,
+    #[serde(serialize_with = "serialize_move")]
+    pub best: Move,
     pub lost: i32,
+    pub exact: bool,
     #[serde(skip)]
     pub fixture: Fixture,
-    /// How many moves came before it.
+    /// How many bowls were sown before it.
     #[serde(skip)]
     pub ply: usize,
 }
 
-/// The mark for those matches in which `player` comes first; none until all are played and solved.
-pub(crate) fn mark(run: &Run, solved: &Solved, player: usize, matches: &[Match]) -> Option<Mark> {
+/// The grade for those matches in which `player` comes first; none until all are played and solved.
+pub(crate) fn grade(run: &Run, solved: &Solved, player: usize, matches: &[Match]) -> Option<Grade> {
     let matches: Vec<Match> =
         matches.iter().copied().filter(|pairing| pairing.players[0] == player).collect();
-    let mut mark = Mark { games: 0, forfeits: 0, stones_lost: 0.0, exact: true, worst_move: None };
+    let mut grade = Grade { games: 0, forfeits: 0, stones_lost: 0.0, exact: true, worst_move: None };
     let mut total = 0;
     for game in run.own_games(&matches) {
         let (fixture, game, side) = game?;
-        let positions = game.positions();
-        for (ply, &position) in
-            positions[..game.moves.len()].iter().enumerate().filter(|(_, p)| p.mover() == side)
-        {
-            let (before, after) =
-                (solved.outlook(&position, side)?, solved.outlook(&positions[ply + 1], side)?);
-            // Only estimates can make a move seem to gain.
-            let lost = (before.margin - after.margin).max(0);
-            total += lost;
-            mark.exact &= before.exact && after.exact;
-            if lost > mark.worst_move.as_ref().map_or(0, |worst| worst.lost) {
-                let opponent = run.manifest.players[fixture.seats[side.other().index()]].name.clone();
-                let played = usize::from(game.moves[ply]);
-                mark.worst_move =
-                    Some(Blunder { opponent, position, played, best: before.best, lost, fixture, ply });
+        let reviewed = review(run, game, side, &mut |position| solved.evaluate(position))?;
+        for &ReviewedMove { ply, at, loss, .. } in &reviewed.moves {
+            if loss.lost > grade.worst_move.as_ref().map_or(0, |worst| worst.lost) {
+                grade.worst_move = Some(Blunder {
+                    opponent: run.manifest.players[fixture.seats[side.other().index()]].name.clone(),
+                    position: ply.before,
+                    played: loss.played,
+                    best: loss.best,
+                    lost: loss.lost,
+                    exact: loss.exact,
+                    fixture,
+                    ply: at,
+                });
             }
         }
-        if game.forfeit_by(side).is_some() {
-            let thrown_away = solved.outlook(positions.last()?, side)?;
-            total += thrown_away.margin - game.margin_of(side);
-            mark.exact &= thrown_away.exact;
-            mark.forfeits += 1;
-        }
-        mark.games += 1;
+        total += reviewed.lost;
+        grade.exact &= reviewed.exact;
+        grade.forfeits += u32::from(game.forfeit_by(side).is_some());
+        grade.games += 1;
     }
-    (mark.games > 0)
-        .then(|| Mark { stones_lost: rounded(f64::from(total) / f64::from(mark.games), 2), ..mark })
+    (grade.games > 0)
+        .then(|| Grade { stones_lost: rounded(f64::from(total) / f64::from(grade.games), 2), ..grade })
 }

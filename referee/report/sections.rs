@@ -1,11 +1,15 @@
 //! The report's words and tables, which the terminal and the page share.
 
 use super::{
-    standings::{Report, Standing, Test},
-    table::{Cell, Table},
+    standings::{Report, SprtReport, Standing},
+    table::{Cell, TextTable},
 };
 use crate::{
-    support::text::counted,
+    analysis::move_name,
+    game::record::Reason,
+    seat::Kind,
+    submission::Private,
+    support::text::{counted, escape},
     tournament::{End, Fixture, Role, Run},
 };
 
@@ -13,7 +17,7 @@ pub(crate) struct Section {
     pub id: &'static str,
     pub heading: &'static str,
     pub help: &'static str,
-    pub table: Table,
+    pub table: TextTable,
 }
 
 pub(crate) fn summary(run: &Run, report: &Report) -> Vec<String> {
@@ -44,7 +48,7 @@ pub(crate) fn summary(run: &Run, report: &Report) -> Vec<String> {
     lines
 }
 
-fn test_lines(run: &Run, test: &Test) -> Vec<String> {
+fn test_lines(run: &Run, test: &SprtReport) -> Vec<String> {
     let by_proxy = !run.manifest.in_role(Role::Opponent).is_empty();
     let how = if by_proxy { "by their margins against the same opponents" } else { "head to head" };
     let pairs = counted(test.pairs.iter().sum(), "distinct pair");
@@ -68,7 +72,7 @@ pub(crate) fn sections(report: &Report) -> Vec<Section> {
 }
 
 fn standings(report: &Report) -> Section {
-    let mut table = Table::new(&[
+    let mut table = TextTable::new(&[
         "Rank",
         "<Player",
         "Points",
@@ -111,16 +115,25 @@ fn marks(report: &Report) -> Section {
     let mut marked: Vec<(&Standing, _)> =
         report.standings.iter().filter_map(|row| Some((row, row.grade.as_ref()?))).collect();
     marked.sort_by(|(_, a), (_, b)| a.stones_lost.total_cmp(&b.stones_lost));
-    let mut table = Table::new(&["<Player", "Stones lost", "Forfeits", "<Worst move", "Cost", "<Position"]);
+    let mut table =
+        TextTable::new(&["<Player", "Stones lost", "Forfeits", "<Worst move", "Cost", "<Position"]);
     for (row, mark) in marked {
         let worst =
             mark.worst_move.as_ref().map_or(["none", "", ""].map(|text| text.to_owned().into()), |worst| {
-                let best = worst.best.map(|best| format!(" instead of {best}")).unwrap_or_default();
-                let shown =
-                    linked(report, format!("{}{best}", worst.played), row.player, &worst.fixture, worst.ply);
-                [shown, worst.lost.to_string().into(), worst.position.to_string().into()]
+                let shown = linked(
+                    report,
+                    format!("{} instead of {}", move_name(worst.played), move_name(worst.best)),
+                    row.player,
+                    &worst.fixture,
+                    worst.ply,
+                );
+                [
+                    shown,
+                    format!("{}{}", about(worst.exact), worst.lost).into(),
+                    worst.position.to_string().into(),
+                ]
             });
-        let lost = format!("{}{:.2}", if mark.exact { "" } else { "about " }, mark.stones_lost);
+        let lost = format!("{}{:.2}", about(mark.exact), mark.stones_lost);
         table.add(
             [row.name.clone(), lost, mark.forfeits.to_string()].map(Cell::from).into_iter().chain(worst),
         );
@@ -130,8 +143,13 @@ fn marks(report: &Report) -> Section {
     Section { id: "marks", heading: "Marks", help, table }
 }
 
+/// What stands before a figure that is an estimate.
+pub(crate) fn about(exact: bool) -> &'static str {
+    if exact { "" } else { "about " }
+}
+
 fn forfeits(report: &Report) -> Section {
-    let mut table = Table::new(&["<Player", "<Reason", "Games", "<First case"]);
+    let mut table = TextTable::new(&["<Player", "<Reason", "Games", "<First case"]);
     for row in &report.forfeits {
         let (first, more) = row.detail.split_at(row.detail.find('\n').unwrap_or(row.detail.len()));
         let detail = Cell { more: more.to_owned(), ..first.to_owned().into() };
@@ -147,4 +165,21 @@ fn forfeits(report: &Report) -> Section {
 fn linked(report: &Report, text: String, player: usize, fixture: &Fixture, ply: usize) -> Cell {
     let index = report.played.iter().chain(&report.graded).position(|listed| listed.id == fixture.id);
     Cell { link: index.map(|index| format!("game={index}&move={ply}&player={player}")), ..text.into() }
+}
+
+/// A player that works in a single game may crash here for want of a file that lies beside it.
+pub(crate) fn missing_files_hint(run: &Run, report: &Report) -> Option<String> {
+    let is_bare = |player: usize| matches!(&run.manifest.players[player].kind, Kind::Program(program) if program.private == Private::Files);
+    let always_crashes = |name: &str, games: u32| {
+        report
+            .forfeits
+            .iter()
+            .any(|row| row.name == name && row.reason == Reason::Crash && row.games >= games)
+    };
+    let row =
+        report.standings.iter().find(|row| is_bare(row.player) && always_crashes(&row.name, row.games))?;
+    Some(format!(
+        "Hint: {} runs with only the files that its command names. If it needs more, give it a folder.",
+        escape(&row.name)
+    ))
 }

@@ -3,8 +3,8 @@
 use std::{
     collections::HashMap,
     sync::{
-        Mutex,
-        atomic::{AtomicUsize, Ordering},
+        RwLock,
+        atomic::{AtomicU64, Ordering},
     },
     time::Duration,
 };
@@ -14,13 +14,15 @@ use kalah::{Position, Query, Settings, Side, Solver};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    analysis::{Evaluate, Evaluation, Line, ReviewedMove, Value},
+    seat::{Move, Ply},
     support::{progress::Progress, work_queue::share_out},
-    tournament::{Journal, Match, Reader, Run},
+    tournament::{Game, Journal, Match, Reader, Run},
 };
 
-/// What is known of a position with empty kalahs and MIN to move.
+/// A line of `RUN/solved/*.jsonl`. Its position is [`canonical`].
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Entry {
+struct SolvedPosition {
     position: Position,
     value: i16,
     best: Option<u8>,
@@ -28,105 +30,133 @@ struct Entry {
     gave_up_after: Option<f64>,
 }
 
-/// A position under perfect play.
-pub(crate) struct Outlook {
-    /// The final margin of the side that was asked about.
-    pub margin: i32,
-    pub best: Option<usize>,
+#[derive(Default)]
+pub(crate) struct Solved(RwLock<HashMap<Position, SolvedPosition>>);
+
+/// One player's part in a game.
+pub(super) struct Review {
+    pub moves: Vec<ReviewedMove>,
+    /// By its moves, and by a forfeit the drop to a loss by all the stones.
+    pub lost: i32,
     pub exact: bool,
 }
 
-pub(crate) struct Solved(HashMap<Position, Entry>);
+/// None if `evaluate` does not know some position.
+pub(super) fn review(run: &Run, game: &Game, player: Side, evaluate: &mut Evaluate) -> Option<Review> {
+    let positions = game.positions();
+    let ply = |(pair, &bowl): (&[Position], &u8)| Ply {
+        before: pair[0],
+        played: Move::Sow(bowl.into()),
+        after: pair[1],
+        by: pair[0].mover(),
+        cpu: Duration::ZERO,
+        time: Duration::ZERO,
+    };
+    let plies: Vec<Ply> = positions.windows(2).zip(&game.moves).map(ply).collect();
+    let line = Line { plies: &plies, capture: run.manifest.game.capture, pie: false };
+    let (mut lost, mut exact) = (0, true);
+    if game.forfeit_by(player).is_some() {
+        let last = plies.last().map_or(game.start, |ply| ply.after);
+        let thrown_away = line.evaluate(plies.len(), &last, evaluate)?.value.seen_by(player, last.mover());
+        (lost, exact) = (thrown_away.margin - game.margin_of(player), thrown_away.exact);
+    }
+    let moves = line.review(&[player], evaluate)?;
+    Some(Review {
+        lost: lost + moves.iter().map(|made| made.loss.lost).sum::<i32>(),
+        exact: exact && moves.iter().all(|made| made.loss.exact),
+        moves,
+    })
+}
 
 impl Solved {
     pub(crate) fn read(run: &Run) -> Result<Solved> {
-        let mut entries = HashMap::new();
-        let capture = run.manifest.game.capture.to_string();
-        Reader::default().read(&run.folder.join("solved"), &capture, |entry: Entry| {
-            entries.insert(entry.position, entry);
-            true
+        let (solved, capture) = (Solved::default(), run.manifest.game.capture.to_string());
+        Reader::default().read(&run.folder.join("solved"), &capture, |entry: SolvedPosition| {
+            entry.is_possible() && solved.insert(entry)
         })?;
-        Ok(Solved(entries))
+        Ok(solved)
     }
 
-    pub(crate) fn outlook(&self, position: &Position, side: Side) -> Option<Outlook> {
-        if position.is_over() {
-            return Some(Outlook { margin: position.margin(side), best: None, exact: true });
-        }
-        let (entry, mover) = (self.0.get(&essence(position))?, position.mover());
-        Some(Outlook {
-            margin: position.margin(side) + i32::from(entry.value) * if side == mover { 1 } else { -1 },
-            best: entry.best.map(|bowl| position.bowls_of(mover).start + usize::from(bowl)),
-            exact: entry.gave_up_after.is_none(),
+    fn insert(&self, entry: SolvedPosition) -> bool {
+        self.0.write().unwrap().insert(entry.position, entry);
+        true
+    }
+
+    pub(super) fn evaluate(&self, position: &Position) -> Option<Evaluation> {
+        self.evaluate_with(position, Duration::ZERO)
+    }
+
+    /// None also for an estimate that was given less than `effort`.
+    fn evaluate_with(&self, position: &Position, effort: Duration) -> Option<Evaluation> {
+        let (entry, mover) = (*self.0.read().unwrap().get(&canonical(position))?, position.mover());
+        let margin = position.margin(mover) + i32::from(entry.value);
+        entry.gave_up_after.is_none_or(|tried| tried >= effort.as_secs_f64()).then(|| Evaluation {
+            value: Value { margin, exact: entry.gave_up_after.is_none() },
+            best: entry.best.map(|bowl| Move::Sow(position.bowls_of(mover).start + usize::from(bowl))),
         })
     }
 
-    /// Solves what the marks of these matches' first players need, with at most `effort` for a position.
+    /// Solves what the games of these matches' first players need, with at most `effort` for a position.
     pub(crate) fn extend(
-        &mut self,
+        &self,
         run: &Run,
         matches: &[Match],
         effort: Duration,
         threads: usize,
     ) -> Result<()> {
-        let capture = run.manifest.game.capture;
-        let settled = |entries: &HashMap<Position, Entry>, position: &Position| {
-            entries
-                .get(position)
-                .is_some_and(|entry| entry.gave_up_after.is_none_or(|tried| tried >= effort.as_secs_f64()))
-        };
-        let mut lines: Vec<Vec<Position>> = Vec::new();
-        for (_, game, side) in run.own_games(matches).flatten() {
-            let positions = game.positions();
-            let last = positions.len() - 1;
-            let needed = |ply: &usize| {
-                *ply == last || positions[ply.saturating_sub(1)..=*ply].iter().any(|p| p.mover() == side)
-            };
-            // From the end backwards, since what the solver learns there shortens the rest.
-            let line = (0..=last)
-                .rev()
-                .filter(needed)
-                .map(|ply| &positions[ply])
-                .filter(|position| !position.is_over());
-            lines.push(line.map(essence).filter(|position| !settled(&self.0, position)).collect());
-        }
-        lines.retain(|line| !line.is_empty());
-
-        let progress = Progress::new(lines.len() as u64, "games graded");
-        let (entries, done) = (Mutex::new(&mut self.0), AtomicUsize::new(0));
-        share_out(&lines, threads, |share| {
+        let mut games: Vec<_> = run.own_games(matches).flatten().collect();
+        games.retain(|&(_, game, side)| {
+            review(run, game, side, &mut |position| self.evaluate_with(position, effort)).is_none()
+        });
+        let (progress, done) = (Progress::new(games.len() as u64, "games graded"), AtomicU64::new(0));
+        share_out(&games, threads, |share| {
             let mut settings = Settings::default();
-            settings.capture = capture;
+            settings.capture = run.manifest.game.capture;
             let mut solver = Solver::new(&settings)?;
-            let mut journal = Journal::new(&run.folder.join("solved"), &capture.to_string());
-            for line in share {
-                for &position in line.iter().filter(|position| !settled(&entries.lock().unwrap(), position)) {
-                    let entry = solve(&mut solver, position, effort);
-                    entries.lock().unwrap().insert(position, entry);
-                    journal.add(&entry)?;
-                }
+            let mut journal = Journal::new(&run.folder.join("solved"), &settings.capture.to_string());
+            for &(_, game, side) in share {
+                let mut new = Vec::new();
+                review(run, game, side, &mut |position| {
+                    self.evaluate_with(position, effort).or_else(|| {
+                        new.push(SolvedPosition::of(canonical(position), &mut solver, effort));
+                        self.insert(new[new.len() - 1]);
+                        self.evaluate(position)
+                    })
+                });
+                new.iter().try_for_each(|entry| journal.add(entry))?;
                 journal.save()?;
-                progress.set(done.fetch_add(1, Ordering::Relaxed) as u64 + 1);
+                progress.set(done.fetch_add(1, Ordering::Relaxed) + 1);
             }
             Ok(())
         })
     }
 }
 
-fn solve(solver: &mut Solver, position: Position, effort: Duration) -> Entry {
-    let mut query = Query::default();
-    query.budget = Some(effort);
-    let solution = solver.solve(&position, &query);
-    Entry {
-        position,
-        value: solution.worth.value as i16,
-        best: solution.best.map(|bowl| bowl as u8),
-        gave_up_after: (!solution.worth.is_exact()).then_some(effort.as_secs_f64()),
+impl SolvedPosition {
+    fn of(position: Position, solver: &mut Solver, effort: Duration) -> SolvedPosition {
+        let mut query = Query::default();
+        query.budget = Some(effort);
+        let solution = solver.solve(&position, &query);
+        SolvedPosition {
+            position,
+            value: solution.worth.value as i16,
+            best: solution.best.map(|bowl| bowl as u8),
+            gave_up_after: (!solution.worth.is_exact()).then_some(effort.as_secs_f64()),
+        }
+    }
+
+    /// What can be checked without solving it again. A proven margin has the parity of the stones.
+    fn is_possible(&self) -> bool {
+        let (stones, value) = (self.position.stones(), u32::from(self.value.unsigned_abs()));
+        self.position == canonical(&self.position)
+            && value <= stones
+            && (self.gave_up_after.is_some() || value % 2 == stones % 2)
+            && self.best.is_some_and(|bowl| self.position.legal_moves().contains(&bowl.into()))
     }
 }
 
 /// The same bowls with empty kalahs and MIN to move: neither changes what is still to be won.
-fn essence(position: &Position) -> Position {
+fn canonical(position: &Position) -> Position {
     let counts = position.counts();
     let side = |side: Side| [&counts[position.bowls_of(side)], &[0]].concat();
     let counts = [side(position.mover()), side(position.mover().other())].concat();

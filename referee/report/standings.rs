@@ -6,7 +6,7 @@ use kalah::Side;
 use serde::Serialize;
 
 use super::{
-    marks::{Mark, mark},
+    marks::{Grade, grade},
     solved::Solved,
 };
 use crate::{
@@ -26,7 +26,7 @@ pub(crate) struct Report {
     pub repeats: usize,
     pub standings: Vec<Standing>,
     pub forfeits: Vec<Forfeits>,
-    pub sprt: Option<Test>,
+    pub sprt: Option<SprtReport>,
     #[serde(skip)]
     pub played: Vec<Fixture>,
     #[serde(skip)]
@@ -52,7 +52,7 @@ pub(crate) struct Standing {
     pub forfeits: u32,
     pub cpu: f64,
     pub worst_cpu: f64,
-    pub grade: Option<Mark>,
+    pub grade: Option<Grade>,
 }
 
 /// One player's forfeits for one reason, with the first as an example.
@@ -69,7 +69,7 @@ pub(crate) struct Forfeits {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Test {
+pub(crate) struct SprtReport {
     /// The figures are the first's lead over the second.
     pub players: Vec<String>,
     #[serde(flatten)]
@@ -117,7 +117,7 @@ impl Report {
                 };
                 standing.rank =
                     standings.last().filter(level).map_or(standings.len() + 1, |above| above.rank);
-                standing.grade = mark(run, solved, player, &exams);
+                standing.grade = grade(run, solved, player, &exams);
                 standings.push(standing);
             }
         }
@@ -127,7 +127,7 @@ impl Report {
             repeats: played.len() - distinct.len(),
             standings,
             forfeits: forfeits(run, games(run, &played).chain(games(run, &graded))),
-            sprt: trial.map(|trial| Test::new(run, &trial)),
+            sprt: trial.map(|trial| SprtReport::new(run, &trial)),
             played,
             graded,
         }
@@ -205,10 +205,10 @@ impl Standing {
     }
 }
 
-impl Test {
-    fn new(run: &Run, trial: &Trial) -> Test {
+impl SprtReport {
+    fn new(run: &Run, trial: &Trial) -> SprtReport {
         let entrants = run.manifest.in_role(Role::Entrant).into_iter();
-        Test {
+        SprtReport {
             players: entrants.map(|player| run.manifest.players[player].name.clone()).collect(),
             sprt: trial.sprt,
             pairs: trial.pairs,

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::support::text;
 
-pub(crate) struct Table {
+pub(crate) struct TextTable {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
 }
@@ -29,14 +31,14 @@ impl From<String> for Cell {
     }
 }
 
-impl Table {
+impl TextTable {
     /// A heading that starts with `<` is that of a column of text.
-    pub(crate) fn new(headings: &[&str]) -> Table {
+    pub(crate) fn new(headings: &[&str]) -> TextTable {
         let column = |heading: &&str| Column {
             heading: heading.trim_start_matches('<').to_owned(),
             is_text: heading.starts_with('<'),
         };
-        Table { columns: headings.iter().map(column).collect(), rows: Vec::new() }
+        TextTable { columns: headings.iter().map(column).collect(), rows: Vec::new() }
     }
 
     pub(crate) fn add(&mut self, row: impl IntoIterator<Item = impl Into<Cell>>) {
@@ -45,16 +47,16 @@ impl Table {
 }
 
 /// For a terminal.
-impl fmt::Display for Table {
+impl fmt::Display for TextTable {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let shown = |cell: &Cell| text::escape(&cell.text);
         let mut lines = vec![self.columns.iter().map(|column| column.heading.clone()).collect::<Vec<_>>()];
         lines.extend(self.rows.iter().map(|row| row.iter().map(shown).collect()));
-        let widest = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
+        let widest = |column: usize| lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
         let widths: Vec<usize> = (0..self.columns.len()).map(widest).collect();
-        let pad = |((cell, column), &width): ((&String, &Column), &usize)| match column.is_text {
-            true => format!("{cell:<width$}"),
-            false => format!("{cell:>width$}"),
+        let pad = |((cell, column), &width): ((&String, &Column), &usize)| {
+            let room = " ".repeat(width - cell.width());
+            if column.is_text { format!("{cell}{room}") } else { format!("{room}{cell}") }
         };
         let set = |line: &Vec<String>| {
             let cells: Vec<String> = line.iter().zip(&self.columns).zip(&widths).map(pad).collect();

@@ -3,56 +3,31 @@
 
 use std::fmt;
 
-use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::counts::{Counts, NELO_PER_DEVIATION, moments, scores};
-use crate::support::usage::Usage;
 
 /// How often the test accepts the wrong hypothesis when the other is true.
 const ERROR_RATE: f64 = 0.05;
 /// Stands in for a count of zero, so that every score stays possible.
 const UNSEEN: f64 = 1e-3;
-const WIDEST_BOUND: f64 = 1000.0;
+/// The largest Elo, either way, that a hypothesis may have.
+pub(crate) const WIDEST_BOUND: f64 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Model {
+pub(crate) enum EloModel {
     /// Elo scaled by the spread of the results, so that a test's length depends on its bounds alone
     Normalized,
     /// Plain Elo, from the score
     Logistic,
 }
 
-#[derive(clap::Args)]
-pub(crate) struct SprtArgs {
-    /// Test whether the first player leads by ELO1 rather than by ELO0, with 5% error either way
-    #[arg(long, num_args = 2, value_names = ["ELO0", "ELO1"], allow_negative_numbers = true)]
-    #[arg(action = clap::ArgAction::Set)]
-    sprt: Option<Vec<f64>>,
-    /// The kind of Elo that the bounds of --sprt are in
-    #[arg(long, value_enum, default_value = "normalized", ignore_case = true)]
-    model: Model,
-}
-
-impl SprtArgs {
-    pub(crate) fn test(&self) -> Result<Option<Sprt>> {
-        let Some(&[elo0, elo1]) = self.sprt.as_deref() else { return Ok(None) };
-        ensure!(
-            -WIDEST_BOUND <= elo0 && elo0 < elo1 && elo1 <= WIDEST_BOUND,
-            Usage::new(format!(
-                "--sprt needs ELO0 below ELO1, both within ±{WIDEST_BOUND}, not {elo0} {elo1}"
-            ))
-        );
-        Ok(Some(Sprt { elo0, elo1, model: self.model }))
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sprt {
     pub elo0: f64,
     pub elo1: f64,
-    pub model: Model,
+    pub model: EloModel,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -76,8 +51,8 @@ impl Sprt {
         }
         let seen: Vec<f64> = counts.bins().iter().map(|&count| (count as f64).max(UNSEEN)).collect();
         let likeliest = |elo: f64| match self.model {
-            Model::Logistic => with_mean(&seen, 1.0 / (1.0 + 10f64.powf(-elo / 400.0))),
-            Model::Normalized => {
+            EloModel::Logistic => with_mean(&seen, 1.0 / (1.0 + 10f64.powf(-elo / 400.0))),
+            EloModel::Normalized => {
                 with_lead(&seen, elo / NELO_PER_DEVIATION * counts.games_per_sample().sqrt())
             }
         };
@@ -106,7 +81,7 @@ impl Sprt {
 
 impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let unit = if self.model == Model::Normalized { "normalised Elo" } else { "Elo" };
+        let unit = if self.model == EloModel::Normalized { "normalised Elo" } else { "Elo" };
         write!(f, "[{}, {}] in {unit}", self.elo0, self.elo1)
     }
 }
@@ -177,7 +152,7 @@ mod tests {
 
     #[test]
     fn equal_players_pass_about_one_test_in_twenty() {
-        for model in [Model::Normalized, Model::Logistic] {
+        for model in [EloModel::Normalized, EloModel::Logistic] {
             let wrong = false_alarms(Sprt { elo0: 0.0, elo1: 50.0, model }, 1000);
             println!("{model:?}: {wrong} of 1000");
             // Three standard deviations round 50.
@@ -187,7 +162,7 @@ mod tests {
 
     #[test]
     fn lopsided_counts_and_wide_bounds_give_a_number_of_the_right_sign() {
-        for model in [Model::Normalized, Model::Logistic] {
+        for model in [EloModel::Normalized, EloModel::Logistic] {
             for bound in [0.5, 30.0, 400.0, WIDEST_BOUND] {
                 let llr = |counts| Sprt { elo0: -bound, elo1: bound, model }.llr(&counts);
                 for many in [1, 50, 1_000_000_000] {

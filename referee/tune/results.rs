@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::parameter::Setting;
 use crate::{
     game::record::Reason,
-    report::{Solved, Table, mark},
+    report::{Solved, TextTable, grade},
     support::text::rounded,
     tournament::{Match, Run, tally},
 };
@@ -76,7 +76,7 @@ impl Row {
         // The few games of a value that was cut short say nothing of its strength.
         let is_whole = !matches!(status, Status::CannotStart | Status::Overspends);
         let mean = |total: f64| is_whole.then(|| rounded(total / f64::from(score.games()), 2));
-        let mark = mark(run, solved, player, matches).filter(|_| is_whole);
+        let mark = grade(run, solved, player, matches).filter(|_| is_whole);
         Row {
             setting: setting.clone(),
             values: setting.0.iter().cloned().collect(),
@@ -109,9 +109,9 @@ pub(crate) fn recommend(rows: &mut [Row], measure: Measure) {
     }
 }
 
-pub(crate) fn table(rows: &[Row]) -> Table {
+pub(crate) fn table(rows: &[Row]) -> TextTable {
     let mut table =
-        Table::new(&["<Value", "Games", "Score", "Margin", "Stones lost", "Worst CPU", "<Verdict"]);
+        TextTable::new(&["<Value", "Games", "Score", "Margin", "Stones lost", "Worst CPU", "<Verdict"]);
     for row in rows {
         let shown = |figure: Option<f64>, form: &dyn Fn(f64) -> String| figure.map_or("-".to_owned(), form);
         let about = if row.exact == Some(false) { "about " } else { "" };

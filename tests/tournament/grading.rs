@@ -93,3 +93,26 @@ fn a_player_that_has_changed_is_not_graded_in_its_old_name() {
     desk.player("class/d1", 9);
     desk.refuses("report run --grade", "\"d1\" has changed");
 }
+
+#[test]
+fn an_estimate_is_marked_and_never_blames_the_best_move() {
+    let desk = Desk::new();
+    let shown = desk.ok("tournament level:5 level:4 --stones 6 --grade --effort 0.001 --out run").stdout;
+    assert_has(&shown, "about ");
+    for row in rows(&desk.json("report run")) {
+        let worst = &row["grade"]["worst_move"];
+        assert!(worst["played"] != worst["best"] && row["grade"]["exact"] == false, "{row}");
+    }
+}
+
+#[test]
+fn an_impossible_value_on_file_is_named_and_solved_again() {
+    let desk = Desk::new();
+    let before = desk.json(&format!("tournament random {SMALL} --grade --concurrency 1 --out run"));
+    let file = fs::read_dir(desk.path("run/solved")).unwrap().next().unwrap().unwrap().path();
+    let text = fs::read_to_string(&file).unwrap();
+    fs::write(&file, text.replacen("\"value\":", "\"value\":400,\"was\":", 1)).unwrap();
+    assert_has(&desk.ok("report run").stderr, "damaged");
+    let lost = |report: &Value| rows(report)[0]["grade"]["stones_lost"].clone();
+    assert_eq!(lost(&desk.json("report run --grade")), lost(&before));
+}

@@ -103,3 +103,14 @@ fn a_folder_that_cannot_be_read_is_explained() {
     desk.write("run/games/later.jsonl", "{\"version\":2}\n");
     desk.refuses("report run", "line 1 has format 2");
 }
+
+#[test]
+fn wide_letters_keep_the_columns_straight() {
+    let desk = Desk::new();
+    let entry = |name: &str| format!("[[player]]\nname = '{name}'\ncommand = 'random'\n");
+    desk.write("list.toml", entry("王小明") + &entry("sixsix"));
+    let shown = desk.ok("tournament list.toml --out run").stdout.replace("王小明", "abcdef");
+    let table = shown.lines().skip_while(|line| !line.starts_with("Rank")).take(3);
+    let widths: Vec<usize> = table.map(|line| line.chars().count()).collect();
+    assert_eq!(widths, [widths[0]; 3], "{shown}");
+}
