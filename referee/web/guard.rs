@@ -13,6 +13,7 @@ use super::{
     address::Names,
     connections::Trust,
     lobby::{Lobby, Visitor},
+    page,
 };
 
 /// A status, and the reason in words for the page to show.
@@ -63,7 +64,7 @@ fn admit(mut request: Request, trust: &Trust, names: &Names, lobby: &Lobby) -> R
     if headers.get_all(header::ORIGIN).iter().any(|origin| *origin != format!("http://{host}")) {
         return Err(forbidden("requests from other sites are refused"));
     }
-    if request.uri().path() != "/" {
+    if !page::has(request.uri().path()) {
         let visitor = identify(headers, lobby)?;
         trust.grant();
         request.extensions_mut().insert(visitor);

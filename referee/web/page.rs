@@ -1,55 +1,39 @@
-//! The one page, with its style and script inside it, since nothing else is served without a secret.
-
-use std::sync::LazyLock;
+//! The page's files, served as they are. They hold nothing of any game, so they need no secret.
 
 use axum::{
-    http::header::CONTENT_SECURITY_POLICY,
-    response::{Html, IntoResponse},
+    Router,
+    http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE},
+    routing::get,
 };
 
-use super::secret::Secret;
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+                      img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 macro_rules! files {
-    ($($name:literal),*) => { [$(include_str!(concat!("page/", $name))),*] };
+    ($($kind:literal: $($name:literal)*;)*) => {
+        &[
+            ("/", "text/html", include_str!("page/index.html")),
+            $($((concat!("/page/", $name), $kind, include_str!(concat!("page/", $name))),)*)*
+        ]
+    };
 }
 
-/// The modules joined into one. Their top-level names are distinct, so the imports can simply go.
-static SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    let modules = files![
-        "dom.js",
-        "state.js",
-        "server.js",
-        "words.js",
-        "pieces.js",
-        "look.js",
-        "board.js",
-        "animation.js",
-        "seats.js",
-        "moves.js",
-        "graph.js",
-        "analysis.js",
-        "editor.js",
-        "shelf.js",
-        "keys.js",
-        "controls.js",
-        "main.js"
-    ];
-    let lines = modules.iter().flat_map(|module| module.lines());
-    lines.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n")
-});
+/// Each file's path, media type and text.
+const FILES: &[(&str, &str, &str)] = files! {
+    "text/css": "board.css" "page.css";
+    "text/javascript": "analysis.js" "animation.js" "board.js" "controls.js" "dom.js" "editor.js" "games.js"
+        "graph.js" "keys.js" "main.js" "moves.js" "pieces.js" "preferences.js" "seats.js" "server.js"
+        "state.js" "words.js";
+};
 
-pub(crate) async fn serve() -> impl IntoResponse {
-    let nonce = Secret::new();
-    let style = files!["page.css", "board.css"].concat();
-    let page = include_str!("page/index.html")
-        .replace("<!-- style -->", &format!("<style nonce=\"{nonce}\">\n{style}</style>"))
-        .replace(
-            "<!-- script -->",
-            &format!("<script type=\"module\" nonce=\"{nonce}\">\n{}\n</script>", *SCRIPT),
-        );
-    let policy = format!(
-        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; connect-src 'self'; \
-         img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    );
-    ([(CONTENT_SECURITY_POLICY, policy)], Html(page))
+pub(super) fn has(path: &str) -> bool {
+    FILES.iter().any(|file| file.0 == path)
+}
+
+pub(super) fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    FILES.iter().fold(Router::new(), |router, &(path, kind, text)| {
+        let headers =
+            [(CONTENT_TYPE, format!("{kind}; charset=utf-8")), (CONTENT_SECURITY_POLICY, POLICY.to_owned())];
+        router.route(path, get((headers, text)))
+    })
 }

@@ -44,8 +44,7 @@ type Who = Extension<Visitor>;
 type Reply = Result<Json<Value>, Refusal>;
 
 pub(crate) fn router(lobby: Arc<Lobby>, names: Names) -> Router {
-    Router::new()
-        .route("/", get(page::serve))
+    page::router()
         .route("/api/games", get(list).post(open))
         .route("/api/games/{id}", get(watch).post(act).delete(close))
         .route("/api/games/{id}/record", get(save))

@@ -1,6 +1,8 @@
 //! The unguessable part of a link.
 
-use std::{fmt, hint::black_box};
+use std::fmt;
+
+use subtle::ConstantTimeEq;
 
 #[derive(Clone)]
 pub(crate) struct Secret(String);
@@ -14,9 +16,7 @@ impl Secret {
 
     /// Takes as long wherever the first difference is.
     pub(crate) fn matches(&self, offered: &str) -> bool {
-        let difference =
-            self.0.bytes().zip(offered.bytes()).fold(0, |seen, (a, b)| black_box(seen | (a ^ b)));
-        self.0.len() == offered.len() && difference == 0
+        self.0.as_bytes().ct_eq(offered.as_bytes()).into()
     }
 }
 

@@ -1,7 +1,7 @@
 // Hints and values. The server thinks; the page only asks, and shows what has come.
 
 import { enable, field, onPress, part, write } from "./dom.js";
-import { look, rememberLook } from "./look.js";
+import { preferences, savePreferences } from "./preferences.js";
 import { act } from "./server.js";
 import { onRender, render, seatOf, shownPly, state } from "./state.js";
 import { counted, worthWords } from "./words.js";
@@ -23,7 +23,7 @@ export function hintWords(game) {
 function valueWords(game) {
   const waiting = game.pending.length ? `Thinking: ${counted(game.pending.length, "position")} to go…` : "";
   const { analysis, mover } = shownPly(game);
-  if (!look.analysis) return waiting || "See what each bowl is worth, and where a game was lost.";
+  if (!preferences.analysis) return waiting || "See what each bowl is worth, and where a game was lost.";
   if (!analysis) return waiting || "This position has not been analysed.";
   if (!mover) return waiting || "The game is over.";
   const { value, exact } = analysis.worth;
@@ -36,7 +36,7 @@ function renderAnalysis(game) {
   const { position, analysis, mover } = shownPly(game);
   const waits = game.pending.includes(position);
   const key = `${game.id} ${game.capture} ${position}`;
-  if (analysis || !look.analysis) askedFor = "";
+  if (analysis || !preferences.analysis) askedFor = "";
   else if (askedFor !== key) {
     askedFor = key;
     void act({ action: "analyse", position });
@@ -44,7 +44,7 @@ function renderAnalysis(game) {
   write(part("value"), valueWords(game));
   enable(part("hint"), mover !== null && !state.animating);
   enable(part("review"), game.plies.length > 1);
-  part("deeper").hidden = !look.analysis || waits || Boolean(analysis?.moves.every((move) => move.exact));
+  part("deeper").hidden = !preferences.analysis || waits || Boolean(analysis?.moves.every((move) => move.exact));
   part("stop").hidden = game.pending.length === 0;
 }
 
@@ -56,7 +56,7 @@ export function setUpAnalysis() {
   });
   onPress(part("review"), () => {
     field("analysis").checked = true;
-    rememberLook();
+    savePreferences();
     return act({ action: "review" });
   });
   onPress(part("deeper"), () => act({ action: "analyse", position: state.shown, longer: true }));

@@ -1,7 +1,7 @@
 // The board: its bowls, their marks and values, and the preview of a move.
 
 import { enable, find, html, onPress, part, redraw, silent, svg, write } from "./dom.js";
-import { look } from "./look.js";
+import { preferences } from "./preferences.js";
 import { drawPieces } from "./pieces.js";
 import { act } from "./server.js";
 import { mayMove, nearSeat, onRender, render, seatOf, shownIndex, shownPly, state } from "./state.js";
@@ -22,7 +22,7 @@ export function fillPlace(place, count) {
   const pieces = find("svg", SVGElement, placeAt(place));
   const { width, height } = pieces.getBoundingClientRect();
   const [x, y] = [width / height, height / width].map((ratio) => Math.max(0, Math.round(50 * ratio - 50) || 0));
-  redraw(pieces, [look.theme, count, x, y], () => drawPieces(look.theme, count, place, { x, y }));
+  redraw(pieces, [preferences.theme, count, x, y], () => drawPieces(preferences.theme, count, place, { x, y }));
   write(find(".count", HTMLElement, placeAt(place)), String(count));
 }
 
@@ -99,7 +99,7 @@ function markPlace(game, place) {
   const last = state.animating ? null : game.plies[shownIndex(game) - 1]?.move;
   const move = mayMove(game) ? game.legal.find((legal) => legal.bowl === place) : undefined;
   const known = state.animating ? null : analysis;
-  const worth = look.analysis ? known?.moves.find((valued) => valued.bowl === place) : undefined;
+  const worth = preferences.analysis ? known?.moves.find((valued) => valued.bowl === place) : undefined;
   const hinted = state.hinted === position && known?.best === place;
   const marks = {
     legal: move,

@@ -1,7 +1,7 @@
 // The value through the game, with MIN's lead upwards and a dot on each mistake.
 
 import { find, redraw, svg } from "./dom.js";
-import { look } from "./look.js";
+import { preferences } from "./preferences.js";
 import { mistakeOf } from "./moves.js";
 import { lookAt, onRender, shownIndex, state } from "./state.js";
 import { counted, signed } from "./words.js";
@@ -51,8 +51,8 @@ export function setUpGraph() {
   });
   onRender((game) => {
     const mistakes = game.plies.filter(mistakeOf).length;
-    graph.toggleAttribute("hidden", !look.analysis);
+    graph.toggleAttribute("hidden", !preferences.analysis);
     graph.ariaLabel = `The value through the game, with ${counted(mistakes, "mistake")}; the list of moves names each.`;
-    redraw(graph, [game.id, game.version, shownIndex(game), look.analysis], () => drawGraph(game));
+    redraw(graph, [game.id, game.version, shownIndex(game), preferences.analysis], () => drawGraph(game));
   });
 }

@@ -5,15 +5,15 @@ import { setUpControls } from "./controls.js";
 import { setUpEditor } from "./editor.js";
 import { setUpGraph } from "./graph.js";
 import { setUpKeys } from "./keys.js";
-import { setUpLook } from "./look.js";
+import { setUpPreferences } from "./preferences.js";
 import { setUpMoves } from "./moves.js";
 import { setUpSeats } from "./seats.js";
 import { follow } from "./server.js";
-import { setUpShelf } from "./shelf.js";
+import { setUpGames } from "./games.js";
 
 // The animation comes first: it decides which position the rest shows.
 setUpAnimation();
-setUpLook();
+setUpPreferences();
 setUpControls();
 setUpBoard();
 setUpSeats();
@@ -21,7 +21,7 @@ setUpAnalysis();
 setUpGraph();
 setUpMoves();
 setUpEditor();
-setUpShelf();
+setUpGames();
 setUpKeys();
 
 addEventListener("hashchange", () => location.reload());

@@ -1,14 +1,14 @@
 // The list of moves, and going through it.
 
 import { enable, html, onPress, part, redraw, silent } from "./dom.js";
-import { look } from "./look.js";
+import { preferences } from "./preferences.js";
 import { act } from "./server.js";
 import { lookAt, onRender, shownIndex, state } from "./state.js";
 import { counted, moveWords } from "./words.js";
 /** @import {Game, Ply} from "./types.js" */
 
 /** @param {Ply} ply */
-export const mistakeOf = (ply) => (look.analysis && ply.lost && ply.lost.value > 0 ? ply.lost : null);
+export const mistakeOf = (ply) => (preferences.analysis && ply.lost && ply.lost.value > 0 ? ply.lost : null);
 
 /**
  * @param {Game} game

@@ -4,7 +4,7 @@ import { field, menu, part, redraw } from "./dom.js";
 import { drawLegend } from "./pieces.js";
 import { onRender, render } from "./state.js";
 
-export const look = {
+export const preferences = {
   get theme() {
     return menu("theme").value || "stones";
   },
@@ -16,28 +16,28 @@ export const look = {
   },
 };
 
-export function rememberLook() {
+export function savePreferences() {
   try {
-    localStorage.setItem("kalah", JSON.stringify(look));
+    localStorage.setItem("kalah", JSON.stringify(preferences));
   } catch {
     // A browser that stores nothing still plays.
   }
   render();
 }
 
-export function setUpLook() {
+export function setUpPreferences() {
   try {
-    const stored = { ...look, ...JSON.parse(localStorage.getItem("kalah") ?? "{}") };
+    const stored = { ...preferences, ...JSON.parse(localStorage.getItem("kalah") ?? "{}") };
     menu("theme").value = stored.theme;
     field("numbers").checked = stored.numbers;
     field("analysis").checked = stored.analysis;
   } catch {
     // The defaults stand.
   }
-  for (const id of ["theme", "numbers", "analysis"]) part(id).addEventListener("change", rememberLook);
+  for (const id of ["theme", "numbers", "analysis"]) part(id).addEventListener("change", savePreferences);
   onRender(() => {
-    part("board").classList.toggle("numbered", look.numbers && look.theme !== "number");
-    field("numbers").disabled = look.theme === "number";
-    redraw(part("legend"), look.theme, () => drawLegend(look.theme));
+    part("board").classList.toggle("numbered", preferences.numbers && preferences.theme !== "number");
+    field("numbers").disabled = preferences.theme === "number";
+    redraw(part("legend"), preferences.theme, () => drawLegend(preferences.theme));
   });
 }

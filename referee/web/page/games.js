@@ -29,7 +29,7 @@ async function closeGame() {
   void follow();
 }
 
-export function setUpShelf() {
+export function setUpGames() {
   onPress(part("save"), () => attempt(saveRecord));
   onPress(part("load"), () => field("file").click());
   onPress(part("close"), () => attempt(closeGame));
@@ -39,7 +39,7 @@ export function setUpShelf() {
   onRender((game) => {
     const here = game.seats.map((seat) => seat.name).join(" v ");
     const games = state.lobby.games.map(({ id, title }) => ({ id, title: id === game.id ? here : title }));
-    part("shelf").hidden = games.length < 2;
+    part("open-games").hidden = games.length < 2;
     redraw(part("games"), games, () => games.map(({ id, title }) => new Option(`${id}: ${title}`, String(id))));
     if (menu("games").value !== String(game.id)) menu("games").value = String(game.id);
   });
