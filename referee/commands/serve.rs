@@ -1,3 +1,72 @@
 //! `referee serve`.
 
-pub(crate) use crate::web::{Args, run};
+use std::net::{Ipv4Addr, TcpListener};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{
+    game::Options,
+    process::check_sandbox,
+    seat::Entrant,
+    support::{text, usage::Usage},
+    web::Server,
+};
+
+const USUAL_PORT: u16 = 6404;
+const EXAMPLES: &str = "\
+Examples:
+  referee serve                           play the engine; open the link that it prints
+  referee serve ./mine 'python3 bot.py'   offer these programs for the seats too
+  referee serve --lan                     play someone on another device";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Player programs to offer for the seats: files, or commands in quotes
+    #[arg(value_name = "PROGRAM")]
+    programs: Vec<String>,
+    /// The port to listen on; 0 takes any free one [default: 6404 if it is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Listen on every interface, so that a guest can join from another device
+    #[arg(long)]
+    lan: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    args.options.start()?;
+    let programs = args.programs.iter().map(|name| program(name)).collect::<Result<Vec<_>>>()?;
+    if args.options.sandbox {
+        check_sandbox()?;
+    }
+    let server = Server::new(listen(&args)?, args.lan, args.options, &programs)?;
+    let mut lines = vec![format!("Open {}", server.host_link)];
+    lines.extend(server.guest_link.iter().map(|link| format!("Your guest plays MAX at {link}")));
+    lines.push(
+        "Keep the first link to yourself. Ctrl-C stops the server, and unsaved games end with it.".into(),
+    );
+    text::print_line(lines.join("\n"))?;
+    server.run()
+}
+
+fn program(name: &str) -> Result<Entrant> {
+    let entrant = Entrant::resolve(name)?;
+    ensure!(
+        entrant.program().is_some(),
+        Usage::new(format!("{name} is no program; the page always offers it"))
+    );
+    entrant.ensure_startable()?;
+    Ok(entrant)
+}
+
+/// On a shared machine someone else may have the usual port, so any other will do unless one was named.
+fn listen(args: &Args) -> Result<TcpListener> {
+    let address = if args.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
+    let bind = |port| TcpListener::bind((address, port));
+    match args.port {
+        Some(port) => bind(port).with_context(|| Usage::new(format!("cannot listen on port {port}"))),
+        None => bind(USUAL_PORT).or_else(|_| bind(0)).context("cannot listen"),
+    }
+}

@@ -5,10 +5,10 @@ use std::net::Ipv4Addr;
 
 use nix::{ifaddrs::getifaddrs, net::if_::InterfaceFlags, unistd::gethostname};
 
-pub(crate) struct Names(Vec<String>);
+pub(super) struct Names(Vec<String>);
 
 impl Names {
-    pub(crate) fn new(lan: bool) -> Names {
+    pub(super) fn new(lan: bool) -> Names {
         let mut names = ["127.0.0.1", "localhost", "[::1]"].map(String::from).to_vec();
         if lan {
             names.extend(lan_addresses().iter().map(Ipv4Addr::to_string));
@@ -20,7 +20,7 @@ impl Names {
     }
 
     /// Whether a Host header is one of ours. Any port will do, since an SSH tunnel may change it.
-    pub(crate) fn include(&self, host: &str) -> bool {
+    pub(super) fn include(&self, host: &str) -> bool {
         let split = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
         let name = split.map_or(host, |(name, _)| name);
         self.0.iter().any(|ours| ours.eq_ignore_ascii_case(name))
@@ -28,7 +28,7 @@ impl Names {
 }
 
 /// The addresses of this machine's connected interfaces, in the kernel's order, which has real ones first.
-pub(crate) fn lan_addresses() -> Vec<Ipv4Addr> {
+pub(super) fn lan_addresses() -> Vec<Ipv4Addr> {
     let interfaces = getifaddrs().into_iter().flatten();
     interfaces
         .filter(|interface| interface.flags.contains(InterfaceFlags::IFF_RUNNING))

@@ -25,7 +25,7 @@ use tokio::{
 /// A browser opens six at most.
 const MOST_CONNECTIONS: usize = 128;
 
-pub(crate) struct Door {
+pub(super) struct CappedListener {
     listener: TcpListener,
     /// The oldest first. Dropping a sender ends its connection.
     open: Vec<(Trust, oneshot::Sender<()>)>,
@@ -33,21 +33,21 @@ pub(crate) struct Door {
 
 /// Whether a connection has carried a valid secret.
 #[derive(Clone, Default)]
-pub(crate) struct Trust(Arc<AtomicBool>);
+pub(super) struct Trust(Arc<AtomicBool>);
 
-pub(crate) struct Connection {
+pub(super) struct Connection {
     stream: TcpStream,
     trust: Trust,
     ended: oneshot::Receiver<()>,
 }
 
-impl Door {
-    pub(crate) fn new(listener: TcpListener) -> Door {
-        Door { listener, open: Vec::new() }
+impl CappedListener {
+    pub(super) fn new(listener: TcpListener) -> CappedListener {
+        CappedListener { listener, open: Vec::new() }
     }
 }
 
-impl Listener for Door {
+impl Listener for CappedListener {
     type Io = Connection;
     type Addr = SocketAddr;
 
@@ -71,13 +71,13 @@ impl Listener for Door {
 }
 
 impl Trust {
-    pub(crate) fn grant(&self) {
+    pub(super) fn grant(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 }
 
-impl Connected<IncomingStream<'_, Door>> for Trust {
-    fn connect_info(incoming: IncomingStream<'_, Door>) -> Trust {
+impl Connected<IncomingStream<'_, CappedListener>> for Trust {
+    fn connect_info(incoming: IncomingStream<'_, CappedListener>) -> Trust {
         incoming.io().trust.clone()
     }
 }

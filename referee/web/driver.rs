@@ -1,8 +1,8 @@
-//! The thread that makes the moves of one game's engines and programs.
+//! The thread that steps one room's game. It works on a copy, so that no lock is held while a player thinks.
 
 use std::{
     sync::{
-        Arc, Mutex, MutexGuard,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
@@ -12,16 +12,16 @@ use anyhow::{Result, bail};
 use kalah::Side;
 
 use super::{
-    game::Game,
     occupant::Occupant,
-    table::{Table, locked},
+    room::Room,
+    shared::{SharedRoom, locked},
 };
 use crate::{
-    game::{self, History, Options, Step, record::Pair},
-    seat::Reason,
+    game::{Game, History, Options, Step, record::Pair},
+    seat::{Reason, SeatKind},
 };
 
-/// How often a game with a program is stepped while a person thinks.
+/// How often a program's limits are checked while a person thinks.
 const BETWEEN_STEPS: Duration = Duration::from_millis(250);
 /// After this long without a change, a game's engines give their memory back.
 const IDLE: Duration = Duration::from_secs(60);
@@ -29,133 +29,124 @@ const IDLE: Duration = Duration::from_secs(60);
 /// Held by the one built-in opponent that is thinking, however many games there are.
 static ENGINE: Mutex<()> = Mutex::new(());
 
-/// The game that is stepped. It follows the one that the pages share, so that no lock is held while a player thinks.
-struct Playing {
-    game: game::Game,
+/// What the driver needs of the room.
+struct Snapshot {
+    history: History,
     seats: Pair<Occupant>,
     round: u64,
+    /// How soon a machine should move.
+    due: Option<Duration>,
+    awaits_person: bool,
+    stale: Arc<AtomicBool>,
+    version: u64,
 }
 
-pub(crate) struct Driver {
-    table: Arc<Table>,
-    options: Options,
-    playing: Option<Playing>,
+/// Returns when the room is closed.
+pub(super) fn run(shared: &SharedRoom, options: &Options) {
+    let (mut game, mut before) = (None::<Game>, None::<Snapshot>);
+    while let Some(now) = Snapshot::of(shared) {
+        if let Some(before) = &before {
+            now.reseat(&mut game, before);
+        }
+        let has_program =
+            game.is_some() && Side::BOTH.iter().any(|&side| now.kind(side) == SeatKind::Program);
+        let has_ended = game.is_some() && now.history.to_move().is_none();
+        if now.due == Some(Duration::ZERO) || has_ended {
+            take_turn(&mut game, &now, shared, options);
+        } else if now.awaits_person && has_program {
+            take_turn(&mut game, &now, shared, options);
+            shared.wait(now.version, BETWEEN_STEPS);
+        } else if !shared.wait(now.version, now.due.unwrap_or(IDLE)) && now.due.is_none() && !has_program {
+            game = None;
+        }
+        before = Some(now);
+    }
 }
 
-impl Driver {
-    pub(crate) fn new(table: Arc<Table>, options: Options) -> Driver {
-        Driver { table, options, playing: None }
+fn take_turn(game: &mut Option<Game>, now: &Snapshot, shared: &SharedRoom, options: &Options) {
+    let counts = || !now.stale.load(Ordering::Relaxed);
+    if now.due.is_some() {
+        shared.change(|room| counts().then(|| room.clock.start()));
+    }
+    // Otherwise every rematch would be the same game.
+    let seed = options.seed.wrapping_add((shared.id - 1) << 32).wrapping_add(now.round);
+    let stepped = now.step(game, &Options { seed, ..options.clone() });
+    match stepped {
+        Ok((Step::Person, _)) => return,
+        Ok((Step::Ended, _)) | Err(_) => *game = None,
+        Ok(_) => {}
+    }
+    shared.change(|room| {
+        if counts()
+            && let Err(error) = stepped.and_then(|(step, history)| accept(room, step, history))
+        {
+            room.stall(format!("{error:#}."));
+        }
+    });
+}
+
+impl Snapshot {
+    fn of(shared: &SharedRoom) -> Option<Snapshot> {
+        let room = shared.lock();
+        (!room.closed).then(|| Snapshot {
+            history: room.history.clone(),
+            seats: room.seats.clone(),
+            round: room.round,
+            due: room.due(),
+            awaits_person: room.is_persons_turn() && room.notice.is_none(),
+            stale: room.stale.clone(),
+            version: shared.version(),
+        })
     }
 
-    /// Returns when the game is closed.
-    pub(crate) fn run(mut self) {
-        let (table, mut has_looked) = (self.table.clone(), false);
+    fn kind(&self, player: Side) -> SeatKind {
+        self.seats[player].participant().kind
+    }
+
+    /// Ends the runs of those who have left.
+    fn reseat(&self, game: &mut Option<Game>, before: &Snapshot) {
+        game.take_if(|_| self.round != before.round);
+        for side in Side::BOTH.into_iter().filter(|&side| self.seats[side].key != before.seats[side].key) {
+            game.iter_mut().for_each(|game| game.replace(side, self.seats[side].contender.clone()));
+        }
+    }
+
+    fn step(&self, game: &mut Option<Game>, options: &Options) -> Result<(Step, History)> {
+        let mover = self.history.to_move();
+        for player in mover.into_iter().flat_map(|mover| [mover, mover.other()]) {
+            self.seats[player].ensure_ready(&self.history, options)?;
+        }
+        let contenders = Side::BOTH.map(|side| self.seats[side].contender.clone());
+        let game = game.get_or_insert_with(|| Game::resume(self.history.clone(), options, contenders));
+        game.history = self.history.clone();
+        let _alone = mover.filter(|&mover| self.kind(mover) == SeatKind::Builtin).map(|_| locked(&ENGINE));
         loop {
-            let game = table.lock();
-            if game.closed {
-                return;
-            }
-            let is_program = |side: Side| matches!(game.seats[side], Occupant::Program(..));
-            let runs_program = self.playing.is_some() && Side::BOTH.into_iter().any(is_program);
-            let awaits_person = game.mover().is_some_and(|side| game.seats[side].is_person());
-            let wait = match game.due() {
-                Some((_, delay)) => delay,
-                None if game.mover().is_none() && self.playing.is_some() => Duration::ZERO,
-                None if runs_program && awaits_person && game.notice.is_none() => {
-                    if has_looked {
-                        BETWEEN_STEPS
-                    } else {
-                        Duration::ZERO
-                    }
-                }
-                None => IDLE,
-            };
-            has_looked = wait.is_zero();
-            if wait.is_zero() {
-                self.step(game);
-            } else if table.wait(game, wait) && wait == IDLE && !runs_program {
-                self.playing = None;
-            }
-        }
-    }
-
-    fn step(&mut self, mut game: MutexGuard<Game>) {
-        if game.due().is_some() {
-            game.start_clock();
-            self.table.announce(&game);
-        }
-        let (history, seats, round, stale) =
-            (game.line.clone(), game.seats.clone(), game.round, game.stale.clone());
-        drop(game);
-        let stepped = self.follow(history, seats, round).and_then(|playing| playing.step(&stale));
-        if matches!(stepped, Ok((Step::Ended, _)) | Err(_)) {
-            self.playing = None;
-        }
-        if !matches!(stepped, Ok((Step::Person, _))) {
-            self.table.change(|game| {
-                if !stale.load(Ordering::Relaxed)
-                    && let Err(error) = stepped.and_then(|(step, history)| accept(game, step, history))
-                {
-                    game.stall(format!("{error:#}."));
-                }
-            });
-        }
-    }
-
-    fn follow(&mut self, history: History, seats: Pair<Occupant>, round: u64) -> Result<&mut Playing> {
-        if let Some(mover) = history.to_move() {
-            seats[mover].ensure_ready(&history, &self.options)?;
-        }
-        self.playing.take_if(|playing| playing.round != round);
-        let playing = self.playing.get_or_insert_with(|| {
-            // Otherwise every rematch would be the same game.
-            let seed = self.options.seed.wrapping_add((self.table.id - 1) << 32).wrapping_add(round);
-            let (options, contenders) =
-                (Options { seed, ..self.options.clone() }, Side::BOTH.map(|side| seats[side].contender()));
-            Playing {
-                game: game::Game::resume(history.clone(), &options, contenders),
-                seats: seats.clone(),
-                round,
-            }
-        });
-        for side in Side::BOTH.into_iter().filter(|&side| playing.seats[side].key() != seats[side].key()) {
-            playing.game.replace(side, seats[side].contender());
-        }
-        (playing.game.history, playing.seats) = (history, seats);
-        Ok(playing)
-    }
-}
-
-impl Playing {
-    fn step(&mut self, stale: &Arc<AtomicBool>) -> Result<(Step, History)> {
-        let is_engine = |side: Side| matches!(self.seats[side], Occupant::Engine(_));
-        let _alone = self.game.history.to_move().is_some_and(is_engine).then(|| locked(&ENGINE));
-        loop {
-            match self.game.step(stale)? {
-                Step::Thinking if !stale.load(Ordering::Relaxed) => {}
-                step => return Ok((step, self.game.history.clone())),
+            match game.step(&self.stale)? {
+                Step::Thinking if !self.stale.load(Ordering::Relaxed) => {}
+                step => return Ok((step, game.history.clone())),
             }
         }
     }
 }
 
-fn accept(game: &mut Game, step: Step, history: History) -> Result<()> {
+fn accept(room: &mut Room, step: Step, history: History) -> Result<()> {
     match step {
         Step::Moved(ply) => {
-            game.line.players = history.players;
-            game.play(ply.played, ply.cpu)?;
+            room.history.players = history.players;
+            room.play(ply.played, ply.cpu)?;
         }
-        Step::Ended => {
-            if let Some(verdict) = history.verdict().filter(|verdict| verdict.reason == Reason::CannotStart) {
-                bail!("{}", verdict.detail);
+        Step::Ended => match history.verdict() {
+            // Nobody has won a game that could not begin.
+            Some(verdict) if verdict.reason == Reason::CannotStart => bail!("{}", verdict.detail),
+            _ => {
+                room.history = history;
+                room.begin_turn();
             }
-            game.line = history;
-            game.begin_turn();
-        }
+        },
         Step::Strayed { at } => bail!(
             "{} can only play from the start, and this time it chose differently at move {}. Play on from \
              before that move, or give its seat to another player",
-            game.seats[history.standing()[at].by].label(),
+            room.seats[history.standing()[at].by].label(),
             at + 1
         ),
         Step::Thinking | Step::Person => {}

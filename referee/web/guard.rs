@@ -17,7 +17,7 @@ use super::{
 };
 
 /// A status, and the reason in words for the page to show.
-pub(crate) struct Refusal(pub StatusCode, pub String);
+pub(super) struct Refusal(pub StatusCode, pub String);
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
@@ -31,11 +31,11 @@ impl From<anyhow::Error> for Refusal {
     }
 }
 
-pub(crate) fn forbidden(why: &str) -> Refusal {
+pub(super) fn forbidden(why: &str) -> Refusal {
     Refusal(StatusCode::FORBIDDEN, why.to_owned())
 }
 
-pub(crate) async fn check(
+pub(super) async fn check(
     State((names, lobby)): State<(Arc<Names>, Arc<Lobby>)>,
     ConnectInfo(trust): ConnectInfo<Trust>,
     request: Request,
@@ -72,7 +72,7 @@ fn admit(mut request: Request, trust: &Trust, names: &Names, lobby: &Lobby) -> R
     Ok(request)
 }
 
-pub(crate) fn identify(headers: &HeaderMap, lobby: &Lobby) -> Result<Visitor, Refusal> {
+pub(super) fn identify(headers: &HeaderMap, lobby: &Lobby) -> Result<Visitor, Refusal> {
     let secret =
         headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
     secret.and_then(|secret| lobby.visitor(secret)).ok_or_else(|| {

@@ -13,113 +13,111 @@ use anyhow::{Result, ensure};
 use kalah::Side;
 
 use super::{
-    analysis,
-    driver::Driver,
-    game::Game,
+    driver,
+    occupant::Offered,
+    room::Room,
     secret::Secret,
-    table::{Table, locked},
+    shared::{SharedRoom, locked},
 };
-use crate::{game::Options, seat::Contender};
+use crate::game::Options;
 
 const MOST_GAMES: usize = 16;
 
 /// Whose secret a request holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Visitor {
+pub(super) enum Visitor {
     Host,
     Guest { game: u64, side: Side },
 }
 
 impl Visitor {
-    pub(crate) fn may_see(self, id: u64) -> bool {
+    pub(super) fn may_see(self, id: u64) -> bool {
         !matches!(self, Visitor::Guest { game, .. } if game != id)
     }
 
     /// Whether this visitor makes the moves of `side`. A seat with a guest is the guest's alone.
-    pub(crate) fn plays(self, side: Side, game: &Game) -> bool {
+    pub(super) fn plays(self, side: Side, room: &Room) -> bool {
         match self {
-            Visitor::Host => game.seats[side].is_person() && game.invitations[side].is_none(),
-            Visitor::Guest { side: own, .. } => own == side && game.invitations[side].is_some(),
+            Visitor::Host => room.seats[side].is_person() && room.invitations[side].is_none(),
+            Visitor::Guest { side: own, .. } => own == side && room.invitations[side].is_some(),
         }
     }
 }
 
-pub(crate) struct Lobby {
+pub(super) struct Lobby {
     pub secret: Secret,
     pub options: Options,
-    pub programs: Vec<Arc<Contender>>,
+    pub offered: Offered,
     /// Where other devices reach the server, if they can.
-    pub lan_origin: Option<String>,
-    tables: Mutex<Vec<Arc<Table>>>,
+    pub origin: Option<String>,
+    rooms: Mutex<Vec<Arc<SharedRoom>>>,
     next_id: AtomicU64,
     analyst: mpsc::SyncSender<()>,
 }
 
 impl Lobby {
-    pub(crate) fn start(
+    pub(super) fn new(
         options: Options,
-        programs: Vec<Arc<Contender>>,
-        lan_origin: Option<String>,
-    ) -> Arc<Lobby> {
-        let (analyst, woken) = mpsc::sync_channel(1);
-        let (secret, tables, next_id) = (Secret::new(), Mutex::default(), AtomicU64::new(1));
-        let lobby = Arc::new(Lobby { secret, options, programs, lan_origin, tables, next_id, analyst });
-        let (for_analysis, for_probes) = (lobby.clone(), lobby.clone());
-        thread::spawn(move || analysis::run(&for_analysis, &woken));
-        thread::spawn(move || for_probes.probe_programs());
-        lobby
+        offered: Offered,
+        origin: Option<String>,
+        analyst: mpsc::SyncSender<()>,
+    ) -> Lobby {
+        let (secret, rooms, next_id) = (Secret::new(), Mutex::default(), AtomicU64::new(1));
+        Lobby { secret, options, offered, origin, rooms, next_id, analyst }
     }
 
     /// Finds the programs that can join in mid-game, and lets the pages offer them.
-    fn probe_programs(&self) {
-        for _ in self.programs.iter().filter(|program| program.takes_position(&self.options)) {
-            self.tables().iter().for_each(|table| table.change(|_| ()));
+    pub(super) fn probe_programs(&self) {
+        for offered in self.offered.0.iter().filter(|offered| offered.contender.keeps_board()) {
+            if offered.contender.takes_position(&self.options) {
+                self.rooms().iter().for_each(|shared| shared.change(|_| ()));
+            }
         }
     }
 
-    pub(crate) fn wake_analyst(&self) {
+    pub(super) fn wake_analyst(&self) {
         // A full channel means that it has been woken already.
         let _ = self.analyst.try_send(());
     }
 
-    pub(crate) fn tables(&self) -> Vec<Arc<Table>> {
-        locked(&self.tables).clone()
+    pub(super) fn rooms(&self) -> Vec<Arc<SharedRoom>> {
+        locked(&self.rooms).clone()
     }
 
-    pub(crate) fn table(&self, id: u64) -> Option<Arc<Table>> {
-        self.tables().into_iter().find(|table| table.id == id)
+    pub(super) fn room(&self, id: u64) -> Option<Arc<SharedRoom>> {
+        self.rooms().into_iter().find(|shared| shared.id == id)
     }
 
-    pub(crate) fn open(&self, game: Game) -> Result<u64> {
-        let mut tables = locked(&self.tables);
-        ensure!(tables.len() < MOST_GAMES, "{MOST_GAMES} games are open, which is the most; close one first");
+    pub(super) fn open(&self, room: Room) -> Result<u64> {
+        let mut rooms = locked(&self.rooms);
+        ensure!(rooms.len() < MOST_GAMES, "{MOST_GAMES} games are open, which is the most; close one first");
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
-        let table = Arc::new(Table::new(id, game));
-        let driver = Driver::new(table.clone(), self.options.clone());
-        thread::Builder::new().spawn(move || driver.run())?;
-        tables.push(table);
+        let shared = Arc::new(SharedRoom::new(id, room));
+        let (driven, options) = (shared.clone(), self.options.clone());
+        thread::Builder::new().spawn(move || driver::run(&driven, &options))?;
+        rooms.push(shared);
         Ok(id)
     }
 
-    pub(crate) fn close(&self, table: &Table) -> Result<()> {
-        let mut tables = locked(&self.tables);
-        ensure!(tables.len() > 1, "the last game stays open");
-        tables.retain(|open| open.id != table.id);
-        table.change(Game::close);
+    pub(super) fn close(&self, shared: &SharedRoom) -> Result<()> {
+        let mut rooms = locked(&self.rooms);
+        ensure!(rooms.len() > 1, "the last game stays open");
+        rooms.retain(|open| open.id != shared.id);
+        shared.change(Room::close);
         Ok(())
     }
 
-    pub(crate) fn visitor(&self, offered: &str) -> Option<Visitor> {
-        let guest_at = |table: &Arc<Table>| {
-            let game = table.lock();
+    pub(super) fn visitor(&self, offered: &str) -> Option<Visitor> {
+        let guest_at = |shared: &Arc<SharedRoom>| {
+            let room = shared.lock();
             let invited =
-                |&side: &Side| game.invitations[side].as_ref().is_some_and(|own| own.matches(offered));
-            Side::BOTH.into_iter().find(invited).map(|side| Visitor::Guest { game: table.id, side })
+                |&side: &Side| room.invitations[side].as_ref().is_some_and(|own| own.matches(offered));
+            Side::BOTH.into_iter().find(invited).map(|side| Visitor::Guest { game: shared.id, side })
         };
         if self.secret.matches(offered) {
             Some(Visitor::Host)
         } else {
-            self.tables().iter().find_map(guest_at)
+            self.rooms().iter().find_map(guest_at)
         }
     }
 }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use kalah::{Opponent, Side};
-use serde::Serialize;
 
 use crate::{
     game::{
@@ -17,135 +16,107 @@ use crate::{
 
 const LONGEST_NAME: usize = 40;
 const LONGEST_RECORDED_NAME: usize = 200;
+const FIRST_OPPONENT: Opponent = Opponent::Level(3);
+pub(super) const PERSON: &str = "human";
+/// A program of a loaded record that this server was not given.
+pub(super) const ABSENT: &str = "absent";
 
 #[derive(Clone)]
-pub(crate) enum Occupant {
-    Person(String),
-    Engine(Opponent),
-    Program(usize, Arc<Contender>),
-    /// A program of a loaded record that this server was not given.
-    Absent(String),
-}
-
-#[derive(Serialize)]
-pub(crate) struct Choice {
-    value: String,
-    label: String,
-    offered: bool,
+pub(super) struct Occupant {
+    /// What stands for it in a request.
+    pub key: String,
+    pub contender: Arc<Contender>,
 }
 
 impl Occupant {
-    pub(crate) fn person(side: Side) -> Occupant {
-        Occupant::Person(format!("Player {}", side.index() + 1))
+    fn new(key: &str, name: &str, kind: Kind) -> Occupant {
+        Occupant { key: key.to_owned(), contender: Contender::new(&Entrant { name: name.to_owned(), kind }) }
     }
 
-    pub(crate) fn named(name: &str) -> Result<Occupant> {
+    fn engine(opponent: Opponent) -> Occupant {
+        Occupant::new(&opponent.to_string(), &opponent.to_string(), Kind::Builtin(opponent))
+    }
+
+    pub(super) fn person(side: Side) -> Occupant {
+        Occupant::new(PERSON, &format!("Player {}", side.index() + 1), Kind::Human)
+    }
+
+    pub(super) fn named(name: &str) -> Result<Occupant> {
         let name = name.trim();
         let fits = (1..=LONGEST_NAME).contains(&name.chars().count());
         ensure!(fits, "a name has 1 to {LONGEST_NAME} characters");
         ensure!(text::escape(name) == name, "a name cannot hold control characters");
-        Ok(Occupant::Person(name.to_owned()))
+        Ok(Occupant::new(PERSON, name, Kind::Human))
     }
 
-    fn all(side: Side, programs: &[Arc<Contender>]) -> impl Iterator<Item = Occupant> {
+    pub(super) fn participant(&self) -> &Participant {
+        &self.contender.participant
+    }
+
+    pub(super) fn is_person(&self) -> bool {
+        self.key == PERSON
+    }
+
+    pub(super) fn label(&self) -> String {
+        label(self.participant())
+    }
+
+    /// Whether it can take over from `player` in the present position.
+    pub(super) fn can_join(&self, player: Side, history: &History) -> bool {
+        self.contender.is_known_to_take_position()
+            || (history.starting_stones().is_some() && !history.has_moved(player))
+    }
+
+    pub(super) fn ensure_ready(&self, history: &History, options: &Options) -> Result<()> {
+        let advice = "give its seat to another player";
+        ensure!(self.key != ABSENT, "{} is not on this server; {advice}", self.label());
+        let knows_start = history.starting_stones().is_some() || self.contender.takes_position(options);
+        ensure!(knows_start, "{} can only play from the start; {advice}", self.label());
+        Ok(())
+    }
+}
+
+/// A player's name on the page.
+pub(super) fn label(player: &Participant) -> String {
+    match player.opponent.as_ref().and_then(|opponent| opponent.parse().ok()) {
+        Some(Opponent::Level(level)) => format!("Level {level}"),
+        Some(Opponent::Perfect) => "Perfect".to_owned(),
+        Some(Opponent::Random) => "Random".to_owned(),
+        _ => text::escape(&text::shorten(&player.name, LONGEST_RECORDED_NAME)),
+    }
+}
+
+/// The command line's programs, and then the built-in opponents.
+pub(super) struct Offered(pub Vec<Occupant>);
+
+impl Offered {
+    pub(super) fn new(programs: &[Entrant]) -> Offered {
+        let program =
+            |(at, entrant)| Occupant { key: format!("program:{at}"), contender: Contender::new(entrant) };
         let engines =
             [Opponent::Random].into_iter().chain((1..=10).map(Opponent::Level)).chain([Opponent::Perfect]);
-        let programs =
-            programs.iter().enumerate().map(|(at, program)| Occupant::Program(at, program.clone()));
-        [Occupant::person(side)].into_iter().chain(programs).chain(engines.map(Occupant::Engine))
+        Offered(programs.iter().enumerate().map(program).chain(engines.map(Occupant::engine)).collect())
     }
 
-    /// The occupant whose [`Occupant::key`] this is, if it can take the seat now.
-    pub(crate) fn chosen(
-        key: &str,
-        side: Side,
-        line: &History,
-        programs: &[Arc<Contender>],
-    ) -> Result<Occupant> {
-        let found = Occupant::all(side, programs).find(|occupant| occupant.key() == key);
-        let occupant = found.context("this server offers no such player")?;
-        ensure!(occupant.can_join(side, line), "{} can only play from the start", occupant.label());
-        Ok(occupant)
+    pub(super) fn first_opponent(&self) -> Occupant {
+        self.find("program:0").unwrap_or_else(|_| Occupant::engine(FIRST_OPPONENT))
     }
 
-    pub(crate) fn recorded(who: &Participant, side: Side, programs: &[Arc<Contender>]) -> Occupant {
-        let name = text::escape(&text::shorten(&who.name, LONGEST_RECORDED_NAME));
-        let is_same = |occupant: &Occupant| match (occupant, who.kind) {
-            (Occupant::Engine(_), SeatKind::Builtin) => who.opponent == Some(occupant.key()),
-            (Occupant::Program(_, program), SeatKind::Program) => program.participant.name == who.name,
-            _ => false,
+    pub(super) fn find(&self, key: &str) -> Result<Occupant> {
+        self.0.iter().find(|offered| offered.key == key).cloned().context("this server offers no such player")
+    }
+
+    /// Who takes the seat of a player that a file names. The name is only ever compared, and never run.
+    pub(super) fn recorded(&self, who: &Participant) -> Occupant {
+        let is_same = |offered: &&Occupant| match (offered.participant(), who.kind) {
+            (own, SeatKind::Builtin) => own.kind == who.kind && own.opponent == who.opponent,
+            (own, _) => own.kind == who.kind && own.name == who.name,
         };
+        let absent =
+            || Occupant { key: ABSENT.to_owned(), contender: Contender::absent(who.clone(), "is not here") };
         match who.kind {
-            SeatKind::Human => Occupant::Person(name),
-            _ => Occupant::all(side, programs).find(is_same).unwrap_or(Occupant::Absent(name)),
-        }
-    }
-
-    /// The menu of a seat in which this one sits.
-    pub(crate) fn choices(&self, side: Side, line: &History, programs: &[Arc<Contender>]) -> Vec<Choice> {
-        let absent = matches!(self, Occupant::Absent(_)).then(|| self.clone());
-        let choice = |other: Occupant| {
-            let offered = other.key() == self.key() || other.can_join(side, line);
-            let label = match &other {
-                Occupant::Person(_) => "Person".to_owned(),
-                Occupant::Absent(name) => format!("{name} (not on this server)"),
-                _ if !offered => format!("{} (only from the start)", other.label()),
-                _ => other.label(),
-            };
-            Choice { value: other.key(), label, offered }
-        };
-        absent.into_iter().chain(Occupant::all(side, programs)).map(choice).collect()
-    }
-
-    fn can_join(&self, side: Side, line: &History) -> bool {
-        let Occupant::Program(_, program) = self else { return true };
-        program.is_known_to_take_position() || (line.starting_stones().is_some() && !line.has_moved(side))
-    }
-
-    pub(crate) fn is_person(&self) -> bool {
-        matches!(self, Occupant::Person(_))
-    }
-
-    /// What stands for it in a request.
-    pub(crate) fn key(&self) -> String {
-        match self {
-            Occupant::Person(_) => "human".to_owned(),
-            Occupant::Engine(opponent) => opponent.to_string(),
-            Occupant::Program(number, _) => format!("program:{number}"),
-            Occupant::Absent(_) => "absent".to_owned(),
-        }
-    }
-
-    pub(crate) fn label(&self) -> String {
-        match self {
-            Occupant::Engine(Opponent::Level(level)) => format!("Level {level}"),
-            Occupant::Engine(Opponent::Perfect) => "Perfect".to_owned(),
-            Occupant::Engine(Opponent::Random) => "Random".to_owned(),
-            _ => self.contender().participant.name.clone(),
-        }
-    }
-
-    pub(crate) fn ensure_ready(&self, history: &History, options: &Options) -> Result<()> {
-        match self {
-            Occupant::Absent(name) => bail!("{name} is not on this server; give its seat to another player"),
-            Occupant::Program(_, program)
-                if history.starting_stones().is_none() && !program.takes_position(options) =>
-            {
-                bail!("{} can only play from the start; give its seat to another player", self.label())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub(crate) fn contender(&self) -> Arc<Contender> {
-        let named = |name: &str, kind| Contender::new(&Entrant { name: name.to_owned(), kind });
-        match self {
-            Occupant::Person(name) => named(name, Kind::Human),
-            Occupant::Engine(opponent) => named(&opponent.to_string(), Kind::Builtin(*opponent)),
-            Occupant::Program(_, program) => program.clone(),
-            Occupant::Absent(name) => {
-                Contender::absent(Participant::new(name, SeatKind::Program), "is not on this server")
-            }
+            SeatKind::Human => Occupant::new(PERSON, &who.name, Kind::Human),
+            _ => self.0.iter().find(is_same).cloned().unwrap_or_else(absent),
         }
     }
 }

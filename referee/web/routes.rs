@@ -12,20 +12,18 @@ use axum::{
     response::IntoResponse,
     routing::{get, post},
 };
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::time::timeout;
 
 use super::{
     action::{Action, Setup},
     address::Names,
-    game::Game,
     guard::{self, Refusal, forbidden},
     lobby::{Lobby, Visitor},
-    occupant::Occupant,
     page,
-    table::Table,
-    view,
+    room::Room,
+    shared::SharedRoom,
+    view::{self, GameView, LobbyView},
 };
 use crate::{
     game::{
@@ -37,13 +35,18 @@ use crate::{
 
 const MOST_ACTION_BYTES: usize = 4096;
 /// How long a request may wait for a change, or take over its body.
-const PATIENCE: Duration = Duration::from_secs(25);
+const TIMEOUT: Duration = Duration::from_secs(25);
 
 type Shared = State<Arc<Lobby>>;
 type Who = Extension<Visitor>;
-type Reply = Result<Json<Value>, Refusal>;
+type Reply<T> = Result<Json<T>, Refusal>;
 
-pub(crate) fn router(lobby: Arc<Lobby>, names: Names) -> Router {
+#[derive(Serialize)]
+struct Opened {
+    id: u64,
+}
+
+pub(super) fn router(lobby: Arc<Lobby>, names: Names) -> Router {
     page::router()
         .route("/api/games", get(list).post(open))
         .route("/api/games/{id}", get(watch).post(act).delete(close))
@@ -54,7 +57,7 @@ pub(crate) fn router(lobby: Arc<Lobby>, names: Names) -> Router {
 }
 
 async fn read(body: Body, most: usize) -> Result<Bytes, Refusal> {
-    let bytes = timeout(PATIENCE, body::to_bytes(body, most)).await.context("the request took too long")?;
+    let bytes = timeout(TIMEOUT, body::to_bytes(body, most)).await.context("the request took too long")?;
     let too_big = format!("that is too big: the most is {} KiB", most >> 10);
     bytes.map_err(|_| Refusal(StatusCode::PAYLOAD_TOO_LARGE, too_big))
 }
@@ -63,20 +66,20 @@ async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Refusal> {
     Ok(serde_json::from_slice(&read(body, MOST_ACTION_BYTES).await?).context("the request is malformed")?)
 }
 
-fn find(lobby: &Lobby, visitor: Visitor, id: u64) -> Result<Arc<Table>, Refusal> {
-    let table = lobby.table(id).filter(|_| visitor.may_see(id));
-    table.ok_or_else(|| Refusal(StatusCode::NOT_FOUND, "there is no such game".to_owned()))
+fn find(lobby: &Lobby, visitor: Visitor, id: u64) -> Result<Arc<SharedRoom>, Refusal> {
+    let shared = lobby.room(id).filter(|_| visitor.may_see(id));
+    shared.ok_or_else(|| Refusal(StatusCode::NOT_FOUND, "there is no such game".to_owned()))
 }
 
 fn ensure_host(visitor: Visitor) -> Result<(), Refusal> {
     if visitor == Visitor::Host { Ok(()) } else { Err(forbidden("only the host can do that")) }
 }
 
-async fn list(State(lobby): Shared, Extension(visitor): Who) -> Json<Value> {
+async fn list(State(lobby): Shared, Extension(visitor): Who) -> Json<LobbyView> {
     Json(view::of_lobby(&lobby, visitor))
 }
 
-async fn open(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply {
+async fn open(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply<Opened> {
     #[derive(Deserialize)]
     struct Another {
         #[serde(flatten)]
@@ -86,15 +89,16 @@ async fn open(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Repl
     ensure_host(visitor)?;
     let Another { setup, seats_of } = read_json(body).await?;
     let seats = find(&lobby, visitor, seats_of)?.lock().seats.clone();
-    Ok(Json(json!({"id": lobby.open(Game::new(setup.line(&lobby.options)?, seats))?})))
+    Ok(Json(Opened { id: lobby.open(Room::new(setup.history(&lobby.options)?, seats))? }))
 }
 
-async fn load(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply {
+async fn load(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply<Opened> {
     ensure_host(visitor)?;
     let bytes = read(body, (record::MOST_MIB << 20) as usize).await?;
     let record = Record::parse(&encoding::decode(&bytes)).context("cannot load that file")?;
-    let seats = Pair::from_fn(|side| Occupant::recorded(&record.players[side], side, &lobby.programs));
-    Ok(Json(json!({"id": lobby.open(Game::new(History::of_record(&record)?, seats))?})))
+    let history = History::of_record(&record)?;
+    let seats = Pair::from_fn(|side| lobby.offered.recorded(&history.players[side]));
+    Ok(Json(Opened { id: lobby.open(Room::new(history, seats))? }))
 }
 
 #[derive(Deserialize)]
@@ -109,25 +113,25 @@ async fn watch(
     Path(id): Path<u64>,
     Query(seen): Query<Seen>,
     headers: HeaderMap,
-) -> Reply {
+) -> Reply<GameView> {
     if let Some(version) = seen.after {
-        let _ = timeout(PATIENCE, find(&lobby, visitor, id)?.outgrows(version)).await;
+        let _ = timeout(TIMEOUT, find(&lobby, visitor, id)?.changed_from(version)).await;
     }
     // Meanwhile the invitation may have been taken back, or the game closed.
     let visitor = guard::identify(&headers, &lobby)?;
     Ok(Json(view::of_game(&*find(&lobby, visitor, id)?, &lobby, visitor)))
 }
 
-async fn act(State(lobby): Shared, Path(id): Path<u64>, headers: HeaderMap, body: Body) -> Reply {
+async fn act(State(lobby): Shared, Path(id): Path<u64>, headers: HeaderMap, body: Body) -> Reply<GameView> {
     let action: Action = read_json(body).await?;
     let visitor = guard::identify(&headers, &lobby)?;
-    let table = find(&lobby, visitor, id)?;
-    table.change(|game| match action.is_open_to(visitor, game) {
-        true => Ok(action.apply(game, &lobby)?),
+    let shared = find(&lobby, visitor, id)?;
+    shared.change(|room| match action.is_open_to(visitor, room) {
+        true => Ok(action.apply(room, &lobby)?),
         false => Err(forbidden("this link does not allow that")),
     })?;
     lobby.wake_analyst();
-    Ok(Json(view::of_game(&table, &lobby, visitor)))
+    Ok(Json(view::of_game(&shared, &lobby, visitor)))
 }
 
 async fn save(

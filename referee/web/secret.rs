@@ -5,17 +5,17 @@ use std::fmt;
 use subtle::ConstantTimeEq;
 
 #[derive(Clone)]
-pub(crate) struct Secret(String);
+pub(super) struct Secret(String);
 
 impl Secret {
-    pub(crate) fn new() -> Secret {
+    pub(super) fn new() -> Secret {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes).expect("the kernel supplies random bytes");
         Secret(format!("{:032x}", u128::from_le_bytes(bytes)))
     }
 
     /// Takes as long wherever the first difference is.
-    pub(crate) fn matches(&self, offered: &str) -> bool {
+    pub(super) fn matches(&self, offered: &str) -> bool {
         self.0.as_bytes().ct_eq(offered.as_bytes()).into()
     }
 }
