@@ -9,8 +9,8 @@ use crate::{
     game,
     support::{progress::say, text, usage::Usage},
     tournament::{
-        self, BuildArgs, Builder, Concurrency, Cost, Executor, Format, LocalExecutor, Lock, MOST_ROUNDS,
-        Manifest, Plan, Role, Roster, Run, checked, read_manifest,
+        self, BuildArgs, Concurrency, Cost, Executor, Format, LocalExecutor, Lock, MOST_ROUNDS, Manifest,
+        Plan, Role, Roster, Run, checked, read_manifest,
         slurm::{self, SlurmExecutor},
     },
 };
@@ -105,8 +105,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         return Ok(());
     }
     slurm::wait_for_earlier_job(&folder)?;
-    let (seconds, sandbox) = (args.build.build_time, args.game.sandbox);
-    let builder = Builder { run_folder: &folder, seconds, sandbox, threads, retry: args.update };
+    let builder = args.build.builder(&folder, &args.game, threads, args.update);
     let built = builder
         .prepare(roster.candidates.into_iter().filter(|c| c.player.role != Role::Examiner).collect())?;
     manifest.players.splice(..built.len(), built);
@@ -126,11 +125,11 @@ fn announce(run: &Run) {
 impl Args {
     /// The entrants, then the opponents, then the panel.
     fn roster(&self) -> Result<Roster> {
-        let (mut roster, build) = (Roster::default(), self.build.command()?);
-        roster.add(&self.players, Role::Entrant, build.as_deref())?;
-        roster.add(&self.against, Role::Opponent, build.as_deref())?;
+        let (mut roster, defaults) = (Roster::default(), self.build.defaults()?);
+        roster.enter(&self.players, Role::Entrant, &defaults)?;
+        roster.enter(&self.against, Role::Opponent, &defaults)?;
         ensure!(
-            build.is_none() || roster.candidates.iter().any(|candidate| candidate.build.is_some()),
+            defaults.build.is_none() || roster.candidates.iter().any(|candidate| candidate.build.is_some()),
             Usage::new("--build is for players that have a folder, and none has")
         );
         for name in &self.takes_position {

@@ -7,6 +7,7 @@ mod find;
 pub(crate) mod fingerprint;
 mod handed_in;
 mod list;
+mod origin;
 pub(crate) mod program;
 pub(crate) mod run_folder;
 pub(crate) mod tree;
@@ -14,4 +15,6 @@ pub(crate) mod tree;
 pub(crate) use find::find;
 pub(crate) use handed_in::Submission;
 pub(crate) use list::Found;
+#[allow(unused_imports)]
+pub(crate) use origin::{LeftOut, Origin, Site, Student};
 pub(crate) use program::{Private, Program};

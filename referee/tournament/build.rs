@@ -1,12 +1,16 @@
 //! Turns candidates into players: builds them, and finds those that cannot start.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, path::Path};
 
 use anyhow::Result;
 
-use super::{manifest::Player, roster::Candidate};
+use super::{
+    manifest::Player,
+    roster::{Candidate, Defaults},
+};
 pub(crate) use crate::submission::build::{Builder, builds_folder, words};
 use crate::{
+    game::Options,
     seat::Kind,
     support::{progress::say, seconds::parse_seconds, text},
 };
@@ -22,6 +26,21 @@ pub(crate) struct BuildArgs {
 }
 
 impl BuildArgs {
+    pub(crate) fn defaults(&self) -> Result<Defaults> {
+        Ok(Defaults { build: self.command()? })
+    }
+
+    /// With `retry`, a build that failed before is tried again.
+    pub(crate) fn builder<'a>(
+        &self,
+        run_folder: &'a Path,
+        game: &Options,
+        threads: usize,
+        retry: bool,
+    ) -> Builder<'a> {
+        Builder { run_folder, seconds: self.build_time, sandbox: game.sandbox, threads, retry }
+    }
+
     pub(crate) fn command(&self) -> Result<Option<Vec<String>>> {
         Ok(self.build.as_deref().map(words).transpose()?.filter(|words| !words.is_empty()))
     }

@@ -4,7 +4,13 @@ use anyhow::Result;
 use kalah::Position;
 use serde::{Deserialize, Serialize};
 
-use crate::{game, process::check_sandbox, seat::Kind, stats::Sprt};
+use crate::{
+    game,
+    process::check_sandbox,
+    seat::Kind,
+    stats::Sprt,
+    submission::{LeftOut, Origin},
+};
 
 /// Of the manifest, of the lines of games, and of the way that a game's id is made.
 pub(crate) const VERSION: u32 = 1;
@@ -15,6 +21,9 @@ pub(crate) struct Manifest {
     pub game: game::Options,
     pub plan: Plan,
     pub players: Vec<Player>,
+    /// What was in a class and is no player.
+    #[serde(default)]
+    pub left_out: Vec<LeftOut>,
     /// The opening of each round so far.
     pub openings: Vec<Position>,
     /// The matches of each Swiss round so far.
@@ -62,6 +71,8 @@ pub(crate) struct Player {
     pub random_moves: u8,
     /// Why it cannot play, if that is known beforehand: the end of its build log, say.
     pub failure: Option<String>,
+    #[serde(flatten)]
+    pub origin: Origin,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -96,7 +107,15 @@ pub(crate) fn checked(game: &game::Options) -> Result<game::Options> {
 
 impl Manifest {
     pub(crate) fn new(game: game::Options, plan: Plan, players: Vec<Player>) -> Manifest {
-        Manifest { version: VERSION, game, plan, players, openings: Vec::new(), swiss: Vec::new() }
+        Manifest {
+            version: VERSION,
+            game,
+            plan,
+            players,
+            left_out: Vec::new(),
+            openings: Vec::new(),
+            swiss: Vec::new(),
+        }
     }
 
     pub(crate) fn in_role(&self, role: Role) -> Vec<usize> {

@@ -29,5 +29,6 @@ pub(crate) fn members(role: Role) -> [Player; 6] {
         takes_position: true,
         random_moves: RANDOM_MOVES,
         failure: None,
+        origin: Default::default(),
     })
 }

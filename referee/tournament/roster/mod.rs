@@ -25,6 +25,12 @@ pub(crate) struct Candidate {
     other_names: Vec<String>,
 }
 
+/// What holds for players that do not say otherwise.
+#[derive(Default)]
+pub(crate) struct Defaults {
+    pub build: Option<Vec<String>>,
+}
+
 #[derive(Default)]
 pub(crate) struct Roster {
     pub candidates: Vec<Candidate>,
@@ -39,8 +45,16 @@ impl Candidate {
             Ok(fingerprint) => (fingerprint, None),
             Err(why) => (String::new(), Some(format!("cannot start: {why:#}"))),
         };
-        let player =
-            Player { name, role: Role::Entrant, kind, fingerprint, takes_position, random_moves: 0, failure };
+        let player = Player {
+            name,
+            role: Role::Entrant,
+            kind,
+            fingerprint,
+            takes_position,
+            random_moves: 0,
+            failure,
+            origin: Default::default(),
+        };
         Candidate { player, build, other_names: Vec::new() }
     }
 
@@ -81,6 +95,11 @@ pub(crate) fn panel(role: Role) -> [Candidate; 6] {
 }
 
 impl Roster {
+    /// Adds the players that `words` stand for.
+    pub(crate) fn enter(&mut self, words: &[String], role: Role, defaults: &Defaults) -> Result<()> {
+        self.add(words, role, defaults.build.as_deref())
+    }
+
     /// Adds the players that `words` stand for. `build` is for those that have a folder of their own.
     pub(crate) fn add(&mut self, words: &[String], role: Role, build: Option<&[String]>) -> Result<()> {
         let first = self.candidates.len();
