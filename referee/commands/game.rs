@@ -4,13 +4,14 @@ use std::{fs::File, io, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, bail};
 use kalah::Side;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::{
     game::{
         Game, History, Options,
-        record::{Reason, Record},
+        record::{Pair, Reason, Record, Winner},
     },
+    process::Meter,
     seat::{Contender, Entrant, Kind},
     support::{text, usage::Usage},
     terminal,
@@ -18,7 +19,8 @@ use crate::{
 
 #[derive(clap::Parser)]
 pub(crate) struct Args {
-    /// Moves first: human, perfect, level:1 to level:10, random, a file, or a command in quotes
+    /// Moves first: human, perfect, level:1 to level:10, random, a file, or a command in quotes;
+    /// board:, manchester: or kgp: before a program names its protocol
     #[arg(value_name = "MIN_PLAYER", required = true)]
     min: Option<String>,
     /// Moves second
@@ -65,6 +67,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
 /// Finds a wrong path before the game is played, and leaves the file as it was.
 fn ensure_writable(path: &PathBuf) -> Result<()> {
+    Record::ensure_replaceable(path)?;
     let tried: io::Result<File> = match path.metadata() {
         Ok(found) if found.is_file() || found.is_dir() => File::options().append(true).open(path),
         Ok(_) => return Ok(()),
@@ -87,18 +90,31 @@ fn kalahs(record: &Record) -> Result<[u32; 2]> {
     Ok(Side::BOTH.map(|side| end.kalah(side)))
 }
 
+/// What `--json` prints. After a swap the sides are those at the end.
+#[derive(Serialize)]
+struct Outcome<'a> {
+    winner: Option<Winner>,
+    reason: Option<Reason>,
+    detail: &'a str,
+    kalahs: [u32; 2],
+    moves: &'a [usize],
+    swapped: bool,
+    cpu: Pair<f64>,
+    meter: Pair<Option<Meter>>,
+}
+
 fn json_line(record: &Record) -> Result<String> {
     let verdict = record.verdict.as_ref();
-    let line = json!({
-        "winner": verdict.map(|verdict| verdict.winner),
-        "reason": verdict.map(|verdict| verdict.reason),
-        "detail": verdict.map_or("the game was left unfinished", |verdict| &verdict.detail),
-        "kalahs": kalahs(record)?,
-        "moves": record.moves,
-        "cpu": record.cpu,
-        "meter": {"MIN": record.players.min.meter, "MAX": record.players.max.meter},
-    });
-    Ok(line.to_string())
+    Ok(serde_json::to_string(&Outcome {
+        winner: verdict.map(|verdict| verdict.winner),
+        reason: verdict.map(|verdict| verdict.reason),
+        detail: verdict.map_or("the game was left unfinished", |verdict| &verdict.detail),
+        kalahs: kalahs(record)?,
+        moves: &record.moves,
+        swapped: record.swapped,
+        cpu: record.cpu,
+        meter: Pair::from_fn(|side| record.players[side].meter),
+    })?)
 }
 
 fn summary(record: &Record) -> Result<String> {

@@ -1,6 +1,6 @@
 //! Guesses, from the moves alone, at the misunderstanding behind a fault.
 
-use kalah::{Position, Side, tools::protocol::Protocol};
+use kalah::{Capture, Position, Side, tools::protocol::Protocol};
 
 use super::{history::History, record::Record};
 use crate::seat::{Fault, Reason};
@@ -19,6 +19,14 @@ pub(super) fn hint(history: &History, protocol: Protocol, side: Side, fault: &Fa
             theirs.end - 1
         ));
     }
+    if protocol == Protocol::Manchester {
+        let is_at_home = Position::start(7, 7) == Ok(record.start)
+            && record.capture == Capture::Opposite
+            && history.has_pie();
+        let may_be_lost = matches!(fault.reason, Reason::IllegalMove | Reason::Crash | Reason::Silence);
+        return (may_be_lost && !is_at_home)
+            .then(|| "Manchester's agents expect --bowls 7 --stones 7 --capture opposite --pie.".to_owned());
+    }
     (protocol == Protocol::Course && fits_other_rule(&record, &end, side, fault)).then(|| {
         let (used, other) = (record.capture, record.capture.other());
         format!("its moves fit the other capture rule, --capture {other}; this game was played under {used}.")
@@ -27,7 +35,7 @@ pub(super) fn hint(history: &History, protocol: Protocol, side: Side, fault: &Fa
 
 /// Whether a sound player that follows the other rule would have come to this fault.
 fn fits_other_rule(record: &Record, end: &Position, side: Side, fault: &Fault) -> bool {
-    if matches!(fault.reason, Reason::Cpu | Reason::Memory | Reason::CannotStart) {
+    if matches!(fault.reason, Reason::Cpu | Reason::MoveTime | Reason::Memory | Reason::CannotStart) {
         return false;
     }
     let is_own = |bowl: &usize| end.bowls_of(side).contains(bowl);

@@ -10,7 +10,7 @@ use crate::seat::{Move, Offer, Options, Participant, Ply, Reason, Turn};
 
 /// The pie rule: at its first turn, MAX may swap in place of moving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pie {
+enum Pie {
     Off,
     /// The first move earns no extra turn.
     AfterFirstMove,
@@ -88,11 +88,19 @@ impl History {
         self.pie != Pie::Off
     }
 
-    /// Chooses between the forms of the pie rule, if the game has that rule and has not begun.
-    pub(super) fn adapt_pie(&mut self, pie: Pie) {
+    /// Chooses the form of the pie rule that the players can follow, if the game has that rule and has not begun.
+    pub(crate) fn adapt_pie(&mut self, has_course_program: bool) {
+        let pie = if has_course_program { Pie::AfterFirstTurn } else { Pie::AfterFirstMove };
         if self.has_pie() && self.at == 0 && self.pie != pie {
             self.pie = pie;
             self.plies.clear();
+        }
+    }
+
+    /// Brings back the form of the pie rule that a record does not show until someone swaps.
+    pub(crate) fn allow_swap(&mut self) {
+        if self.pie == Pie::Off {
+            self.pie = Pie::AfterFirstTurn;
         }
     }
 
@@ -120,7 +128,7 @@ impl History {
     }
 
     /// The turn that follows the first `at` plies.
-    pub(super) fn turn_at(&self, at: usize) -> Turn {
+    pub(crate) fn turn_at(&self, at: usize) -> Turn {
         let earlier = &self.plies[..at];
         let position = earlier.last().map_or(self.start, |ply| ply.after);
         let is_first_of_max = !position.is_over()

@@ -13,7 +13,7 @@ use kalah::{Side, tools::protocol::Protocol};
 
 use super::{
     hints,
-    history::{History, Pie},
+    history::History,
     player::{Context, Player, Reply},
     record::{Pair, Record, Verdict, Winner},
 };
@@ -141,7 +141,7 @@ impl Game {
     fn seat_players(&mut self) -> Result<()> {
         let has_course =
             Side::BOTH.iter().any(|&side| self.players[side].contender.protocol() == Some(Protocol::Course));
-        self.history.adapt_pie(if has_course { Pie::AfterFirstTurn } else { Pie::AfterFirstMove });
+        self.history.adapt_pie(has_course);
         let mut absent = Pair::from_fn(|side| self.players[side].contender.absence().cloned());
         if absent.min.is_none() && absent.max.is_none() {
             for side in Side::BOTH {

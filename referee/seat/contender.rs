@@ -71,7 +71,7 @@ impl Contender {
     }
 
     pub(crate) fn protocol(&self) -> Option<Protocol> {
-        self.program().map(|_| Protocol::Course)
+        self.program().map(|program| program.protocol)
     }
 
     /// Why it cannot start, if that is known beforehand.
@@ -120,6 +120,7 @@ impl Contender {
             silence: PROBE_SILENCE_SECONDS,
             logs: None,
             pie: false,
+            move_time: None,
             ..options.clone()
         };
         let mut seat =

@@ -3,7 +3,7 @@
 use std::{env, path::Path};
 
 use anyhow::{Result, bail};
-use kalah::Opponent;
+use kalah::{Opponent, tools::protocol::Protocol};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -26,14 +26,20 @@ pub(crate) enum Kind {
 }
 
 impl Entrant {
-    /// Reads a PLAYER: `human`, a built-in opponent, an existing file, or a command, in that order.
+    /// Reads a PLAYER: `human`, a built-in opponent, an existing file, or a command, in that order. A file or a
+    /// command may follow the name of its protocol and a colon.
     pub(crate) fn resolve(player: &str) -> Result<Entrant> {
         let kind = if player == "human" {
             Kind::Human
         } else if let Some(opponent) = player.parse().ok().filter(|o: &Opponent| o.to_string() == player) {
             Kind::Builtin(opponent)
         } else {
-            Kind::Program(Program { argv: command_words(player)?, ..Program::default() })
+            let (protocol, command) = split_protocol(player);
+            Kind::Program(Program {
+                argv: command_words(command)?,
+                protocol: protocol.unwrap_or_default(),
+                ..Program::default()
+            })
         };
         Ok(Entrant { name: player.to_owned(), kind })
     }
@@ -62,6 +68,12 @@ impl Kind {
             _ => Ok(serde_json::to_string(self)?.replace('"', "")),
         }
     }
+}
+
+/// The protocol that a PLAYER such as `board:./mine` names, and the rest. A file may have such a name too.
+pub(crate) fn split_protocol(player: &str) -> (Option<Protocol>, &str) {
+    let split = player.split_once(':').filter(|_| !Path::new(player).exists());
+    split.and_then(|(name, command)| Some((Some(name.parse().ok()?), command))).unwrap_or((None, player))
 }
 
 fn command_words(player: &str) -> Result<Vec<String>> {

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use kalah::Position;
+use kalah::{
+    Position,
+    tools::protocol::{Protocol, course, kgp, manchester},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -22,6 +25,7 @@ pub(crate) enum Reason {
     Silence,
     Memory,
     CannotStart,
+    MoveTime,
 }
 
 impl fmt::Display for Reason {
@@ -35,6 +39,7 @@ impl fmt::Display for Reason {
             Reason::Silence => "silence",
             Reason::Memory => "memory",
             Reason::CannotStart => "cannot_start",
+            Reason::MoveTime => "move_time",
         })
     }
 }
@@ -54,19 +59,47 @@ impl Fault {
         Fault { reason, detail: detail.into(), named: None }
     }
 
-    /// The legal move that a player's `number` names.
-    pub(super) fn check_move(number: &str, position: &Position) -> Result<usize, Fault> {
-        let named = number.parse::<i64>().ok().and_then(|number| usize::try_from(number).ok());
-        // Whether a move is legal does not depend on the capture rule.
-        let why = match named.map(|bowl| (bowl, position.play(bowl, kalah::Capture::Empty))) {
-            Some((bowl, Ok(_))) => return Ok(bowl),
-            Some((_, Err(illegal))) => illegal.to_string(),
-            None => "there is no such bowl".to_owned(),
-        };
-        let (number, legal) = (text::shorten(number, 40), text::spaced(&position.legal_moves()));
+    /// `played` and `legal` are in the program's own terms.
+    pub(super) fn illegal_move(
+        played: &str,
+        why: &str,
+        legal: &[impl fmt::Display],
+        position: &Position,
+    ) -> Fault {
+        let (played, legal) = (text::shorten(played, 40), text::spaced(legal));
         let detail =
-            format!("played {number}, but {why}; the legal moves were {legal}\n{}", position.diagram());
-        Err(Fault { reason: Reason::IllegalMove, detail, named })
+            format!("played {played}, but {why}; the legal moves were {legal}\n{}", position.diagram());
+        Fault::new(Reason::IllegalMove, detail)
+    }
+
+    /// `written` is words for what came in the place of a line.
+    pub(super) fn bad_output(written: &str, protocol: Protocol) -> Fault {
+        let expected = match protocol {
+            Protocol::Course | Protocol::Board => course::Move::EXPECTED,
+            Protocol::Manchester => manchester::Action::EXPECTED,
+            Protocol::Kgp => <kgp::Client as kgp::Command>::EXPECTED,
+        };
+        Fault::new(Reason::BadOutput, format!("wrote {written} where a move was due; expected {expected}"))
+    }
+
+    /// A line, or the start of one, that `protocol` does not allow.
+    pub(super) fn bad_line(line: &[u8], protocol: Protocol) -> Fault {
+        let fault = Fault::bad_output(&format!("\"{}\"", shown(line)), protocol);
+        match Protocol::of_player_line(&String::from_utf8_lossy(line)).filter(|&spoken| spoken != protocol) {
+            Some(Protocol::Course) => {
+                fault.with_hint("a bare number is a move of the course and board protocols.")
+            }
+            Some(spoken) => fault.with_hint(&format!(
+                "that is a line of the {spoken} protocol; write {spoken}: before its command."
+            )),
+            None if protocol == Protocol::Kgp => fault,
+            None => fault.with_hint("only moves go to stdout; print the rest to stderr."),
+        }
+    }
+
+    pub(super) fn with_hint(mut self, hint: &str) -> Fault {
+        self.detail += &format!("\nHint: {hint}");
+        self
     }
 
     pub(super) fn of_breach(breach: Breach, limits: Limits) -> Fault {
@@ -93,4 +126,11 @@ impl Fault {
         }
         self
     }
+}
+
+/// The start of what a program wrote, escaped.
+pub(super) fn shown(bytes: &[u8]) -> String {
+    const SHOWN_BYTES: usize = 80;
+    let more = if bytes.len() > SHOWN_BYTES { "..." } else { "" };
+    text::escape_bytes(&bytes[..bytes.len().min(SHOWN_BYTES)]) + more
 }

@@ -60,6 +60,12 @@ pub(crate) enum Answer {
     Person,
 }
 
+impl From<Result<Move, Fault>> for Answer {
+    fn from(read: Result<Move, Fault>) -> Answer {
+        read.map_or_else(Answer::Fault, Answer::Move)
+    }
+}
+
 /// How a program left a game.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Exit {

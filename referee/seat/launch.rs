@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 
 use anyhow::{Context, Result};
-use kalah::Side;
+use kalah::{Side, tools::protocol::Protocol};
 
 use super::{interface::Seating, options::Options};
 use crate::{
@@ -30,16 +30,17 @@ pub(crate) fn launch(
     program: &Program,
     &Seating { side, began_as, options, opponent }: &Seating,
 ) -> Result<Launch> {
-    let mut env = options.variables(options.start()?);
+    let mut env = options.variables(options.start()?, program.protocol);
     env.extend(program.env.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
+    let side = (program.protocol == Protocol::Course).then(|| side.to_string());
     let mut job = Job {
-        argv: [&program.argv[..], &[side.to_string()]].concat(),
+        argv: [&program.argv[..], side.as_slice()].concat(),
         folder: program.folder.clone(),
         env,
         place: Place::Original,
         limits: limits(options),
         is_build: false,
-        port_variable: None,
+        port_variable: (program.protocol == Protocol::Kgp).then(|| "KGP_PORT".to_owned()),
         log_bytes: LOG_BYTES,
         meter: link::chosen_meter()?,
     };

@@ -1,6 +1,8 @@
 //! Whoever plays a side: a person, a built-in opponent, or a program with its protocol. All are a [`Seat`].
 
+mod connection;
 mod contender;
+mod dialect;
 mod engine;
 mod entrant;
 mod fault;
@@ -8,6 +10,7 @@ mod idle;
 mod interface;
 mod launch;
 mod lines;
+mod move_clock;
 mod options;
 mod participant;
 mod ply;

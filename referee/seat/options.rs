@@ -1,9 +1,9 @@
 //! The rules and limits under which players take their seats.
 
-use std::{env, path::PathBuf, time::Duration};
+use std::{env, net::Ipv4Addr, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use kalah::{Capture, Position, Side};
+use kalah::{Capture, Position, Side, tools::protocol::Protocol};
 use serde::{Deserialize, Serialize};
 
 use crate::support::{
@@ -38,6 +38,10 @@ pub(crate) struct Options {
     /// Each program's CPU for the whole game, with all that it starts
     #[arg(long, value_name = "SECONDS", default_value_t = Options::default().budget, value_parser = parse_seconds)]
     pub budget: f64,
+    /// Each program's time for one move; waiting for a core does not count [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub move_time: Option<f64>,
     /// Each program's resident memory
     #[arg(long, value_name = "MIB", default_value_t = Options::default().memory)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
@@ -69,6 +73,7 @@ impl Default for Options {
             position: None,
             pie: false,
             budget: 120.0,
+            move_time: None,
             memory: 2048,
             silence: 30.0,
             sandbox: false,
@@ -82,7 +87,10 @@ impl Default for Options {
 impl Options {
     /// The position that the game starts from. It fails if the options make no game.
     pub(crate) fn start(&self) -> Result<Position> {
-        for (name, seconds) in [("budget", self.budget), ("silence", self.silence)] {
+        let move_time = self.move_time.map(|seconds| ("move time", seconds));
+        for (name, seconds) in
+            [("budget", self.budget), ("silence", self.silence)].into_iter().chain(move_time)
+        {
             ensure!(is_duration(seconds), Usage::new(format!("the {name} cannot be {seconds} seconds")));
         }
         let start = match self.position {
@@ -101,8 +109,12 @@ impl Options {
         Duration::from_secs_f64(self.budget)
     }
 
+    pub(super) fn move_limit(&self) -> Option<Duration> {
+        self.move_time.map(Duration::from_secs_f64)
+    }
+
     /// The variables that tell a program the rules; one without a value is removed.
-    pub(super) fn variables(&self, start: Position) -> Vec<(String, Option<String>)> {
+    pub(super) fn variables(&self, start: Position, protocol: Protocol) -> Vec<(String, Option<String>)> {
         let usual = Position::start(start.bowls(), self.stones) == Ok(start);
         let mut variables = vec![
             ("KALAH_BOWLS", Some(start.bowls().to_string())),
@@ -111,6 +123,11 @@ impl Options {
             ("KALAH_BUDGET", Some(self.budget.to_string())),
             ("KALAH_POSITION", (!usual).then(|| start.to_string())),
         ];
+        let only_if = |holds: bool, name, value: String| holds.then_some((name, Some(value)));
+        variables.extend(self.move_time.map(|seconds| ("KALAH_MOVE_TIME", Some(seconds.to_string()))));
+        variables.extend(only_if(protocol != Protocol::Course, "KALAH_PROTOCOL", protocol.to_string()));
+        variables.extend(only_if(protocol.can_swap(), "KALAH_PIE", u8::from(self.pie).to_string()));
+        variables.extend(only_if(protocol == Protocol::Kgp, "KGP_HOST", Ipv4Addr::LOCALHOST.to_string()));
         let inherited = env::var("KALAH_MEMORY").ok().and_then(|text| text.parse::<u64>().ok());
         if self.memory < inherited.unwrap_or(0).max(PLAYER_MEMORY) {
             variables.push(("KALAH_MEMORY", Some(self.memory.to_string())));

@@ -1,5 +1,6 @@
 //! A player as a record names it.
 
+use kalah::tools::protocol::Protocol;
 use serde::{Deserialize, Serialize};
 
 use super::entrant::{Entrant, Kind};
@@ -21,6 +22,9 @@ pub(crate) struct Participant {
     /// Which built-in opponent it was, such as `level:3`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opponent: Option<String>,
+    /// A program's protocol, unless it is `course`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<Protocol>,
     /// How a program's CPU was read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meter: Option<Meter>,
@@ -28,7 +32,7 @@ pub(crate) struct Participant {
 
 impl Participant {
     pub(crate) fn new(name: impl Into<String>, kind: SeatKind) -> Participant {
-        Participant { name: name.into(), kind, opponent: None, meter: None }
+        Participant { name: name.into(), kind, opponent: None, protocol: None, meter: None }
     }
 }
 
@@ -39,6 +43,8 @@ impl From<&Entrant> for Participant {
             Kind::Builtin(opponent) => (SeatKind::Builtin, Some(opponent.to_string())),
             Kind::Program(_) => (SeatKind::Program, None),
         };
-        Participant { opponent, ..Participant::new(&entrant.name, kind) }
+        let protocol =
+            entrant.program().map(|program| program.protocol).filter(|&named| named != Protocol::Course);
+        Participant { opponent, protocol, ..Participant::new(&entrant.name, kind) }
     }
 }

@@ -6,52 +6,57 @@ use std::{
 };
 
 use anyhow::Result;
+use kalah::tools::protocol::Protocol;
 
 use super::{
-    fault::{Fault, Reason},
+    dialect::{Board, Course, Dialect, Kgp, Manchester},
+    fault::Fault,
     interface::{Absent, Answer, Exit, Seat, Seating},
-    lines::Line,
     participant::Participant,
-    ply::{Move, Ply, Turn},
+    ply::{Ply, Turn},
     running::Running,
 };
 use crate::submission::Program;
 
 pub(super) fn seat(program: &Program, seating: &Seating) -> Result<Box<dyn Seat>> {
-    Ok(match Running::start(program, seating)? {
-        Ok(running) => Box::new(ProgramSeat { running, fault: None }),
-        Err(fault) => Box::new(Absent(fault)),
-    })
+    let mut running = match Running::start(program, seating)? {
+        Ok(running) => running,
+        Err(fault) => return Ok(Box::new(Absent(fault))),
+    };
+    let dialect: Box<dyn Dialect> = match program.protocol {
+        Protocol::Course => Box::new(Course),
+        Protocol::Board => Box::new(Board::default()),
+        Protocol::Manchester => Box::new(Manchester::start(&mut running, seating.side)),
+        Protocol::Kgp => Box::new(Kgp::start(&mut running, seating.options)),
+    };
+    Ok(Box::new(ProgramSeat { running, dialect, asked: None, fault: None }))
 }
 
 struct ProgramSeat {
     running: Running,
+    dialect: Box<dyn Dialect>,
+    /// The turn whose move is awaited.
+    asked: Option<Turn>,
     fault: Option<Fault>,
 }
 
 impl Seat for ProgramSeat {
     fn poll_move(&mut self, turn: &Turn, _: &Arc<AtomicBool>) -> Result<Answer> {
-        let answer = match self.running.poll_line()? {
-            None => return Ok(Answer::Pending),
-            Some(Ok(Line::Number(number))) => Fault::check_move(&number, &turn.position),
-            Some(Ok(Line::Junk(junk))) => Err(Fault::new(
-                Reason::BadOutput,
-                format!(
-                    "wrote {junk} where a move was due\nHint: only moves go to stdout; print the rest to stderr."
-                ),
-            )),
-            Some(Err(fault)) => Err(fault),
-        };
-        Ok(match answer {
-            Ok(bowl) => Answer::Move(Move::Sow(bowl)),
-            Err(fault) => Answer::Fault(self.fault.insert(fault).clone()),
-        })
+        if self.asked.replace(*turn) != Some(*turn) {
+            self.running.begin_turn()?;
+            self.dialect.ask(&mut self.running, turn);
+        }
+        let answer = self.dialect.poll(&mut self.running, turn)?;
+        match &answer {
+            Answer::Move(_) => self.asked = None,
+            Answer::Fault(fault) => self.fault = Some(fault.clone()),
+            Answer::Pending | Answer::Person => {}
+        }
+        Ok(answer)
     }
 
     fn observe(&mut self, ply: &Ply, is_own: bool) {
-        if let (Move::Sow(bowl), false) = (ply.played, is_own) {
-            self.running.send(&format!("{bowl}\n"));
-        }
+        self.dialect.observe(&mut self.running, ply, is_own);
     }
 
     fn fault(&mut self) -> Result<Option<Fault>> {
@@ -70,6 +75,7 @@ impl Seat for ProgramSeat {
     }
 
     fn dismiss(&mut self) {
+        self.dialect.take_leave(&mut self.running);
         self.running.dismiss(self.fault.is_none());
     }
 

@@ -1,28 +1,30 @@
-//! A running program, seen from the referee: its lines, and the verdict on its conduct. It knows no protocol.
+//! A running program, seen from the referee: its lines, and the verdict on its conduct.
 
 use std::{
-    fs::File,
-    io::{self, Read, Write},
-    os::fd::AsFd,
+    fmt::Display,
     thread,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
+use kalah::tools::protocol::Protocol;
 
 use super::{
+    connection::Connection,
     fault::{Fault, Reason},
-    idle::IdleTimeout,
-    interface::{Exit, Seating},
+    idle::{Expired, IdleTimeout},
+    interface::{Answer, Exit, Seating},
     launch,
-    lines::{Line, Lines},
+    lines::Lines,
+    move_clock::MoveClock,
+    ply::{Move, Turn},
 };
 use crate::{
     process::{
         Ending, Meter,
         link::{Link, State},
         os::{self, TaskClock},
-        wire::{Activity, Limits},
+        wire::{Activity, Limits, Look},
     },
     submission::Program,
 };
@@ -36,11 +38,33 @@ const FRESH: Duration = Duration::from_millis(10);
 /// The time to exit after the game, and for an exit and the end of output to catch up with each other.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// What came of waiting a moment.
+pub(super) enum Heard {
+    /// One that is not blank, without its end.
+    Line(String),
+    Nothing,
+    Fault(Fault),
+}
+
+impl Heard {
+    /// The answer, where `read` turns a line into a move.
+    pub(super) fn answer(self, read: impl FnOnce(&str) -> Result<Move, Fault>) -> Answer {
+        match self {
+            Heard::Line(line) => read(&line).into(),
+            Heard::Nothing => Answer::Pending,
+            Heard::Fault(fault) => Answer::Fault(fault),
+        }
+    }
+}
+
 pub(crate) struct Running {
     link: Link,
-    stdin: Option<File>,
-    stdout: File,
+    protocol: Protocol,
+    connection: Connection,
     lines: Lines,
+    has_spoken: bool,
+    move_limit: Option<Duration>,
+    move_clock: MoveClock,
     clock: Option<TaskClock>,
     /// What the clock showed at the last move.
     clocked: Duration,
@@ -61,13 +85,19 @@ impl Running {
             Err(why) => return Ok(Err(Fault::new(Reason::CannotStart, format!("cannot start: {why}")))),
         };
         let mut descriptors = descriptors.into_iter();
-        let (stdin, stdout) =
-            descriptors.next().zip(descriptors.next()).context("a supervisor sent no pipes")?;
+        let mut next = || descriptors.next().context("a supervisor sent no way to reach its program");
+        let connection = match program.protocol {
+            Protocol::Kgp => Connection::Listening(next()?.into(), String::new()),
+            _ => Connection::Pipes { stdin: Some(next()?.into()), stdout: next()?.into() },
+        };
         Ok(Ok(Running {
             link,
-            stdin: Some(stdin.into()),
-            stdout: stdout.into(),
-            lines: Lines::default(),
+            protocol: program.protocol,
+            connection,
+            lines: Lines::new(program.protocol),
+            has_spoken: false,
+            move_limit: options.move_limit(),
+            move_clock: MoveClock::start(Duration::ZERO),
             clock: descriptors.next().and_then(TaskClock::received),
             clocked: Duration::ZERO,
             limits: launch::limits(options),
@@ -86,33 +116,74 @@ impl Running {
         self.link.meter
     }
 
-    pub(crate) fn send(&mut self, text: &str) {
-        if let Some(stdin) = &mut self.stdin {
-            // A program that has gone is found out when its move is due. A whole game fits in the pipe.
-            let _ = stdin.write_all(text.as_bytes());
+    pub(super) fn is_connected(&self) -> bool {
+        !matches!(self.connection, Connection::Listening(..))
+    }
+
+    pub(super) fn send(&mut self, line: impl Display) {
+        self.connection.send(&format!("{line}{}", self.protocol.line_end()));
+    }
+
+    /// Starts the clocks of a move.
+    pub(super) fn begin_turn(&mut self) -> Result<()> {
+        if self.move_limit.is_some() || self.protocol == Protocol::Kgp {
+            // What it used on the other side's turn is no part of this move.
+            self.link.read_cpu()?;
         }
+        self.move_clock = MoveClock::start(self.cpu());
+        self.idle.reset();
+        (self.waited_since_look, self.waited_since_gone) = (Duration::ZERO, Duration::ZERO);
+        Ok(())
+    }
+
+    pub(super) fn time_taken(&self) -> Duration {
+        self.move_clock.read(self.cpu())
+    }
+
+    /// The fault, if this move has taken longer than `--move-time`.
+    pub(super) fn overtime(&self, turn: &Turn) -> Option<Fault> {
+        let (taken, limit) = (self.time_taken().as_secs_f64(), self.move_limit?.as_secs_f64());
+        let detail =
+            || format!("took {taken:.3} s over move {}, past its limit of {limit} s a move", turn.number);
+        (taken > limit).then(|| Fault::new(Reason::MoveTime, detail()))
+    }
+
+    /// As [`Running::poll_line`], where the next line is the move and so must come in time.
+    pub(super) fn poll_move_line(&mut self, turn: &Turn) -> Result<Heard> {
+        Ok(match self.poll_line()? {
+            Heard::Fault(fault) => Heard::Fault(fault),
+            heard => self.overtime(turn).map_or(heard, Heard::Fault),
+        })
     }
 
     /// A line or a fault, if either comes within a moment.
-    pub(crate) fn poll_line(&mut self) -> Result<Option<Result<Line, Fault>>> {
+    pub(super) fn poll_line(&mut self) -> Result<Heard> {
         let mut line = self.lines.next();
         let mut quiet = false;
         if line.is_none() && self.link.breach.is_none() && self.link.state != State::Lost {
             quiet = !self.await_output()?;
             line = self.lines.next();
         }
+        let look = (self.waited_since_look >= LOOK_EVERY).then(|| self.look()).transpose()?;
         if line.is_some() {
+            self.has_spoken = true;
             self.read_cpu()?;
         }
-        let answer = match line {
-            Some(line) => Some(Ok(line)),
-            None => self.judge_wait(quiet)?.map(Err),
+        let heard = match (line, look) {
+            // Lines that are no move do not put the wall limit off.
+            (Some(_), Some((look, Some(expired @ Expired::Trickled(_))))) => {
+                Heard::Fault(self.silence(&expired, &look))
+            }
+            (Some(line), _) => line.map_or_else(Heard::Fault, Heard::Line),
+            (None, look) => self.judge_wait(look, quiet)?.map_or(Heard::Nothing, Heard::Fault),
         };
-        if answer.is_some() {
-            self.idle.reset();
-            (self.waited_since_look, self.waited_since_gone) = (Duration::ZERO, Duration::ZERO);
-        }
-        Ok(self.known_breach().map(Err).or(answer))
+        Ok(match self.known_breach().map_or(heard, Heard::Fault) {
+            Heard::Fault(fault) if !self.is_connected() => Heard::Fault(Fault {
+                detail: format!("never connected to KGP_HOST and KGP_PORT: it {}", fault.detail),
+                ..fault
+            }),
+            heard => heard,
+        })
     }
 
     fn read_cpu(&mut self) -> Result<()> {
@@ -131,7 +202,7 @@ impl Running {
     fn await_output(&mut self) -> Result<bool> {
         let began = Instant::now();
         let gone = self.lines.has_ended() || self.link.ending.is_some();
-        let stdout = (!self.lines.has_ended()).then(|| self.stdout.as_fd());
+        let stdout = (!self.lines.has_ended()).then(|| self.connection.source());
         let [output, report] = os::readable([stdout, Some(self.link.socket())], MOMENT)?;
         // Any longer, and it was the referee that stood still.
         let waited = began.elapsed().min(2 * MOMENT);
@@ -141,34 +212,31 @@ impl Running {
             self.link.listen(Duration::ZERO)?;
         }
         if output {
-            self.read_output()?;
+            let mut buffer = [0; 4096];
+            match self.connection.receive(&mut buffer).context("cannot read a player's output")? {
+                Some(count) => self.lines.push(&buffer[..count]),
+                None => self.lines.end(),
+            }
         }
         Ok(output)
     }
 
-    fn read_output(&mut self) -> Result<()> {
-        let mut buffer = [0; 4096];
-        match self.stdout.read(&mut buffer) {
-            Ok(0) => self.lines.end(),
-            Ok(count) => self.lines.push(&buffer[..count]),
-            Err(error) if matches!(error.kind(), io::ErrorKind::Interrupted | io::ErrorKind::WouldBlock) => {}
-            Err(error) => return Err(error).context("cannot read a player's output"),
-        }
-        Ok(())
+    /// Asks the supervisor what the program is doing, and advances the clocks.
+    fn look(&mut self) -> Result<(Look, Option<Expired>)> {
+        let (look, waited) = (self.link.look()?, std::mem::take(&mut self.waited_since_look));
+        self.move_clock.advance(waited, look.cpu, look.activity);
+        let expired = self.idle.advance(waited, look.cpu, look.activity);
+        Ok((look, expired))
     }
 
-    fn judge_wait(&mut self, quiet: bool) -> Result<Option<Fault>> {
+    fn judge_wait(&mut self, look: Option<(Look, Option<Expired>)>, quiet: bool) -> Result<Option<Fault>> {
         let (closed, exited) = (self.lines.has_ended(), self.link.ending.is_some());
         if closed && exited {
             return self.crash().map(Some);
         }
-        if self.waited_since_look < LOOK_EVERY {
-            return Ok(None);
-        }
-        let look = self.link.look()?;
-        let expired = self.idle.advance(std::mem::take(&mut self.waited_since_look), look.cpu, look.activity);
+        let Some((look, expired)) = look else { return Ok(None) };
         // The move may have come while the supervisor looked.
-        if !closed && quiet && os::readable([Some(self.stdout.as_fd())], Duration::ZERO)?[0] {
+        if !closed && quiet && os::readable([Some(self.connection.source())], Duration::ZERO)?[0] {
             return Ok(None);
         }
         if closed || exited {
@@ -184,20 +252,33 @@ impl Running {
             self.lines.end();
             return Ok(None);
         }
-        let Some(expired) = expired else { return Ok(None) };
-        let mut detail = format!("was to move, and {expired}");
-        if let Some(unread) = self.lines.unread() {
-            detail += &format!("\nHint: it wrote \"{unread}\" with no newline; end each move with one.");
-        } else if look.activity == Activity::Reading {
-            detail += "\nHint: it is blocked reading its input. Flush stdout after each move (fflush(stdout) in C),\n\
-                       and move again after a last stone in your own kalah.";
-        }
-        Ok(Some(Fault::new(Reason::Silence, detail).with_stderr(&look.stderr)))
+        Ok(expired.map(|expired| self.silence(&expired, &look)))
+    }
+
+    fn silence(&self, expired: &Expired, look: &Look) -> Fault {
+        const FLUSH: &str =
+            "it is blocked reading its input. Flush stdout after each move (fflush(stdout) in C)";
+        let fault = Fault::new(Reason::Silence, format!("was to move, and {expired}"));
+        let fault = match (self.lines.unread(), self.protocol) {
+            (Some(unread), _) => fault.with_hint(&format!("it wrote \"{unread}\" with no newline; end each move with one.")),
+            _ if look.activity != Activity::Reading => fault,
+            (_, Protocol::Course) if self.has_spoken => fault.with_hint(
+                "it is blocked reading its input, so it takes this for the other side's turn. Check its rules,\n\
+                 and that it moves again after a last stone in its own kalah.",
+            ),
+            (_, Protocol::Course) => fault.with_hint(&format!(
+                "{FLUSH}.\nIf it waits for a board or for START, write board: or manchester: before its command."
+            )),
+            _ if self.has_spoken => fault,
+            _ => fault.with_hint(&format!("{FLUSH}.")),
+        };
+        fault.with_stderr(&look.stderr)
     }
 
     fn crash(&mut self) -> Result<Fault> {
         let look = self.link.look()?;
-        let how = self.link.ending.map_or("had closed its stdout".to_owned(), |ending| ending.to_string());
+        let stream = if self.protocol == Protocol::Kgp { "connection" } else { "stdout" };
+        let how = self.link.ending.map_or(format!("had closed its {stream}"), |ending| ending.to_string());
         if matches!(self.link.ending, Some(Ending::Signal(signal)) if os::is_shutdown_signal(signal)) {
             outlast_shutdown();
         }
@@ -221,7 +302,7 @@ impl Running {
 
     pub(crate) fn dismiss(&mut self, with_grace: bool) {
         // The supervisor holds the input open until it has stopped the meter.
-        self.stdin = None;
+        self.connection.end_input();
         self.link.dismiss(if with_grace { GRACE } else { Duration::ZERO });
     }
 

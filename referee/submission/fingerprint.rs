@@ -22,6 +22,9 @@ pub(crate) fn of_program(program: &Program, build: Option<&[String]>) -> Result<
     let folder = program.folder.clone().unwrap_or_default();
     let mut parts = vec![digest(&program.argv), digest(build.unwrap_or_default())];
     parts.push(digest(program.env.iter().flat_map(|(name, value)| [name, value])));
+    if program.protocol != Default::default() {
+        parts.push(digest([program.protocol.to_string()]));
+    }
     let has_folder = program.private == Private::Folder;
     if has_folder {
         parts.push(of_folder(&folder)?);

@@ -125,7 +125,7 @@ impl Listed {
         let private = if self.folder.is_some() { Private::Folder } else { Private::Files };
         let env = self.env.into_iter().map(variable).collect::<Result<_>>()?;
         let (program, takes_position) =
-            (Program { argv, folder: Some(folder), env, private }, self.takes_position);
+            (Program { argv, folder: Some(folder), env, private, ..Program::default() }, self.takes_position);
         let submission =
             Submission { name: Some(name), program, build, takes_position, ..Submission::default() };
         Ok(Found::Submission(Box::new(submission)))

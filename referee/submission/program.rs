@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, env, path::PathBuf};
 
+use kalah::tools::protocol::Protocol;
 use serde::{Deserialize, Serialize};
 
 use crate::{process::os, support::text};
@@ -18,6 +19,12 @@ pub(crate) struct Program {
     /// Set after the referee's own variables.
     pub env: BTreeMap<String, String>,
     pub private: Private,
+    #[serde(skip_serializing_if = "is_course")]
+    pub protocol: Protocol,
+}
+
+fn is_course(protocol: &Protocol) -> bool {
+    *protocol == Protocol::Course
 }
 
 /// What a program gets a private, throw-away copy of.

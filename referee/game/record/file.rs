@@ -1,17 +1,17 @@
 //! Records as files.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kalah::Side;
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 
 use super::{
     stored::{Record, VERSION_WITH_SWAP},
     verdict::Verdict,
 };
 use crate::seat::Reason;
-use crate::support::{files::replace_file, text};
+use crate::support::{encoding, files::replace_file, text, usage::Usage};
 
 /// The longest game that the rules allow takes a small part of this.
 pub(crate) const MOST_MIB: u64 = 1;
@@ -99,6 +99,22 @@ impl Record {
     }
 
     pub(crate) fn save(&self, path: &Path) -> Result<()> {
+        Record::ensure_replaceable(path)?;
         replace_file(path, self.to_json().as_bytes())
+    }
+
+    /// Fails for a file that holds something other than a record, of any version.
+    pub(crate) fn ensure_replaceable(path: &Path) -> Result<()> {
+        let is_record = |text: &str| {
+            let keys = serde_json::from_str::<HashMap<String, IgnoredAny>>(text).unwrap_or_default();
+            ["version", "start", "moves"].iter().all(|&key| keys.contains_key(key))
+        };
+        // The prefix keeps `-` from meaning stdin.
+        let read = || encoding::read(&Path::new(".").join(path), MOST_MIB);
+        ensure!(
+            !path.is_file() || read().is_ok_and(|text| text.trim().is_empty() || is_record(&text)),
+            Usage::new(format!("will not replace {}, which is no record of a game", text::escape_path(path)))
+        );
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ mod verdict;
 
 pub(crate) use file::MOST_MIB;
 pub(crate) use pair::Pair;
-pub(crate) use stored::{Limits, Record, seconds};
+pub(crate) use stored::{EarlierPlayer, Limits, Record, seconds};
 pub(crate) use verdict::{Verdict, Winner};
 
 pub(crate) use crate::seat::{Participant, Reason, SeatKind};

@@ -23,11 +23,13 @@ pub(crate) struct Limits {
     pub memory: u64,
     pub silence: f64,
     pub sandbox: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub move_time: Option<f64>,
 }
 
 impl From<&Options> for Limits {
-    fn from(&Options { budget, memory, silence, sandbox, .. }: &Options) -> Limits {
-        Limits { budget, memory, silence, sandbox }
+    fn from(&Options { budget, memory, silence, sandbox, move_time, .. }: &Options) -> Limits {
+        Limits { budget, memory, silence, sandbox, move_time }
     }
 }
 
@@ -45,6 +47,9 @@ pub(crate) struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limits: Option<Limits>,
     pub players: Pair<Participant>,
+    /// Who made those moves that the last holder of their side did not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_players: Vec<EarlierPlayer>,
     pub moves: Vec<usize>,
     /// For each move, the seconds that its player used since its move before.
     pub move_cpu: Vec<f64>,
@@ -53,6 +58,15 @@ pub(crate) struct Record {
     /// Absent in an unfinished game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
+}
+
+/// Someone who gave up a seat in mid-game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct EarlierPlayer {
+    #[serde(flatten)]
+    pub player: Participant,
+    /// Numbered from 1; 0 is the swap.
+    pub moves: Vec<usize>,
 }
 
 /// Seconds, to the 0.1 ms that records keep.
@@ -71,6 +85,7 @@ impl Record {
             swapped: false,
             limits: None,
             players,
+            earlier_players: Vec::new(),
             moves: Vec::new(),
             move_cpu: Vec::new(),
             cpu: Pair::default(),

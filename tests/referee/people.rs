@@ -1,0 +1,47 @@
+//! A program is judged alike whether it meets a person or not.
+
+use std::process::Stdio;
+
+use serde_json::Value;
+
+use crate::harness::{Room, assert_says};
+
+#[test]
+fn overspending_on_a_persons_turn_is_a_forfeit_with_its_cpu_and_meter() {
+    let room = Room::new();
+    let mut command = room.game_command("human", "./s spin", &["--budget", "0.2", "--record", "game.json"]);
+    let mut referee =
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    // The person never types.
+    let _keyboard = referee.stdin.take();
+    assert!(referee.wait().unwrap().success());
+    let record: Value = serde_json::from_str(&room.read("game.json")).unwrap();
+    assert_eq!([&record["verdict"]["winner"], &record["verdict"]["reason"]], ["MIN", "cpu"]);
+    assert!(record["cpu"]["MAX"].as_f64().unwrap() >= 0.2 && record["players"]["MAX"]["meter"].is_string());
+}
+
+#[test]
+fn a_missing_interpreter_is_found_before_the_first_move() {
+    let room = Room::new();
+    room.add_executable("foreign", "#!/no/such/python\n");
+    for players in [["human", "./foreign"], ["./foreign", "human"]] {
+        let run = room.run(&mut room.game_command(players[0], players[1], &[]));
+        run.refused(&["/no/such/python"]);
+        assert!(!run.stderr.contains("to move ("), "{run:?}");
+    }
+}
+
+#[test]
+fn a_record_replaces_only_a_record() {
+    let room = Room::new();
+    room.write("notes", "my notes");
+    room.write("typed", "2\nsave notes\nsave game.json\n5\nsave game.json\n");
+    for file in ["s", "notes"] {
+        room.run(&mut room.game_command("./s", "random", &["--record", file])).refused(&[file, "no record"]);
+    }
+    let run = room.run(&mut room.referee_in_shell("\"$@\" <typed", &["human", "human"]));
+    assert_says(&run.stderr, &["Not done: will not replace notes"]);
+    assert_eq!(room.read("notes"), "my notes");
+    assert_says(&room.read("game.json"), &["[2, 5]"]);
+    room.game("./s", "random", &["--record", "game.json"]).scored();
+}

@@ -1,0 +1,124 @@
+//! Programs of each protocol, sound and faulty, and the clock for a move.
+
+use serde_json::json;
+
+use crate::harness::{Room, assert_says};
+
+/// Each of these sows its first bowl that has stones.
+const PLAYERS: [&str; 3] = ["board:./board", "manchester:./manchester", "kgp:./kgp"];
+
+pub(crate) fn room_with_players() -> Room {
+    let room = Room::new();
+    room.add_executable("board", include_str!("players/board.bash"));
+    room.add_executable("manchester", include_str!("players/manchester.bash"));
+    room.add_executable("kgp", include_str!("players/kgp.bash"));
+    room
+}
+
+#[test]
+fn any_two_protocols_play_the_same_game() {
+    let room = room_with_players();
+    let expected = room.game(PLAYERS[0], PLAYERS[0], &[]).scored().0["moves"].clone();
+    for min in PLAYERS {
+        for max in PLAYERS {
+            assert_eq!(room.game(min, max, &[]).scored().0["moves"], expected, "{min} {max}");
+        }
+        room.game(min, "./s", &[]).scored();
+        room.game("./s", min, &[]).scored();
+    }
+}
+
+#[test]
+fn a_manchester_program_hears_every_move_and_the_end() {
+    let room = room_with_players();
+    let options = ["--bowls", "2", "--stones", "1", "--logs", "logs", "--record", "game.json"];
+    let game = room.game("board:./board", "manchester:./manchester", &options);
+    assert_eq!(game.scored().0["moves"], json!([0, 3, 1]));
+    let heard = "START;North;;\nCHANGE;1;1,1,0,0,2,0;YOU\nCHANGE;1;0,2,0,0,2,0;OPP\nCHANGE;2;0,0,3,0,0,1;END\nEND;;;\n";
+    assert_eq!(room.read("logs/MAX.log"), heard);
+    assert_says(&room.read("game.json"), &["\"version\": 1", "\"protocol\": \"manchester\""]);
+}
+
+#[test]
+fn board_and_kgp_programs_take_any_position_and_an_undo() {
+    let room = room_with_players();
+    room.write("typed", "0\nundo\n1\n");
+    for player in ["board:./board", "kgp:./kgp"] {
+        let game = room.game("random", player, &["--position", "1 1 0 0 0 2 1 0 MAX"]);
+        assert_eq!(game.scored().0["moves"][0], 5);
+        let run = room.run(&mut room.referee_in_shell("\"$@\" <typed", &["human", player, "--json"]));
+        assert_eq!(run.json()["moves"], json!([1, 7]));
+    }
+}
+
+#[test]
+fn a_kgp_client_that_never_yields_is_stopped_and_its_last_move_counts() {
+    let room = room_with_players();
+    let options = ["--bowls", "2", "--stones", "1", "--move-time", "0.5", "--logs", "logs"];
+    assert_eq!(room.game("kgp:./kgp unending", PLAYERS[0], &options).scored().0["moves"], json!([0, 3, 1]));
+    assert_says(&room.read("logs/MIN.log"), &["stdout is no part"]);
+}
+
+#[test]
+fn a_faulty_kgp_client_is_told_what_it_did() {
+    let room = room_with_players();
+    let cases: [(&str, &str, &[&str]); 8] = [
+        ("./kgp illegal", "illegal_move", &["played hole 9", "the legal moves were 1 2 3 4 5 6"]),
+        ("./kgp undecided", "illegal_move", &["yielded without naming a move"]),
+        ("./kgp junk", "bad_output", &["\"my move is 1\"", "expected mode freeplay, @<id> move"]),
+        ("./kgp mute", "silence", &["did nothing"]),
+        ("./kgp modeless", "silence", &["has not asked for \"mode freeplay\""]),
+        ("./kgp gone", "crash", &["closed its connection"]),
+        ("sleep 20", "silence", &["never connected"]),
+        ("false", "crash", &["never connected", "status 1"]),
+    ];
+    for (command, reason, words) in cases {
+        room.game(&format!("kgp:{command}"), "random", &["--silence", "0.5"]).forfeited("MIN", reason, words);
+    }
+}
+
+#[test]
+fn a_line_that_the_protocol_does_not_allow_is_quoted_with_the_one_expected() {
+    let room = Room::new();
+    room.add_script("say", "printf '%s\\n' \"$1\"; sleep 20");
+    let cases: [(&str, &str, &[&str]); 9] = [
+        ("manchester:./say MOVE:3", "bad_output", &["\"MOVE:3\"", "expected MOVE;<hole> or SWAP"]),
+        ("manchester:./say 3", "bad_output", &["course and board protocols"]),
+        ("manchester:./say MOVE\\;7", "illegal_move", &["played hole 7", "--bowls 7 --stones 7"]),
+        ("manchester:./say SWAP", "illegal_move", &["only MAX can swap", "--pie"]),
+        ("board:./say three", "bad_output", &["\"three\"", "expected the number of a bowl"]),
+        ("board:./say 7", "illegal_move", &["bowl 7 is MAX's"]),
+        ("./say -", "bad_output", &["\"-\""]),
+        ("./say MOVE\\;3", "bad_output", &["write manchester: before its command"]),
+        ("./say 'mode freeplay'", "bad_output", &["write kgp: before its command"]),
+    ];
+    for (player, reason, words) in cases {
+        room.game(player, "random", &[]).forfeited("MIN", reason, words);
+    }
+}
+
+#[test]
+fn a_program_that_waits_for_a_board_is_told_of_the_other_protocols() {
+    let game = room_with_players().game("./manchester", "random", &["--silence", "0.3"]);
+    game.forfeited("MIN", "silence", &["write board: or manchester: before"]);
+}
+
+#[test]
+fn every_protocol_has_the_same_limits() {
+    let room = Room::new();
+    for protocol in ["board", "manchester", "kgp"] {
+        let game = room.game(&format!("{protocol}:./s spin MIN"), "random", &["--budget", "0.1"]);
+        game.forfeited("MIN", "cpu", &["budget of 0.1 s"]);
+    }
+}
+
+#[test]
+fn a_move_that_takes_too_long_is_named() {
+    let room = room_with_players();
+    room.add_script("dozes", "echo 2; sleep 20");
+    let limit = ["--move-time", "0.3"];
+    room.game("./dozes", "random", &limit).forfeited("MIN", "move_time", &["over move 2", "limit of 0.3 s"]);
+    room.game("./s spin", "random", &limit).forfeited("MIN", "move_time", &["over move 1"]);
+    room.game("kgp:./kgp mute", "random", &limit).forfeited("MIN", "move_time", &["over move 1"]);
+    room.game("./s", "./s", &limit).scored();
+}
