@@ -3,6 +3,7 @@
 mod board;
 mod bowl;
 mod capture;
+mod cells;
 mod delta;
 mod error;
 mod named;

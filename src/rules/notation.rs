@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{ParseError, Position, PositionError, Side};
+use super::{ParseError, Position, PositionError, Side, cells};
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -15,26 +15,15 @@ impl fmt::Display for Position {
     }
 }
 
-/// Counts may be set apart by spaces, tabs, commas or semicolons, and quoted as a spreadsheet does.
+/// Counts may be set apart by spaces, tabs, commas or semicolons, and stand in quotes or brackets. A row with
+/// blank cells is refused.
 impl FromStr for Position {
     type Err = PositionError;
 
     fn from_str(text: &str) -> Result<Position, PositionError> {
-        let separator = |c: char| c.is_whitespace() || ",;\"\u{feff}".contains(c);
-        // Skipping empty cells would silently read a smaller board.
-        if text.trim_matches(separator).split([',', ';']).skip(1).any(|cell| cell.chars().all(separator)) {
-            return Err(ParseError::new("a count in every cell", "").into());
-        }
-        let mut words: Vec<&str> = text.split(separator).filter(|word| !word.is_empty()).collect();
-        let last = words.pop().unwrap_or_default();
+        let (counts, last) = cells::split(text)?;
         let mover = last.parse().map_err(|_| ParseError::new("MIN or MAX after the counts", last))?;
-        let count = |word: &str| {
-            word.strip_suffix(".0")
-                .unwrap_or(word)
-                .parse()
-                .map_err(|_| ParseError::new("a count of stones", word))
-        };
-        Position::new(&words.into_iter().map(count).collect::<Result<Vec<u32>, _>>()?, mover)
+        Position::new(&counts.into_iter().map(cells::count).collect::<Result<Vec<_>, _>>()?, mover)
     }
 }
 

@@ -41,11 +41,18 @@ pub fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
         .filter(move |(_, line)| !is_blank(line) && !line.starts_with("sep="))
 }
 
-/// A spreadsheet's error value, such as `#REF!`, is a bad cell and no comment.
 fn without_comment(line: &str) -> &str {
-    const ERROR_VALUES: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
     match line.split_once('#') {
-        Some((before, after)) if !ERROR_VALUES.iter().any(|error| after.starts_with(error)) => before,
+        Some((before, after)) if !starts_with_error_value(after) => before,
         _ => line,
     }
+}
+
+/// A spreadsheet's error value, such as `#REF!`, is a bad cell and no comment. Each release and language has
+/// its own, so they are known by their form: a word in capitals that ends in `!` or `?`.
+fn starts_with_error_value(after_hash: &str) -> bool {
+    const UNMARKED: [&str; 6] = ["N/A", "N/B", "N/D", "NV", "Н/Д", "GETTING_DATA"];
+    let word = after_hash.split(|c: char| c.is_whitespace() || ",;\"".contains(c)).next().unwrap_or_default();
+    let is_capitals = word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    is_capitals && word.ends_with(['!', '?']) || UNMARKED.contains(&word)
 }
