@@ -1,11 +1,14 @@
 //! The interface that every front end uses.
 
+mod deadlines;
 mod error;
 mod handicap;
 mod levels;
+mod pie;
 mod player;
 mod settings;
 mod solver;
+mod strategy;
 pub mod tools;
 
 pub use error::EngineError;

@@ -14,7 +14,7 @@ pub(super) const FULL_STRENGTH: u8 = 10;
 /// A search to a fixed depth that misjudges each move a little.
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
-    depth: u32,
+    pub depth: u32,
     pub evaluation: Evaluation,
     /// The most that is added to a move's worth at random, in stones.
     blur: f32,
@@ -39,6 +39,11 @@ impl Handicap {
             _ => return None,
         };
         Some(Handicap { depth, evaluation, blur })
+    }
+
+    /// A random error in stones, as likely above zero as below.
+    pub(super) fn error(self, random: &mut Rng) -> f32 {
+        self.blur * (random.f32() - 0.5)
     }
 
     /// The move that seems best, among those of a board that is not over.

@@ -29,7 +29,7 @@ impl Opponent {
             Opponent::Level(level) => Handicap::of_level(level),
             Opponent::Random => Some(Handicap::RANDOM),
         };
-        Player::quick(
+        Player::built_in(
             &Settings { capture, seed, style: Style::Perfect, memory: 256, ..Settings::default() },
             handicap,
         )

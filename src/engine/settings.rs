@@ -12,7 +12,7 @@ use crate::{
     },
     system::{
         clock::{Clock, Deadline},
-        limits::{MIB, address_space_left, free_memory},
+        limits::{MIB, free_memory, memory_allowed},
         threads::STACK_BYTES,
         vector::Level,
     },
@@ -47,6 +47,8 @@ pub struct Settings {
     pub threads: usize,
     /// A [`Player`](crate::Player)'s CPU for its whole game.
     pub budget: Duration,
+    /// A [`Player`](crate::Player)'s most CPU for one move.
+    pub move_time: Option<Duration>,
     /// Searches to this depth and no further, with no book, table or proof.
     pub depth: Option<u32>,
     /// A player's strength, from 1 to 10.
@@ -62,6 +64,9 @@ pub struct Settings {
     /// The stones that a cunning player may stake of its first proven value; by default some from a lost
     /// start and none otherwise.
     pub risk: Option<u32>,
+    /// The most CPU that a cunning player spends in a game once it has solved the board. One move gets under
+    /// a tenth of it.
+    pub cunning_time: Duration,
     /// Seeds every random choice.
     pub seed: u64,
     /// Whether to use the opening book.
@@ -77,6 +82,7 @@ impl Default for Settings {
             memory: 512,
             threads: 1,
             budget: Duration::from_secs(120),
+            move_time: None,
             depth: None,
             level: FULL_STRENGTH,
             algorithm: Algorithm::default(),
@@ -84,6 +90,7 @@ impl Default for Settings {
             pace: Pace::default(),
             style: Style::default(),
             risk: None,
+            cunning_time: Duration::from_secs(10),
             seed: 0,
             book: true,
             tables: None,
@@ -104,9 +111,8 @@ impl Settings {
     /// The bytes for all tables together.
     fn table_bytes(&self) -> usize {
         let asked = self.memory.saturating_mul(MIB);
-        let mappable =
-            address_space_left().map(|left| left.saturating_sub(self.threads.saturating_mul(STACK_BYTES)));
-        mappable.map_or(asked, |left| asked.min(left)).saturating_sub(BYTES_BESIDE_TABLES)
+        let allowed = memory_allowed(self.threads.saturating_mul(STACK_BYTES));
+        allowed.map_or(asked, |left| asked.min(left)).saturating_sub(BYTES_BESIDE_TABLES)
     }
 
     pub(super) fn search_bytes(&self) -> usize {

@@ -10,6 +10,7 @@ use super::{
     fixed_depth::ModelSearch,
     model::ByBowl,
     prepared,
+    time::CunningTime,
     tree::{GameState, Node},
     utility::draws,
 };
@@ -77,6 +78,11 @@ impl Cunning {
         }
     }
 
+    /// Drops the observed moves that the belief has not taken in yet.
+    pub(crate) fn forget_unseen(&mut self) {
+        self.unseen.clear();
+    }
+
     /// The move for a position whose gain is proven; none if there is no time for more than the best one.
     pub(crate) fn choose(
         &mut self,
@@ -84,7 +90,7 @@ impl Cunning {
         position: &Position,
         gain: i32,
         random: &mut Rng,
-        game: &Deadline,
+        time: &CunningTime,
     ) -> Option<Bowl> {
         let state = GameState::of(position, position.mover());
         let (board, value) = (state.board, state.margin(gain));
@@ -97,24 +103,29 @@ impl Cunning {
         });
         let (least, promise) = (promise.least(value), *promise);
         // Off the book, every later move has to be proven with the time that is left.
-        let left = game.left()?.as_secs_f64();
-        if left < 0.02 + 3.0 * oracle.prover.likely_seconds(board) || board.moves().count() == 1 {
+        let for_proofs = time.player.left()?.as_secs_f64();
+        if for_proofs < 0.02 + 3.0 * oracle.prover.likely_seconds(board) || board.moves().count() == 1 {
             return None;
         }
         let share = 1.0 / (1.7 + 0.15 * f64::from(board.stones().saturating_sub(16)));
-        if let Some(utilities) = prepared::find(prepared::embedded(oracle), state, least, share * left) {
+        let seconds = time.share(share).left()?.as_secs_f64();
+        if let Some(utilities) = prepared::find(prepared::embedded(oracle), state, least, seconds) {
             return draw(state, utilities, random);
         }
+        if time.left_for_move().is_zero() {
+            return None;
+        }
+        let left = time.game.left()?.as_secs_f64();
         let nodes = likely_nodes(oracle.rules, board).max(left * NODES_A_SECOND_LEFT);
-        oracle.prover.grow_for(board, nodes, &game.share(0.3));
+        oracle.prover.grow_for(board, nodes, &time.share(0.3));
         self.model_search
             .transpositions
-            .grow((self.memory / 5).min(affordable_bytes(game.left(), 0.02) as usize));
-        self.learn(oracle, &game.share((LEARNING_SHARE * self.unseen.len() as f64).min(MOST_LEARNING_SHARE)));
+            .grow((self.memory / 5).min(affordable_bytes(time.game.left(), 0.02) as usize));
+        self.learn(oracle, &time.share((LEARNING_SHARE * self.unseen.len() as f64).min(MOST_LEARNING_SHARE)));
         self.move_root(oracle.rules, state);
         (self.tree.value, self.tree.care) = (value as f32, f32::INFINITY);
-        let mut utilities = self.weigh(oracle, state, promise, least, &game.share(share));
-        let last_proofs = game.share(0.2);
+        let mut utilities = self.weigh(oracle, state, promise, least, &time.share(share));
+        let last_proofs = time.share(0.2);
         loop {
             let bowl = draw(state, utilities, random)?;
             if oracle.move_reaches(board, bowl, least - state.lead, &last_proofs) == Some(true) {

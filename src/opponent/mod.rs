@@ -10,8 +10,10 @@ pub(crate) mod prepared;
 mod promise;
 #[cfg(test)]
 mod tests;
+mod time;
 mod tree;
 mod utility;
 
 pub(crate) use cunning::Cunning;
 use promise::Promise;
+pub(crate) use time::CunningTime;

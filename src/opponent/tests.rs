@@ -23,8 +23,9 @@ use crate::{
 
 const NEVER: &Deadline = &Deadline::NEVER;
 
-fn ample() -> Deadline {
-    Deadline::after(Clock::Thread, Some(Duration::from_secs(100)), None)
+fn ample() -> CunningTime {
+    let time = Duration::from_secs(100);
+    CunningTime::new(&Deadline::after(Clock::Thread, Some(time), None), time, time)
 }
 
 fn after(position: Position, bowl: Bowl, capture: Capture) -> Position {

@@ -4,16 +4,25 @@ use std::fs;
 
 use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
 
+use super::cgroup;
+
 pub(crate) const MIB: usize = 1 << 20;
 
 /// Free memory in bytes, within this process's control group if that is tighter. Linux only.
 pub(crate) fn free_memory() -> Option<usize> {
     let free = kibibytes("/proc/meminfo", "MemAvailable:")?;
-    Some(control_group_limit().map_or(free, |limit| limit.min(free)))
+    Some(cgroup::memory_left().map_or(free, |left| left.min(free)))
+}
+
+/// The bytes that this process may still take, if any limit is set. Threads' stacks are mapped but hardly used,
+/// so they count only against the limits on mapping.
+pub(crate) fn memory_allowed(stack_bytes: usize) -> Option<usize> {
+    let mappable = address_space_left().map(|left| left.saturating_sub(stack_bytes));
+    mappable.into_iter().chain(cgroup::memory_left()).min()
 }
 
 /// The bytes that `ulimit -v` and `ulimit -d` still allow to be mapped, if either is set.
-pub(crate) fn address_space_left() -> Option<usize> {
+fn address_space_left() -> Option<usize> {
     const ASSUMED_IN_USE: usize = 32 * MIB;
     let left = |resource, field| {
         let (limit, _) = getrlimit(resource).ok().filter(|&(soft, _)| soft != RLIM_INFINITY)?;
@@ -27,14 +36,4 @@ fn kibibytes(path: &str, field: &str) -> Option<usize> {
     let text = fs::read_to_string(path).ok()?;
     let amount = text.lines().find_map(|line| line.strip_prefix(field))?;
     amount.trim().strip_suffix(" kB")?.parse::<usize>().ok()?.checked_mul(1024)
-}
-
-fn control_group_limit() -> Option<usize> {
-    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
-    let own = groups.lines().find_map(|line| line.strip_prefix("0::/"))?;
-    let limit = |group: &std::path::Path| {
-        let file = std::path::Path::new("/sys/fs/cgroup").join(group).join("memory.max");
-        fs::read_to_string(file).ok()?.trim().parse().ok()
-    };
-    std::path::Path::new(own).ancestors().filter_map(limit).min()
 }
