@@ -1,24 +1,26 @@
 //! The command line: one game by default, or a subcommand.
 
-mod follower;
 mod game;
+mod lines;
 mod options;
+mod perft;
 mod positions;
-mod protocol;
 mod rebuild;
 mod solve;
-mod stats;
+mod stderr;
+mod stream;
+mod unused;
 
 use std::{
     io::{self, Write},
     process::ExitCode,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 use kalah::{
     Side,
-    tools::{self, encoding, usage},
+    tools::{self, protocol::Protocol, usage},
 };
 use options::Options;
 
@@ -26,20 +28,26 @@ const EXAMPLES: &str = "\
 Examples:
   player MIN                                  play first, one move a line on stdin and stdout
   KALAH_CAPTURE=opposite player MAX           every option is also a variable
+  player --protocol manchester                play under Manchester's ManKalah.jar
+  player --protocol kgp --connect HOST:PORT   play on a kgp server
   player solve --all-moves                    what each first move is worth
   player solve '0 3 10 0 1 7 7 1 2 4 0 3 0 10 MIN' --json
   player perft 8                              count the sequences of eight moves";
 
 /// A perfect Kalah player and solver.
 #[derive(Parser)]
-#[command(name = "player", version, after_help = EXAMPLES, subcommand_negates_reqs = true)]
-#[command(override_usage = "player MIN|MAX [OPTIONS]\n       player <COMMAND> [OPTIONS]")]
+#[command(name = "player", version, after_help = EXAMPLES)]
+#[command(
+    override_usage = "player MIN|MAX [OPTIONS]\n       player --protocol NAME [OPTIONS]\n       player <COMMAND> [OPTIONS]"
+)]
 struct Cli {
     /// The side to play: MIN moves first
-    #[arg(value_name = "MIN|MAX", required = true)]
+    #[arg(value_name = "MIN|MAX")]
     side: Option<Side>,
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    game: game::Args,
     #[command(flatten)]
     options: Options,
 }
@@ -49,13 +57,7 @@ enum Command {
     /// Prove the value of a position
     Solve(solve::Args),
     /// Count the sequences of exactly DEPTH moves
-    Perft {
-        #[arg(value_parser = clap::value_parser!(u32).range(0..=200))]
-        depth: u32,
-        /// The counts and the side to move [default: the start]
-        #[arg(value_name = "POSITION")]
-        words: Vec<String>,
-    },
+    Perft(perft::Args),
     /// Do a fixed amount of work, and print the nodes and the nodes a second
     Bench {
         /// The vector instructions to use [default: the widest]
@@ -76,11 +78,18 @@ enum Command {
 
 pub(crate) fn main() -> ExitCode {
     let mut command = without_empty_variables(Cli::command());
-    let cli = Cli::from_arg_matches(&command.get_matches_mut()).unwrap_or_else(|error| error.exit());
-    if cli.side.is_some() && cli.command.is_some() {
+    let matches = command.get_matches_mut();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let is_game = cli.command.is_none();
+    if cli.side.is_some() && !is_game {
         command.error(ErrorKind::ArgumentConflict, "give a side or a command, not both").exit();
     }
-    let is_game = cli.command.is_none();
+    if cli.side.is_none() && is_game && cli.game.protocol == Protocol::Course {
+        command
+            .error(ErrorKind::MissingRequiredArgument, "give MIN or MAX, a --protocol or a command")
+            .exit();
+    }
+    unused::warn(&matches, cli.game.protocol);
     match run(cli) {
         // A reader that has seen enough, such as `head`, is no failure; a referee that has left is.
         Err(error)
@@ -104,14 +113,11 @@ fn without_empty_variables(command: clap::Command) -> clap::Command {
         .mut_subcommands(without_empty_variables)
 }
 
-fn run(Cli { side, command, options }: Cli) -> Result<()> {
+fn run(Cli { side, command, game, options }: Cli) -> Result<()> {
     match command {
-        None => game::play(side.context("no side was named")?, &options),
+        None => game::play(side, &game, &options),
         Some(Command::Solve(args)) => solve::run(&args, &options),
-        Some(Command::Perft { depth, words }) => {
-            let count = kalah::perft(&options.position_or_start(&words)?, options.capture(), depth);
-            Ok(writeln!(io::stdout(), "{count}")?)
-        }
+        Some(Command::Perft(args)) => perft::run(&args, &options),
         Some(Command::Bench { vector }) => {
             let before = tools::process_cpu();
             let nodes = tools::bench(vector.as_deref())?;
@@ -124,9 +130,4 @@ fn run(Cli { side, command, options }: Cli) -> Result<()> {
         #[cfg(feature = "referee")]
         Some(Command::Manual { folder }) => tools::manual::write(Cli::command(), &folder),
     }
-}
-
-/// Writes a line to stderr. If that is closed, the game or the work goes on.
-fn note(message: impl std::fmt::Display) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }

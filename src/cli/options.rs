@@ -1,12 +1,12 @@
-//! The options of every command. A course referee passes none, so each is also an environment variable.
+//! The options that the commands share. A course referee passes none, so each is also an environment variable.
 
 use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
 use clap::{builder::FalseyValueParser, value_parser};
-use kalah::{Algorithm, Capture, EngineError, Evaluation, Pace, Position, Settings, Style};
-
-use super::usage::Usage;
+use kalah::{
+    Algorithm, Capture, EngineError, Evaluation, Pace, Position, Settings, Style, tools::usage::Usage,
+};
 
 /// Set by `make CAPTURE=opposite`.
 const DEFAULT_CAPTURE: Capture = match option_env!("KALAH_DEFAULT_CAPTURE") {
@@ -17,24 +17,26 @@ const DEFAULT_CAPTURE: Capture = match option_env!("KALAH_DEFAULT_CAPTURE") {
         _ => panic!("CAPTURE must be empty or opposite"),
     },
 };
-const LONGEST_BUDGET: f64 = 1e9;
+pub(crate) const LONGEST_BUDGET: f64 = 1e9;
+const USUAL_BOWLS: usize = 6;
+const USUAL_STONES: u32 = 4;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Options of every command")]
+#[command(next_help_heading = "Shared options")]
 pub(crate) struct Options {
-    /// Bowls a side, 1 to 8
-    #[arg(long, global = true, env = "KALAH_BOWLS", default_value_t = 6, value_name = "N")]
-    pub bowls: usize,
-    /// Stones in each bowl at the start
-    #[arg(long, global = true, env = "KALAH_STONES", default_value_t = 4, value_name = "N")]
-    stones: u32,
+    /// Bowls a side, 1 to 8 [default: 6]
+    #[arg(long, global = true, env = "KALAH_BOWLS", value_name = "N")]
+    bowls: Option<usize>,
+    /// Stones in each bowl at the start [default: 4]
+    #[arg(long, global = true, env = "KALAH_STONES", value_name = "N")]
+    stones: Option<u32>,
     #[arg(long = "capture", global = true, env = "KALAH_CAPTURE", value_name = "empty|opposite")]
     #[arg(help = format!("Whether a capture needs stones opposite [default: {DEFAULT_CAPTURE}, until a move disproves it]"))]
     pub named_capture: Option<Capture>,
     /// Start here instead: the counts in order, then the side to move
     #[arg(long, global = true, env = "KALAH_POSITION")]
     position: Option<Position>,
-    /// CPU for the whole game, or for each position solved [default: 120 in a game]
+    /// CPU for the whole game, for each position solved, or for perft [default: 120 in a game]
     #[arg(long, global = true, env = "KALAH_BUDGET", value_name = "SECONDS", value_parser = seconds)]
     pub budget: Option<Duration>,
     /// The most memory to use [default: 512 in a game, otherwise half of what is free]
@@ -53,7 +55,7 @@ pub(crate) struct Options {
     /// The depth-limited search: minimax, alphabeta, negascout or mtdf
     #[arg(long, global = true, env = "KALAH_ALGORITHM", default_value_t, value_name = "NAME")]
     algorithm: Algorithm,
-    /// How that search judges its horizon: learned, handmade or difference
+    /// The evaluation of that search: learned, handmade or difference
     #[arg(long, global = true, env = "KALAH_EVALUATION", default_value_t, value_name = "NAME")]
     evaluation: Evaluation,
     /// How unproven moves share the budget: simple, defensive, aggressive or adaptive
@@ -82,7 +84,7 @@ pub(crate) struct Options {
     pub trace: bool,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= LONGEST_BUDGET);
     seconds
         .map(Duration::from_secs_f64)
@@ -96,11 +98,16 @@ impl Options {
 
     /// The position spelt by `words`, or without any, where a game would start.
     pub(crate) fn position_or_start(&self, words: &[String]) -> Result<Position> {
-        match (words, self.position) {
-            ([], Some(position)) => Ok(position),
-            ([], None) => Position::start(self.bowls, self.stones).context(Usage::new("no such board")),
+        match words {
+            [] => self.start(USUAL_BOWLS, USUAL_STONES),
             _ => words.join(" ").parse().context(Usage::new("bad position")),
         }
+    }
+
+    /// Where a game starts, given the board that is meant if none was named.
+    pub(crate) fn start(&self, bowls: usize, stones: u32) -> Result<Position> {
+        let start = || Position::start(self.bowls.unwrap_or(bowls), self.stones.unwrap_or(stones));
+        self.position.map_or_else(start, Ok).context(Usage::new("no such board"))
     }
 
     pub(crate) fn for_game(&self) -> Settings {
@@ -132,7 +139,7 @@ impl Options {
     }
 }
 
-/// An unfit stored table is an unreadable input.
+/// A stored table that cannot be used is a bad input, and so exits with 2.
 pub(crate) fn starting_error(error: EngineError) -> anyhow::Error {
     match error {
         EngineError::Table(error) => Usage::new(error.to_string()).into(),

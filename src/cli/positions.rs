@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use kalah::Position;
-
-use super::{encoding, usage::Usage};
+use kalah::{
+    Position,
+    tools::{encoding, usage::Usage},
+};
 
 const MOST_MIB: u64 = 16;
 

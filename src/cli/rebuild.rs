@@ -9,12 +9,14 @@ use std::{
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use indicatif::{HumanBytes, HumanCount, ProgressBar};
-use kalah::{Capture, tools};
+use kalah::{
+    Capture,
+    tools::{self, usage::Usage},
+};
 
 use super::{
-    note,
     options::{Options, starting_error},
-    usage::Usage,
+    stderr::note,
 };
 
 /// A table of this size makes the usual start cost nothing to build, and still verifies in a moment.

@@ -11,14 +11,17 @@ use std::{
 use anyhow::{Result, bail};
 use clap::builder::FalseyValueParser;
 use indicatif::{HumanCount, ProgressBar};
-use kalah::{Position, Progress, Query, Solution, Solver, Worth, tools::process_cpu};
+use kalah::{
+    Position, Progress, Query, Solution, Solver, Worth,
+    tools::{process_cpu, usage::Usage},
+};
 use serde::Serialize;
 
 use super::{
-    game::trace,
     options::{Options, starting_error},
     positions,
-    usage::Usage,
+    stderr::trace,
+    stream,
 };
 
 #[derive(clap::Args)]
@@ -29,6 +32,9 @@ pub(crate) struct Args {
     /// Solve each position of this file, one a line (- for stdin)
     #[arg(long, env = "KALAH_FILE")]
     file: Option<PathBuf>,
+    /// Answer each line of stdin as it arrives, with a line of JSON
+    #[arg(long, env = "KALAH_STREAM", value_parser = FalseyValueParser::new())]
+    stream: bool,
     /// Value every legal move
     #[arg(long, env = "KALAH_ALL_MOVES", value_parser = FalseyValueParser::new())]
     all_moves: bool,
@@ -54,26 +60,45 @@ struct Answer<'a> {
 }
 
 pub(crate) fn run(args: &Args, options: &Options) -> Result<()> {
-    let positions = match &args.file {
-        Some(_) if !args.words.is_empty() => bail!(Usage::new("give a position or --file, not both")),
-        Some(file) => positions::read(file)?,
-        None => vec![options.position_or_start(&args.words)?],
+    let positions = match (&args.words[..], &args.file, args.stream) {
+        (words, None, false) => vec![options.position_or_start(words)?],
+        ([], Some(file), false) => positions::read(file)?,
+        ([], None, true) => Vec::new(),
+        _ => bail!(Usage::new("give only one of a position, --file and --stream")),
     };
-    let mut solver = Solver::new(&options.for_analysis()).map_err(starting_error)?;
-    let mut query = Query::default();
-    (query.all_moves, query.line) = (args.all_moves, true);
-    let mut counted = Duration::ZERO;
-    for position in &positions {
+    let solver = Solver::new(&options.for_analysis()).map_err(starting_error)?;
+    let mut session = Session { args, options, solver, counted: Duration::ZERO };
+    if args.stream {
+        return stream::answer_each_line(|position| session.answer(position));
+    }
+    positions.iter().try_for_each(|position| Ok(writeln!(io::stdout(), "{}", session.answer(position)?)?))
+}
+
+/// One solver for all positions, so that each profits from the tables of those before it.
+struct Session<'a> {
+    args: &'a Args,
+    options: &'a Options,
+    solver: Solver,
+    /// The CPU that earlier positions were charged. The first one pays for starting the program.
+    counted: Duration,
+}
+
+impl Session<'_> {
+    /// Solves a position, and returns what is to be printed.
+    fn answer(&mut self, position: &Position) -> Result<String> {
+        let Session { args, options, counted, .. } = *self;
         // The reserve covers the time between two readings of the clock, and printing.
         let left = || {
             options.budget.map(|budget| {
                 budget.mul_f64(0.93).saturating_sub(process_cpu() - counted + Duration::from_millis(5))
             })
         };
-        solver.prepare(position.bowls(), left()).map_err(starting_error)?;
+        self.solver.prepare(position.bowls(), left()).map_err(starting_error)?;
         let spinner = ProgressBar::new_spinner();
+        let mut query = Query::default();
+        (query.all_moves, query.line) = (args.all_moves, true);
         (query.budget, query.progress) = (left(), Some(shown_on(spinner.clone())));
-        let solution = solver.solve(position, &query);
+        let solution = self.solver.solve(position, &query);
         spinner.finish_and_clear();
         let cpu = (process_cpu() - counted).as_secs_f64();
         if options.trace {
@@ -82,12 +107,13 @@ pub(crate) fn run(args: &Args, options: &Options) -> Result<()> {
                 anyhow::Ok(position.play(bowl, options.capture())?)
             })?;
         }
-        let text =
-            if args.json { as_json(position, &solution, cpu)? } else { as_text(position, &solution, cpu) };
-        writeln!(io::stdout(), "{text}")?;
-        counted = process_cpu();
+        self.counted = process_cpu();
+        if args.json || args.stream {
+            as_json(position, &solution, cpu)
+        } else {
+            Ok(as_text(position, &solution, cpu))
+        }
     }
-    Ok(())
 }
 
 /// The spinner draws only on a terminal.

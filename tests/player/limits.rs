@@ -59,3 +59,29 @@ fn under_a_tight_ulimit_it_still_plays_perfectly() {
     let played = game([limited(30_000, ""), limited(90_000, "--threads 4")], usual_start(), Capture::Empty);
     assert_eq!((played.end.margin(Side::Min), played.stderr.concat()), (10, String::new()));
 }
+
+/// The CPU of each of MIN's moves in a game against a quick opponent.
+fn cpu_of_moves(board: (usize, u32), arguments: &str) -> Vec<f64> {
+    let (folder, size) = (tempfile::tempdir().unwrap(), format!("--bowls {} --stones {}", board.0, board.1));
+    let mut ours = player(&format!("{size} --stats moves.csv {arguments}"));
+    ours.current_dir(&folder);
+    let theirs = player(&format!("{size} --level 7 --seed 1"));
+    game([ours, theirs], Position::start(board.0, board.1).unwrap(), Capture::Empty);
+    let rows = csv::Reader::from_path(folder.path().join("moves.csv")).unwrap().into_records();
+    rows.map(|row| row.unwrap()[4].parse().unwrap()).collect()
+}
+
+#[test]
+fn the_move_time_holds_however_large_the_budget() {
+    for (board, more) in [((8, 8), ""), ((6, 4), "--no-book"), ((6, 4), ""), ((7, 7), "--depth 60")] {
+        let moves = cpu_of_moves(board, &format!("--budget 1e6 --move-time 0.05 {more}"));
+        assert!(moves.iter().all(|&cpu| cpu <= 0.05), "{board:?} {more}: {moves:?}");
+    }
+}
+
+#[test]
+fn cunning_keeps_to_its_own_time_however_large_the_budget() {
+    let moves = cpu_of_moves((6, 3), "--budget 1e6 --cunning-time 2");
+    // The first move also proves the game.
+    assert!(moves.iter().sum::<f64>() <= 2.0 && moves[1..].iter().all(|&cpu| cpu <= 0.2), "{moves:?}");
+}

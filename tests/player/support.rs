@@ -1,9 +1,10 @@
 //! Runs the player, and referees its games by the library's rules.
 
 use std::{
+    fmt::Display,
     io::{BufRead, BufReader, Read, Write},
     path::PathBuf,
-    process::{Child, Command, Output, Stdio},
+    process::{Child, ChildStdout, Command, Output, Stdio},
     sync::OnceLock,
 };
 
@@ -63,8 +64,41 @@ pub(crate) fn rows(tsv: &str) -> Vec<Vec<&str>> {
     tsv.lines().skip(1).map(|row| row.split('\t').collect()).collect()
 }
 
-fn spawn(command: &mut Command) -> Child {
+pub(crate) fn spawn(command: &mut Command) -> Child {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// A running player with which a test exchanges lines.
+pub(crate) struct Dialogue {
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Dialogue {
+    pub(crate) fn with(command: &mut Command) -> Dialogue {
+        let mut child = spawn(command);
+        Dialogue { output: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    pub(crate) fn say(&mut self, line: impl Display) {
+        self.child.stdin.as_ref().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+
+    /// The next line, which must end in a bare newline.
+    pub(crate) fn hear(&mut self) -> String {
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        line.strip_suffix('\n').unwrap_or_else(|| panic!("{line:?} is no line")).to_owned()
+    }
+
+    /// Closes its input. It must then exit with 0 and print no more. Returns its stderr.
+    pub(crate) fn finish(self) -> String {
+        let Output { status, stderr, .. } = self.child.wait_with_output().unwrap();
+        let [stdout, stderr] =
+            [std::io::read_to_string(self.output).unwrap(), String::from_utf8(stderr).unwrap()];
+        assert_eq!((status.code(), stdout.as_str()), (Some(0), ""), "{stderr}");
+        stderr
+    }
 }
 
 pub(crate) struct Game {

@@ -1,11 +1,9 @@
 //! Follows a game under both capture rules, because the protocol carries no board to show a mismatch.
 
 use anyhow::{Result, bail};
-use kalah::{Capture, Position, Side};
+use kalah::{Capture, Position, Side, tools::usage::Usage};
 
-use super::usage::Usage;
-
-pub(crate) struct Follower {
+pub(super) struct Follower {
     pub capture: Capture,
     pub position: Position,
     /// The position under the other rule, while the moves fit that too.
@@ -15,18 +13,18 @@ pub(crate) struct Follower {
 }
 
 impl Follower {
-    pub(crate) fn new(start: Position, capture: Capture, named: bool) -> Follower {
+    pub(super) fn new(start: Position, capture: Capture, named: bool) -> Follower {
         Follower { capture, position: start, other: Some(start), named }
     }
 
     /// The moves that are safe whichever rule the referee has; none if that is no concern.
-    pub(crate) fn legal_under_both(&self) -> Vec<usize> {
+    pub(super) fn legal_under_both(&self) -> Vec<usize> {
         let other = self.other.filter(|_| !self.named).map(|other| other.legal_moves()).unwrap_or_default();
         self.position.legal_moves().into_iter().filter(|bowl| other.contains(bowl)).collect()
     }
 
     /// Makes sure that the opponent's move can be played, by switching rules if need be. True if it switched.
-    pub(crate) fn admit(&mut self, bowl: usize) -> Result<bool> {
+    pub(super) fn admit(&mut self, bowl: usize) -> Result<bool> {
         let Err(fault) = self.position.play(bowl, self.capture) else { return Ok(false) };
         let opponent = self.position.mover();
         let fits = |other: &Position| other.mover() == opponent && other.legal_moves().contains(&bowl);
@@ -34,14 +32,14 @@ impl Follower {
     }
 
     /// Input ended with the opponent to move, which is right only if the other rule has ended the game.
-    pub(crate) fn admit_end(&mut self, opponent: Side) -> Result<bool> {
+    pub(super) fn admit_end(&mut self, opponent: Side) -> Result<bool> {
         self.switch_or_fail(
             Position::is_over,
             format!("the input ended before {opponent}'s move, in {}", self.position),
         )
     }
 
-    pub(crate) fn play(&mut self, bowl: usize) -> Result<()> {
+    pub(super) fn play(&mut self, bowl: usize) -> Result<()> {
         self.position = self.position.play(bowl, self.capture)?;
         self.other = self.other.and_then(|other| other.play(bowl, self.capture.other()).ok());
         Ok(())

@@ -3,14 +3,12 @@
 use std::{fs::File, path::Path, time::Duration};
 
 use anyhow::{Context, Result};
-use kalah::Choice;
+use kalah::{Choice, tools::usage::Usage};
 
-use super::usage::Usage;
-
-pub(crate) struct Stats(csv::Writer<File>);
+pub(super) struct Stats(csv::Writer<File>);
 
 impl Stats {
-    pub(crate) fn create(path: &Path) -> Result<Stats> {
+    pub(super) fn create(path: &Path) -> Result<Stats> {
         let created = || -> Result<Stats> {
             let mut writer = csv::Writer::from_path(path)?;
             writer.write_record([
@@ -23,7 +21,7 @@ impl Stats {
     }
 
     /// Flushed at once, since a referee may end the player after its last move.
-    pub(crate) fn add(
+    pub(super) fn add(
         &mut self,
         number: usize,
         choice: &Choice,

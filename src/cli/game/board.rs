@@ -1,0 +1,63 @@
+//! A game under the `board` protocol.
+
+use anyhow::Result;
+use kalah::{
+    Capture, Position, Side,
+    tools::protocol::board::{Move, Request},
+};
+
+use super::{args::Args, contestant::Contestant, input::messages};
+use crate::cli::{lines::send_move, options::Options};
+
+/// The most positions to try in search of the opponent's turn. A real turn takes a few dozen.
+const MOST_TRIES: u32 = 10_000;
+
+pub(super) fn play(args: &Args, options: &Options) -> Result<()> {
+    let mut contestant = Contestant::new(args.settings(options), options)?;
+    let mut last_move: Option<(Position, usize)> = None;
+    for request in messages() {
+        let Request(position) = request?;
+        match last_move {
+            None => contestant.start(&position)?,
+            // Any position may come. The cunning style needs to know whether it is still the same game.
+            Some((before, bowl)) => {
+                contestant.catch_up(|capture| {
+                    let after =
+                        before.play(bowl, capture).ok().filter(|_| before.mover() == position.mover())?;
+                    turn_between(after, &position, capture, &mut { MOST_TRIES })
+                })?;
+            }
+        }
+        let bowl = match args.pie {
+            Some(true) if is_start(&position) => contestant.choose_pie_opening(&position)?,
+            _ => contestant.choose(&position, &[])?,
+        };
+        send_move(Move::of_bowl(bowl))?;
+        last_move = Some((position, bowl));
+    }
+    Ok(())
+}
+
+fn is_start(position: &Position) -> bool {
+    Position::start(position.bowls(), position.counts()[0]) == Ok(*position)
+}
+
+/// The moves by which the side that waits in `goal` gets there from `from`, each with the position before it.
+fn turn_between(
+    from: Position,
+    goal: &Position,
+    capture: Capture,
+    tries: &mut u32,
+) -> Option<Vec<(Position, usize)>> {
+    if from.mover() == goal.mover() {
+        return (from == *goal).then(Vec::new);
+    }
+    *tries = tries.checked_sub(1)?;
+    if Side::BOTH.into_iter().any(|side| from.kalah(side) > goal.kalah(side)) {
+        return None;
+    }
+    from.legal_moves().into_iter().find_map(|bowl| {
+        let rest = turn_between(from.play(bowl, capture).ok()?, goal, capture, tries)?;
+        Some([vec![(from, bowl)], rest].concat())
+    })
+}
