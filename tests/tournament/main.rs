@@ -8,6 +8,7 @@ mod players;
 mod report;
 mod resume;
 mod slurm;
+mod slurm_mock;
 mod sprt;
 mod stats;
 mod support;

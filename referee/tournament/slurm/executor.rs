@@ -1,32 +1,31 @@
 //! Submits job arrays until every game is played.
-//!
-//! The job outlives this process. Its name is on file before it is submitted, so whoever comes next finds
-//! it and waits for it, and no game is handed out twice.
 
 use std::{
+    cell::Cell,
+    env,
     ffi::OsString,
-    fs, io,
-    path::{Path, PathBuf},
-    thread,
-    time::{Duration, Instant},
+    fs::{self, File},
+    io::{self, Seek},
+    os::unix::fs::OpenOptionsExt,
+    path::PathBuf,
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use nix::unistd::{AccessFlags, access};
 
-use super::{
-    batch::{batch_folder, share_file},
-    commands,
-};
-use crate::support::{
-    files::{replace_file, unique_name},
-    progress::say,
-    text::counted,
-    usage::Usage,
-};
-use crate::tournament::{
-    executor::{Executor, Watch},
-    run::Run,
-    schedule::Fixture,
+use super::{batch::Batch, commands};
+use crate::{
+    support::{
+        files::unique_name,
+        progress::say,
+        text::{counted, escape},
+        usage::Usage,
+    },
+    tournament::{
+        executor::{Executor, Watch},
+        run::Run,
+        schedule::Fixture,
+    },
 };
 
 /// Everything that varies is an argument, so no name or path is ever read by a shell.
@@ -36,45 +35,43 @@ const SCRIPT: &str =
 const FEWEST_GAMES_A_CORE: usize = 8;
 /// How many arrays in a row may bring no game before the run is given up.
 const MOST_FRUITLESS: u32 = 3;
-/// How long the controller may be out of reach.
-const LONGEST_OUTAGE: Duration = Duration::from_secs(600);
+/// What a game may need besides its players' memory: the referee, and the players' copies if those lie in memory.
+const SPARE_MIB: u64 = 512;
 
 pub(crate) struct SlurmExecutor {
     /// How many games a task plays at once.
-    pub concurrency: usize,
-    pub most_tasks: usize,
-    pub sbatch: Vec<OsString>,
+    concurrency: usize,
+    most_tasks: usize,
+    sbatch: Vec<OsString>,
+    /// Off if the user has chosen the memory, or the cluster has refused ours.
+    asks_for_memory: Cell<bool>,
+    /// This program, which may be rebuilt while the run goes on.
+    referee: (PathBuf, File),
 }
 
 impl SlurmExecutor {
-    pub(crate) fn new(
-        concurrency: usize,
-        most_tasks: Option<usize>,
-        sbatch: Vec<OsString>,
-    ) -> Result<SlurmExecutor> {
+    pub(crate) fn new(concurrency: usize, most_tasks: Option<usize>, sbatch: Vec<OsString>) -> Result<Self> {
         let most_tasks = commands::array_limit()?.min(most_tasks.unwrap_or(usize::MAX));
         ensure!(most_tasks > 0, Usage::new("this cluster allows no job arrays (MaxArraySize is 0)"));
-        Ok(SlurmExecutor { concurrency, most_tasks, sbatch })
+        let open = |path: PathBuf| File::open(&path).map(|file| (path, file));
+        let referee = env::current_exe().and_then(open).context("cannot read the referee's own file")?;
+        Ok(Self {
+            concurrency,
+            most_tasks,
+            asks_for_memory: Cell::new(!chooses_memory(&sbatch)),
+            sbatch,
+            referee,
+        })
     }
 
-    /// Returns the name of the new batch.
-    fn submit(&self, run: &Run, fixtures: &[Fixture]) -> Result<String> {
+    fn submit(&self, run: &Run, fixtures: &[Fixture]) -> Result<Batch> {
         let tasks = fixtures.len().div_ceil(FEWEST_GAMES_A_CORE * self.concurrency).min(self.most_tasks);
-        let batch = unique_name();
-        let folder = batch_folder(&run.folder, &batch);
-        let logs = folder.to_str().filter(|path| !path.contains('\\'));
+        let batch = Batch::new(&run.folder, &unique_name());
+        let logs = batch.folder.to_str().filter(|path| !path.contains('\\'));
         let logs = logs.context(Usage::new("Slurm cannot write logs to a path with a backslash"))?;
-        let write = || {
-            fs::create_dir_all(&folder)?;
-            for task in 0..tasks {
-                // Dealt like cards, so that a slow player's games are spread over all tasks.
-                let share: Vec<&Fixture> = fixtures.iter().skip(task).step_by(tasks).collect();
-                fs::write(share_file(&folder, task), serde_json::to_vec(&share)?)?;
-            }
-            fs::write(folder.join("job.sh"), SCRIPT)
-        };
-        write().with_context(|| format!("cannot write to {}", folder.display()))?;
-        replace_file(&active_file(&run.folder), batch.as_bytes())?;
+        let referee = self.write_files(run, &batch, fixtures, tasks);
+        let referee = referee.with_context(|| format!("cannot write to {}", batch.folder.display()))?;
+        batch.mark_active()?;
 
         // Of two equal options the later holds: the user's override the first two, but not the rest.
         let mut arguments: Vec<OsString> = vec![
@@ -83,52 +80,120 @@ impl SlurmExecutor {
         ];
         arguments.extend(self.sbatch.iter().cloned());
         arguments.extend([
-            format!("--job-name={}", job_name(&batch)).into(),
+            format!("--job-name={}", batch.job().name).into(),
             format!("--array=0-{}", tasks - 1).into(),
-            folder.join("job.sh").into(),
-            std::env::current_exe()?.into(),
+            batch.folder.join("job.sh").into(),
+            referee.into(),
             run.folder.clone().into(),
-            batch.clone().into(),
+            batch.name.clone().into(),
             self.concurrency.to_string().into(),
         ]);
-        let job = commands::submit(&arguments)?;
+        let (job, cluster) = self.submit_with_memory(&arguments, 2 * run.manifest.game.memory + SPARE_MIB)?;
+        cluster.map_or(Ok(()), |cluster| batch.note_cluster(&cluster))?;
         let (games, tasks) = (counted(fixtures.len() as u64, "game"), counted(tasks as u64, "task"));
         say(&format!("Slurm job {job}: {games} in {tasks}."));
         Ok(batch)
     }
+
+    /// Returns the referee that the tasks are to run.
+    fn write_files(
+        &self,
+        run: &Run,
+        batch: &Batch,
+        fixtures: &[Fixture],
+        tasks: usize,
+    ) -> io::Result<PathBuf> {
+        // NFS remembers that a folder was missing, so one that a task made would stay hidden from us for a while.
+        fs::create_dir_all(run.games_folder())?;
+        fs::create_dir_all(&batch.folder)?;
+        for task in 0..tasks {
+            // Dealt like cards, so that a slow player's games are spread over all tasks.
+            let share: Vec<&Fixture> = fixtures.iter().skip(task).step_by(tasks).collect();
+            fs::write(batch.share_file(task), serde_json::to_vec(&share)?)?;
+        }
+        fs::write(batch.folder.join("job.sh"), SCRIPT)?;
+        let (path, mut original) = (&self.referee.0, &self.referee.1);
+        original.rewind()?;
+        io::copy(
+            &mut original,
+            &mut File::options().write(true).create_new(true).mode(0o755).open(batch.referee())?,
+        )?;
+        // A scratch file system may be mounted `noexec`.
+        Ok(access(&batch.referee(), AccessFlags::X_OK).map_or(path.clone(), |()| batch.referee()))
+    }
+
+    /// A cluster that does not count memory refuses any request for it.
+    fn submit_with_memory(
+        &self,
+        arguments: &[OsString],
+        mib_a_game: u64,
+    ) -> Result<(String, Option<String>)> {
+        if !self.asks_for_memory.get() {
+            return commands::submit(arguments);
+        }
+        let request = format!("--mem-per-cpu={mib_a_game}M");
+        match commands::submit(&[&[request.clone().into()], arguments].concat()) {
+            Err(refusal) if refusal.to_string().to_lowercase().contains("mem") => {
+                say(&format!("warning: going on without {request}, since {refusal}"));
+                self.asks_for_memory.set(false);
+                commands::submit(arguments)
+            }
+            answer => answer,
+        }
+    }
+}
+
+/// sbatch takes only one of `--mem`, `--mem-per-cpu` and `--mem-per-gpu`.
+fn chooses_memory(sbatch: &[OsString]) -> bool {
+    let mut arguments = sbatch.iter().map(|argument| argument.to_string_lossy());
+    arguments.any(|argument| argument.starts_with("--mem") && !argument.starts_with("--mem-bind"))
+        || ["NODE", "CPU", "GPU"].iter().any(|unit| env::var_os(format!("SBATCH_MEM_PER_{unit}")).is_some())
+}
+
+/// Reads the batch's games as they come in, and says whether `watch` called off the rest.
+fn follow(run: &mut Run, batch: &Batch, watch: &mut Watch) -> Result<bool> {
+    let (mut enough, mut cancelled, mut warned) = (false, false, false);
+    let waited = batch.wait(|| {
+        run.read_games("")?;
+        enough = enough || watch(run).is_break();
+        if enough && !cancelled {
+            match batch.job().cancel() {
+                Ok(()) => cancelled = true,
+                Err(_) if std::mem::replace(&mut warned, true) => {}
+                Err(why) => say(&format!("warning: {why:#}; trying again until the job has ended")),
+            }
+        }
+        Ok(())
+    });
+    match waited {
+        // The result is in, and is worth more than a tidy end to the job.
+        Err(why) if enough => say(&format!("warning: {why:#}")),
+        waited => waited?,
+    }
+    Ok(enough)
 }
 
 impl Executor for SlurmExecutor {
     fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
         let (mut left, mut fruitless) = (fixtures.to_vec(), 0);
         while !left.is_empty() {
-            let (batch, mut enough) = (self.submit(run, &left)?, false);
-            wait_for(&run.folder.clone(), &batch, || {
-                run.read_games("")?;
-                if !enough && watch(run).is_break() {
-                    enough = true;
-                    commands::cancel(&job_name(&batch))?;
-                }
-                Ok(())
-            })?;
-            if enough {
+            let batch = self.submit(run, &left)?;
+            if follow(run, &batch, watch)? {
                 break;
             }
             let before = left.len();
             left.retain(|fixture| run.games.get(fixture.id).is_none());
             fruitless = if left.len() == before { fruitless + 1 } else { 0 };
             if fruitless == MOST_FRUITLESS {
-                let logs = batch_folder(&run.folder, &batch);
+                let cause = batch.last_words().map(|line| format!(": {}", escape(&line))).unwrap_or_default();
+                let logs = batch.folder.display();
                 bail!(
-                    "{MOST_FRUITLESS} job arrays in a row finished no game; their logs are in {}",
-                    logs.display()
+                    "{MOST_FRUITLESS} job arrays in a row finished no game (their logs are in {logs}){cause}"
                 );
             }
             if !left.is_empty() {
-                say(&format!(
-                    "Tasks ended with {} unplayed; submitting those again.",
-                    counted(left.len() as u64, "game")
-                ));
+                let games = counted(left.len() as u64, "game");
+                say(&format!("Tasks ended with {games} unplayed; submitting those again."));
             }
         }
         Ok(())
@@ -137,45 +202,4 @@ impl Executor for SlurmExecutor {
     fn rounds_at_once(&self) -> u32 {
         200
     }
-}
-
-/// Waits for the job that an earlier process left running, if there is one.
-pub(crate) fn wait_for_earlier_job(run_folder: &Path) -> Result<()> {
-    let active = active_file(run_folder);
-    let batch = match fs::read_to_string(&active) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-        read => read.with_context(|| format!("cannot read {}", active.display()))?,
-    };
-    let name = job_name(batch.trim());
-    let unknown =
-        || format!("Slurm job {name} may still be playing; if it is not, remove {}", active.display());
-    if commands::is_queued(&name).with_context(unknown)? {
-        say(&format!("Waiting for the Slurm job {name}, which an earlier command submitted."));
-    }
-    wait_for(run_folder, batch.trim(), || Ok(()))
-}
-
-/// Calls `look` now and then, and once more after the job has ended.
-fn wait_for(run_folder: &Path, batch: &str, mut look: impl FnMut() -> Result<()>) -> Result<()> {
-    let (started, mut last_answer) = (Instant::now(), Instant::now());
-    loop {
-        let queued = commands::is_queued(&job_name(batch));
-        look()?;
-        match queued {
-            Ok(false) => return Ok(fs::remove_file(active_file(run_folder))?),
-            Ok(true) => last_answer = Instant::now(),
-            Err(error) if last_answer.elapsed() > LONGEST_OUTAGE => return Err(error),
-            Err(_) => {}
-        }
-        // A short job is seen to end soon, and a long one spares the controller.
-        thread::sleep((started.elapsed() / 10).clamp(Duration::from_secs(1), Duration::from_secs(60)));
-    }
-}
-
-fn job_name(batch: &str) -> String {
-    format!("kalah-{batch}")
-}
-
-fn active_file(run_folder: &Path) -> PathBuf {
-    run_folder.join("slurm/active")
 }

@@ -5,7 +5,4 @@ mod commands;
 mod executor;
 mod task;
 
-pub(crate) use self::{
-    executor::{SlurmExecutor, wait_for_earlier_job},
-    task::play_share,
-};
+pub(crate) use self::{batch::wait_for_earlier_job, executor::SlurmExecutor, task::play_share};

@@ -4,7 +4,7 @@ use std::{fs, ops::ControlFlow, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
-use super::batch::{batch_folder, share_file};
+use super::batch::Batch;
 use crate::{
     support::usage::Usage,
     tournament::{
@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(crate) fn play_share(folder: &Path, batch: &str, task: usize, concurrency: usize) -> Result<()> {
-    let share = share_file(&batch_folder(folder, batch), task);
+    let share = Batch::new(folder, batch).share_file(task);
     let unshared =
         || Usage::new(format!("cannot read {}; is the folder shared with this node?", share.display()));
     let mut fixtures: Vec<Fixture> = serde_json::from_slice(&fs::read(&share).with_context(unshared)?)?;
