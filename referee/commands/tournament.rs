@@ -53,9 +53,12 @@ pub(crate) struct Args {
     sprt: SprtArgs,
     #[command(flatten)]
     build: BuildArgs,
-    /// Accept late, replaced and withdrawn players, and try failed builds again
+    /// Accept late, replaced and withdrawn players, and retry what failed for want of something outside a player's files
     #[arg(long)]
     update: bool,
+    /// Play this player's games again, whatever their results
+    #[arg(long, value_name = "NAME")]
+    replay: Vec<String>,
     /// Say what would be played and its worst-case cost, and stop
     #[arg(long)]
     dry_run: bool,
@@ -82,6 +85,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let players = roster.candidates.iter().map(|candidate| candidate.player.clone()).collect();
     let mut manifest = Manifest::new(checked(&args.game)?, args.plan(&roster)?, players);
     manifest.check_size()?;
+    args.replay.iter().try_for_each(|name| manifest.players_named(name).map(drop))?;
+    ensure!(
+        !(args.openings && args.game.pie),
+        Usage::new("--pie and --openings both even out the start; choose one")
+    );
     ensure!(
         !args.openings || manifest.uses_openings(),
         Usage::new("--openings needs two players that take KALAH_POSITION; mark them with --takes-position")
@@ -100,19 +108,25 @@ pub(crate) fn run(args: Args) -> Result<()> {
             manifest.plan.rounds = old.plan.rounds;
         }
     }
-    if args.dry_run {
-        announce(&Run::with(&folder, manifest)?);
-        return Ok(());
+    if !args.dry_run {
+        slurm::wait_for_earlier_job(&folder)?;
+        let retry = args.update || !args.replay.is_empty();
+        let builder = args.build.builder(&folder, &args.game, threads, retry);
+        let built = builder
+            .prepare(roster.candidates.into_iter().filter(|c| c.player.role != Role::Examiner).collect())?;
+        manifest.players.splice(..built.len(), built);
     }
-    slurm::wait_for_earlier_job(&folder)?;
-    let builder = args.build.builder(&folder, &args.game, threads, args.update);
-    let built = builder
-        .prepare(roster.candidates.into_iter().filter(|c| c.player.role != Role::Examiner).collect())?;
-    manifest.players.splice(..built.len(), built);
 
     let mut run = Run::with(&folder, manifest)?;
-    run.save()?;
+    tournament::annul_games_of(&mut run, &args.replay)?;
+    if args.update {
+        tournament::annul_excusable_forfeits(&mut run);
+    }
     announce(&run);
+    if args.dry_run {
+        return Ok(());
+    }
+    run.save()?;
     tournament::complete(&mut run, &*executor)?;
     report::finish(&run, &args.report, threads)
 }

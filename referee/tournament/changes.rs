@@ -44,6 +44,7 @@ pub(crate) fn carry_over(old: &Manifest, new: &mut Manifest, update: bool) -> Re
     };
     new.swiss = old.swiss.iter().map(|round| round.iter().filter_map(moved).collect()).collect();
     new.openings.clone_from(&old.openings);
+    new.annulled.clone_from(&old.annulled);
     Ok(())
 }
 

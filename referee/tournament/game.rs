@@ -26,7 +26,10 @@ pub(crate) fn play(manifest: &Manifest, fixture: &Fixture, called_off: &Arc<Atom
         ..manifest.game.clone()
     };
     let contenders = [contender(players[0])?, contender(players[1])?];
-    Game::new(&options, contenders)?.play_out(called_off, |_| {})
+    let ensure_unchanged = || players.iter().try_for_each(|player| player.ensure_unchanged());
+    ensure_unchanged()?;
+    let record = Game::new(&options, contenders)?.play_out(called_off, |_| {})?;
+    ensure_unchanged().map(|()| record)
 }
 
 fn contender(player: &Player) -> Result<Arc<Contender>> {

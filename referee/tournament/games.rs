@@ -11,10 +11,14 @@ use anyhow::{Context, Result};
 use kalah::{Capture, Position, Side};
 use serde::{Deserialize, Serialize};
 
-use super::{journal::JournalReader, schedule::GameId};
+use super::{id::GameId, journal::JournalReader};
 use crate::{
-    game::record::{Reason, Record},
+    game::{
+        History,
+        record::{Pair, Reason, Record, Verdict},
+    },
     process::Meter,
+    seat::{Participant, Ply, SeatKind},
     support::text,
 };
 
@@ -27,6 +31,14 @@ pub(crate) struct Finished {
     pub id: GameId,
     pub round: u32,
     pub record: Record,
+}
+
+impl Finished {
+    /// Fails unless it is a sound, finished game.
+    pub(super) fn verdict(&self) -> Result<&Verdict> {
+        self.record.validate()?;
+        self.record.verdict.as_ref().context("the game has no verdict")
+    }
 }
 
 /// A finished game. Its players are known by their seat, the side on which they began, as in a fixture.
@@ -43,7 +55,6 @@ pub(crate) struct GameSummary {
     pub forfeit: Option<Forfeit>,
     forfeits: [Option<Forfeit>; 2],
     capture: Capture,
-    moves_before_swap: u8,
     meters: [Option<Meter>; 2],
 }
 
@@ -51,6 +62,8 @@ pub(crate) struct GameSummary {
 pub(crate) struct Forfeit {
     pub reason: Reason,
     pub detail: Arc<str>,
+    /// Whether it may be for want of something outside the player's files.
+    pub is_excusable: bool,
 }
 
 #[allow(dead_code)]
@@ -80,10 +93,17 @@ impl GameSummary {
         if self.swapped { seat.other() } else { seat }
     }
 
-    /// Who made the move that has `ply` moves before it.
-    pub(crate) fn seat_of_move(&self, ply: usize) -> Side {
-        let mover = self.positions()[ply].mover();
-        if ply < self.moves_before_swap.into() { mover } else { self.final_side(mover) }
+    /// Each move with the seat that made it, and the swap if there was one. They carry no CPU.
+    pub(crate) fn plies(&self) -> Vec<Ply> {
+        let nobody = Pair::from_fn(|_| Participant::new("", SeatKind::Program));
+        let record = Record {
+            pie: self.pie,
+            swapped: self.swapped,
+            moves: self.moves.iter().map(|&bowl| bowl.into()).collect(),
+            move_cpu: vec![0.0; self.moves.len()],
+            ..Record::new(self.start, self.capture, nobody)
+        };
+        History::of_record(&record).expect("the record was checked when read").all().to_vec()
     }
 
     /// The start, and the position after each move.
@@ -128,9 +148,10 @@ impl Games {
     }
 
     /// Fails unless it is a sound, finished game. Of two with one id, the first stands.
-    pub(super) fn add(&mut self, Finished { id, record, .. }: &Finished) -> Result<()> {
-        record.validate()?;
-        let verdict = record.verdict.as_ref().context("the game has no verdict")?;
+    pub(super) fn add(&mut self, finished: &Finished) -> Result<()> {
+        let (Finished { id, record, .. }, verdict) = (finished, finished.verdict()?);
+        // A record of an older referee does not say why a program could not start.
+        let is_excusable = verdict.reason == Reason::CannotStart;
         let sides = Side::BOTH.map(|seat| record.side_of(seat));
         let forfeits = sides.map(|side| {
             // When neither player started, the words are MIN's fault and then MAX's.
@@ -139,9 +160,11 @@ impl Games {
                 Some(end) => &verdict.detail[end + 1..],
                 None => &verdict.detail,
             };
-            verdict
-                .is_forfeit_by(side)
-                .then(|| Forfeit { reason: verdict.reason, detail: self.intern(detail) })
+            verdict.is_forfeit_by(side).then(|| Forfeit {
+                reason: verdict.reason,
+                is_excusable,
+                detail: self.intern(detail),
+            })
         });
         self.by_id.entry(*id).or_insert(GameSummary {
             start: record.start,
@@ -153,7 +176,6 @@ impl Games {
             forfeit: forfeits.iter().flatten().next().cloned(),
             forfeits,
             capture: record.capture,
-            moves_before_swap: record.moves_before_swap() as u8,
             meters: sides.map(|side| record.players[side].meter),
         });
         Ok(())

@@ -3,14 +3,14 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, AtomicUsize, Ordering},
+        atomic::{AtomicBool, Ordering},
         mpsc::{self, Receiver, SyncSender},
     },
     thread,
     time::Duration,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{
     executor::{Executor, Watch},
@@ -18,13 +18,14 @@ use super::{
     games::Finished,
     journal::Journal,
     manifest::Manifest,
+    queue::{Queue, Retry},
     run::Run,
     schedule::Fixture,
 };
-use crate::game::record::{Reason, Record};
+use crate::{game::record::Reason, support::progress::say};
 
 /// How many finished games may wait for the disk.
-const QUEUE: usize = 64;
+const MOST_UNSAVED: usize = 64;
 /// Slurm ends a task by signalling each of its processes in turn, so a player may die a moment before the
 /// worker does. A crash is believed only by a worker that is still alive this much later.
 const CANCELLATION_LAG: Duration = Duration::from_secs(2);
@@ -40,15 +41,55 @@ impl LocalExecutor {
         LocalExecutor { concurrency, writer: "local".to_owned(), doubt_crashes_for: Duration::ZERO }
     }
 
-    pub(crate) fn of_task(concurrency: usize, writer: &str) -> LocalExecutor {
+    pub(super) fn of_task(concurrency: usize, writer: &str) -> LocalExecutor {
         LocalExecutor { concurrency, writer: writer.to_owned(), doubt_crashes_for: CANCELLATION_LAG }
+    }
+
+    /// One thread's work. An error from a game is the machine's fault, so that game is never filed.
+    fn play_from(
+        &self,
+        queue: &Queue<&Fixture>,
+        manifest: &Manifest,
+        called_off: &Arc<AtomicBool>,
+        results: &SyncSender<Result<Finished>>,
+    ) {
+        while let Some(fixture @ &Fixture { id, round, seats, .. }) = queue.take() {
+            let why = match game::play(manifest, fixture, called_off) {
+                _ if called_off.load(Ordering::Relaxed) => return,
+                Ok(record) => {
+                    if record.verdict.as_ref().is_some_and(|verdict| verdict.reason == Reason::Crash) {
+                        thread::sleep(self.doubt_crashes_for);
+                    }
+                    let _ = results.send(Ok(Finished { id, round, record }));
+                    continue;
+                }
+                Err(why) => why,
+            };
+            let game = seats.map(|player| manifest.players[player].name.as_str()).join(" against ");
+            match queue.put_back(fixture) {
+                Retry::ByOthers(threads) => {
+                    return say(&format!("warning: trying {game} again, {threads} at a time: {why:#}"));
+                }
+                Retry::After(pause) => {
+                    say(&format!("warning: trying {game} again: {why:#}"));
+                    thread::sleep(pause);
+                }
+                Retry::Never => {
+                    let game = crate::support::text::escape(&game);
+                    let stop =
+                        format!("cannot play {game}; mend that, and the same command goes on from here");
+                    return drop(results.send(Err(why.context(stop))));
+                }
+            }
+        }
     }
 
     /// Games that end while the disk is busy with one are saved together.
     fn file(&self, run: &mut Run, games: Receiver<Result<Finished>>, watch: &mut Watch) -> Result<()> {
         let mut journal = Journal::new(&run.games_folder(), &self.writer);
         while let Ok(first) = games.recv() {
-            let added = [first].into_iter().chain(games.try_iter().take(QUEUE)).try_for_each(|finished| {
+            let mut ended = [first].into_iter().chain(games.try_iter().take(MOST_UNSAVED));
+            let added = ended.try_for_each(|finished| {
                 let finished = finished?;
                 run.games.add(&finished)?;
                 journal.add(&finished)
@@ -60,39 +101,20 @@ impl LocalExecutor {
         }
         Ok(())
     }
-
-    fn play_one(
-        &self,
-        manifest: &Manifest,
-        fixture: &Fixture,
-        called_off: &Arc<AtomicBool>,
-    ) -> Result<Record> {
-        let record = game::play(manifest, fixture, called_off)?;
-        if record.verdict.as_ref().is_some_and(|verdict| verdict.reason == Reason::Crash) {
-            thread::sleep(self.doubt_crashes_for);
-        }
-        Ok(record)
-    }
 }
 
 impl Executor for LocalExecutor {
     fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
-        let manifest = run.manifest.clone();
-        let (next, called_off) = (AtomicUsize::new(0), Arc::<AtomicBool>::default());
-        let (sender, receiver) = mpsc::sync_channel(QUEUE);
-        let play_on = |sender: SyncSender<Result<Finished>>| {
-            while !called_off.load(Ordering::Relaxed)
-                && let Some(fixture @ &Fixture { id, round, .. }) =
-                    fixtures.get(next.fetch_add(1, Ordering::Relaxed))
-            {
-                let outcome = self.play_one(&manifest, fixture, &called_off);
-                let _ = sender.send(outcome.map(|record| Finished { id, round, record }));
-            }
-        };
+        let (manifest, queue) = (&run.manifest.clone(), &Queue::new(fixtures));
+        let called_off = &Arc::<AtomicBool>::default();
+        let (sender, receiver) = mpsc::sync_channel(MOST_UNSAVED);
         thread::scope(|scope| {
-            for sender in vec![sender; self.concurrency.min(fixtures.len())] {
-                scope.spawn(|| play_on(sender));
-            }
+            let start = move || {
+                let results = sender.clone();
+                let work = move || self.play_from(queue, manifest, called_off, &results);
+                thread::Builder::new().spawn_scoped(scope, work).map(drop)
+            };
+            queue.start_threads(self.concurrency, start).context("cannot start a thread")?;
             let filed = self.file(run, receiver, watch);
             called_off.store(true, Ordering::Relaxed);
             filed

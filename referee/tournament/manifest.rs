@@ -1,15 +1,22 @@
 //! What a tournament is: its rules, its plan and its players, as `RUN/tournament.json` holds them.
 
-use anyhow::Result;
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
 use kalah::Position;
 use serde::{Deserialize, Serialize};
 
+use super::id::GameId;
 use crate::{
     game,
     process::check_sandbox,
     seat::Kind,
     stats::Sprt,
     submission::{LeftOut, Origin},
+    support::usage::Usage,
 };
 
 /// Of the manifest, of the lines of games, and of the way that a game's id is made.
@@ -28,6 +35,9 @@ pub(crate) struct Manifest {
     pub openings: Vec<Position>,
     /// The matches of each Swiss round so far.
     pub swiss: Vec<Vec<Match>>,
+    /// The games that no longer count. Each is played again under a new id.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub annulled: BTreeSet<GameId>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -115,7 +125,18 @@ impl Manifest {
             left_out: Vec::new(),
             openings: Vec::new(),
             swiss: Vec::new(),
+            annulled: BTreeSet::new(),
         }
+    }
+
+    /// At least one player. An examiner of an older run may share its name with an entrant.
+    pub(crate) fn players_named(&self, name: &str) -> Result<Vec<usize>> {
+        let names: Vec<&str> = self.players.iter().map(|player| player.name.as_str()).collect();
+        // A shell completes a name to a path.
+        let bare =
+            if names.contains(&name) { name } else { name.trim_start_matches("./").trim_end_matches('/') };
+        ensure!(names.contains(&bare), Usage::new(format!("the player {name:?} is none of {names:?}")));
+        Ok((0..names.len()).filter(|&player| names[player] == bare).collect())
     }
 
     pub(crate) fn in_role(&self, role: Role) -> Vec<usize> {
@@ -134,6 +155,25 @@ impl Player {
     pub(crate) fn file_name(&self) -> String {
         let plain = |c: char| if c.is_alphanumeric() { c } else { '_' };
         self.name.chars().take(24).map(plain).collect()
+    }
+
+    /// Its folder as a path from the run's, if it plays from a copy that the run keeps.
+    pub(super) fn kept_copy(&self) -> Option<PathBuf> {
+        let Kind::Program(program) = &self.kind else { return None };
+        let (folder, copy) = (program.folder.as_ref()?, Path::new("builds").join(&self.fingerprint));
+        let run_folder = folder.ancestors().find(|ancestor| ancestor.ends_with(&copy))?.parent()?.parent()?;
+        Some(folder.strip_prefix(run_folder).ok()?.to_owned())
+    }
+
+    /// Fails if its files are no longer those that its games are filed under.
+    pub(super) fn ensure_unchanged(&self) -> Result<()> {
+        let plays_in_place = self.is_program() && self.failure.is_none() && self.kept_copy().is_none();
+        let changed = "has changed since it was entered; put it back, or run the tournament with --update";
+        ensure!(
+            !plays_in_place || self.kind.fingerprint(None)? == self.fingerprint,
+            Usage::new(format!("{:?} {changed}", self.name))
+        );
+        Ok(())
     }
 
     pub(crate) fn is_program(&self) -> bool {

@@ -13,13 +13,18 @@ mod executor;
 mod game;
 mod games;
 mod grading;
+mod id;
 mod journal;
 mod local;
+mod lock;
+mod lookup;
 mod manifest;
 mod old_names;
 mod openings;
 mod panel;
+mod queue;
 mod ranking;
+mod replay;
 mod roster;
 mod run;
 mod schedule;
@@ -40,11 +45,14 @@ pub(crate) use self::{
     grading::play_panel,
     journal::{Journal, JournalReader},
     local::LocalExecutor,
+    lock::Lock,
+    lookup::records_between,
     manifest::{Format, Manifest, Match, Plan, Role, checked},
     old_names::*,
     ranking::{Ranked, ranking},
+    replay::{annul_excusable_forfeits, annul_games_of},
     roster::{Candidate, Roster, panel, program},
-    run::{Lock, Run, read_manifest},
+    run::{Run, read_manifest},
     schedule::{Fixture, MOST_ROUNDS},
     sprt::{SprtEnd, SprtState},
     tally::{Score, rank, tally},

@@ -2,13 +2,10 @@
 
 use std::{
     collections::HashSet,
-    fs::{self, File, TryLockError},
     path::{Path, PathBuf},
-    thread,
-    time::Duration,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use kalah::Side;
 use serde::Deserialize;
 
@@ -18,10 +15,12 @@ use super::{
     schedule::Fixture,
 };
 use crate::{
-    submission::run_folder::{LOCK, MANIFEST},
+    seat::Kind,
+    submission::run_folder::MANIFEST,
     support::{encoding, files::replace_file, usage::Usage},
 };
 
+pub(super) const GAMES: &str = "games";
 const MANIFEST_MIB: u64 = 512;
 
 pub(crate) struct Run {
@@ -33,8 +32,7 @@ pub(crate) struct Run {
 impl Run {
     /// Reading needs no lock, so a tournament can be looked at while it runs.
     pub(crate) fn open(folder: &Path) -> Result<Run> {
-        let missing = Usage::new(format!("{} holds no tournament: it has no {MANIFEST}", folder.display()));
-        Run::with(folder, read_manifest(folder)?.context(missing)?)
+        Run::with(folder, require_manifest(folder)?)
     }
 
     pub(crate) fn with(folder: &Path, manifest: Manifest) -> Result<Run> {
@@ -44,7 +42,7 @@ impl Run {
     }
 
     pub(crate) fn games_folder(&self) -> PathBuf {
-        self.folder.join("games")
+        self.folder.join(GAMES)
     }
 
     /// Takes in the games of the writers whose name starts with `writer`.
@@ -74,6 +72,11 @@ impl Run {
     }
 }
 
+pub(super) fn require_manifest(folder: &Path) -> Result<Manifest> {
+    let missing = Usage::new(format!("{} holds no tournament: it has no {MANIFEST}", folder.display()));
+    read_manifest(folder)?.context(missing)
+}
+
 pub(crate) fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
     #[derive(Deserialize)]
     struct Version {
@@ -85,31 +88,15 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
         let json = &encoding::read(&path, MANIFEST_MIB)?;
         let Version { version } = serde_json::from_str(json)?;
         ensure!(version <= VERSION, "it has format {version}, which needs a newer referee");
-        let manifest: Manifest = serde_json::from_str(json)?;
+        let mut manifest: Manifest = serde_json::from_str(json)?;
         manifest.validate().context("it is damaged")?;
+        // The run's folder may have been renamed or copied.
+        for player in &mut manifest.players {
+            if let (Some(copy), Kind::Program(program)) = (player.kept_copy(), &mut player.kind) {
+                program.folder = Some(folder.join(copy));
+            }
+        }
         Ok(manifest)
     };
     path.exists().then(read).transpose().context(Usage::new(format!("cannot read {}", path.display())))
-}
-
-/// The right to play in a folder. The kernel takes it back however the process ends.
-pub(crate) struct Lock {
-    _held: File,
-}
-
-impl Lock {
-    pub(crate) fn take(folder: &Path) -> Result<Lock> {
-        let open = || File::options().append(true).create(true).open(folder.join(LOCK));
-        let unwritable = Usage::new(format!("cannot write to {}", folder.display()));
-        let file = fs::create_dir_all(folder).and_then(|()| open()).context(unwritable)?;
-        // A process that was just killed, or a child that it had only half started, may hold on for a moment.
-        for _ in 0..40 {
-            match file.try_lock() {
-                Ok(()) => return Ok(Lock { _held: file }),
-                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(25)),
-                Err(TryLockError::Error(error)) => bail!("cannot lock {}: {error}", folder.display()),
-            }
-        }
-        bail!(Usage::new(format!("another referee is playing in {}", folder.display())))
-    }
 }

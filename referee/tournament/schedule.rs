@@ -3,25 +3,22 @@
 //! A game's id is a digest of all that decides it. Resuming and updating are therefore one thing: play the
 //! ids that are not on file.
 
-use std::fmt;
-
 use anyhow::{Result, ensure};
 use kalah::Position;
 use serde::{Deserialize, Serialize};
 
-use super::manifest::{Format, Manifest, Match, Player, Role};
+use super::{
+    id::GameId,
+    manifest::{Format, Manifest, Match, Player, Role},
+};
 use crate::{game::Options, submission::fingerprint::digest, support::usage::Usage};
 
 pub(crate) const MOST_PLAYERS: usize = 1000;
 pub(crate) const MOST_ROUNDS: u32 = 100_000;
 const MOST_GAMES: u64 = 2_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub(crate) struct GameId(u64);
-
 /// One game to be played.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fixture {
     pub id: GameId,
     /// MIN and MAX, as indices into the manifest's players.
@@ -64,17 +61,26 @@ impl Manifest {
 
     /// The games of each match, the one in which its first player is MIN first.
     pub(crate) fn fixtures(&self, matches: &[Match]) -> Vec<[Fixture; 2]> {
-        let rules = rules_of(&self.game).map(|(_, value)| value).join(" ");
+        let rules = rules_in_id(&self.game);
         let fixture = |seats: [usize; 2], round: u32| {
             let [min, max] = seats.map(|player| &self.players[player]);
             let from_opening = self.has_opening(seats);
             let when = format!("{round} {from_opening} {} {}", min.failure.is_some(), max.failure.is_some());
-            let id = digest([&rules, &when, &min.name, &min.fingerprint, &max.name, &max.fingerprint]);
+            let mut id = digest([&rules, &when, &min.name, &min.fingerprint, &max.name, &max.fingerprint]);
+            while self.annulled.contains(&GameId(id)) {
+                id = digest([id.to_le_bytes()]);
+            }
             Fixture { id: GameId(id), seats, round, from_opening }
         };
         let both =
             |&Match { players: [a, b], round, .. }: &Match| [fixture([a, b], round), fixture([b, a], round)];
         matches.iter().map(both).collect()
+    }
+
+    /// Every game that the plan has called for so far, the panel's included.
+    pub(super) fn all_fixtures(&self) -> Vec<Fixture> {
+        let matches = (1..=self.plan.rounds).flat_map(|round| self.matches(round)).chain(self.exams());
+        self.fixtures(&matches.collect::<Vec<_>>()).into_flattened()
     }
 
     pub(crate) fn uses_openings(&self) -> bool {
@@ -141,7 +147,7 @@ impl Manifest {
 }
 
 /// The options that decide a game. Their values are part of its id, so they must keep their form and order.
-pub(super) fn rules_of(game: &Options) -> [(&'static str, String); 9] {
+pub(super) fn rules_of(game: &Options) -> [(&'static str, String); 10] {
     [
         ("bowls", game.bowls.to_string()),
         ("stones", game.stones.to_string()),
@@ -152,30 +158,20 @@ pub(super) fn rules_of(game: &Options) -> [(&'static str, String); 9] {
         ("silence", game.silence.to_string()),
         ("sandbox", game.sandbox.to_string()),
         ("seed", game.seed.to_string()),
+        ("pie", game.pie.to_string()),
     ]
+}
+
+/// The options that came after the first nine count only when they are set, so that older games keep their ids.
+fn rules_in_id(game: &Options) -> String {
+    let (rules, defaults) = (rules_of(game), rules_of(&Options::default()));
+    let (first, later) = rules.split_at(9);
+    let later =
+        later.iter().filter(|rule| !defaults.contains(rule)).map(|(name, value)| format!("{name}={value}"));
+    first.iter().map(|(_, value)| value.clone()).chain(later).collect::<Vec<_>>().join(" ")
 }
 
 fn each_against_each(these: &[usize], those: &[usize], round: u32) -> Vec<Match> {
     let pairs = these.iter().flat_map(|&this| those.iter().map(move |&that| [this, that]));
     pairs.map(|players| Match { players, round, one_sided: false }).collect()
-}
-
-impl fmt::Display for GameId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
-    }
-}
-
-impl From<GameId> for String {
-    fn from(id: GameId) -> String {
-        id.to_string()
-    }
-}
-
-impl TryFrom<String> for GameId {
-    type Error = std::num::ParseIntError;
-
-    fn try_from(text: String) -> Result<GameId, Self::Error> {
-        u64::from_str_radix(&text, 16).map(GameId)
-    }
 }

@@ -2,6 +2,8 @@
 #![cfg(feature = "referee")]
 
 mod browser;
+mod faults;
+mod folder;
 mod formats;
 mod grading;
 mod players;

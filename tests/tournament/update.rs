@@ -71,3 +71,23 @@ fn changed_rules_are_refused_even_with_update() {
     desk.refuses("tune --player level:{n} --param n=1 --out run", "holds a tournament");
     desk.assert_each_once("run", 6);
 }
+
+#[test]
+fn replay_plays_one_players_games_again() {
+    let desk = Desk::new();
+    desk.class(3);
+    desk.player_after("class/moody", 4, &format!("test -e {} || exit 1", desk.path("ready").display()));
+    let command = "tournament class --out run";
+    assert_eq!(row(&desk.json(command), "moody")["forfeits"], 6);
+    desk.write("ready", "");
+    assert_has(&desk.ok(&format!("{command} --update")).stderr, "No games to play");
+    assert_has(&desk.ok(&format!("{command} --replay moody --dry-run")).stderr, "up to 6,");
+    desk.refuses(&format!("{command} --replay nobody"), "none of");
+
+    let expected = results(&desk.json("tournament class --out fresh"));
+    for times in 1..=2 {
+        assert_eq!(results(&desk.json(&format!("{command} --replay moody"))), expected);
+        assert_has(&desk.ok(command).stderr, "No games to play");
+        desk.assert_each_once("run", 12 + 6 * times);
+    }
+}
