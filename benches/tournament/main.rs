@@ -1,5 +1,7 @@
 //! How a round robin scales from 20 instant players to 200: time and CPU a game, the referee's memory, and how
-//! long the report takes to make and to open.
+//! long the report takes to make and to open. With the argument `swiss`, how well a Swiss ranks instead.
+
+mod swiss;
 
 use std::{
     fs,
@@ -28,6 +30,10 @@ fn main() -> Result<()> {
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/course/sampleplayer.c");
     let built = Command::new("cc").args(["-O2", "-o", "sample", source]).current_dir(folder).status()?;
     ensure!(built.success(), "cannot compile the sample player");
+
+    if std::env::args().any(|argument| argument == "swiss") {
+        return swiss::compare_with_round_robin(folder);
+    }
 
     println!("players   games  wall ms/game  CPU ms/game  referee MiB  report s  page MiB  page opens");
     for (players, rounds) in SIZES {
@@ -94,7 +100,7 @@ fn time_to_open(folder: &Path, page: &str) -> Result<String> {
     chromium.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
     chromium.args(["--disable-component-update", "--disable-sync", "--enable-logging=stderr"]);
     chromium.args(["--user-data-dir=profile", "--window-size=1400,1000", "--screenshot=page.png"]);
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    chromium.args(nix::unistd::geteuid().is_root().then_some("--no-sandbox"));
     let started = Instant::now();
     let output = chromium.arg(folder.join("timed.html")).current_dir(folder).output().context("chromium")?;
     let log = String::from_utf8_lossy(&output.stderr);

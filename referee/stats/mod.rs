@@ -6,6 +6,6 @@ mod sprt;
 
 pub(crate) use self::{
     counts::{Counts, Elo},
-    ratings::{Meeting, Rating, bradley_terry},
+    ratings::{Cholesky, Meeting, Rating, bradley_terry},
     sprt::{Decision, EloModel, Sprt, WIDEST_BOUND},
 };

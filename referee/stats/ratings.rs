@@ -79,10 +79,10 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// The lower triangle `L` of a positive definite matrix `L Lᵀ`.
-struct Cholesky(Vec<Vec<f64>>);
+pub(crate) struct Cholesky(Vec<Vec<f64>>);
 
 impl Cholesky {
-    fn of(mut rows: Vec<Vec<f64>>) -> Cholesky {
+    pub(crate) fn of(mut rows: Vec<Vec<f64>>) -> Cholesky {
         for i in 0..rows.len() {
             for j in 0..=i {
                 let rest = rows[i][j] - dot(&rows[i][..j], &rows[j][..j]);
@@ -92,7 +92,7 @@ impl Cholesky {
         Cholesky(rows)
     }
 
-    fn solve(&self, mut x: Vec<f64>) -> Vec<f64> {
+    pub(crate) fn solve(&self, mut x: Vec<f64>) -> Vec<f64> {
         for (i, row) in self.0.iter().enumerate() {
             x[i] = (x[i] - dot(&row[..i], &x[..i])) / row[i];
         }

@@ -44,6 +44,7 @@ pub(crate) fn carry_over(old: &Manifest, new: &mut Manifest, update: bool) -> Re
     };
     new.swiss = old.swiss.iter().map(|round| round.iter().filter_map(moved).collect()).collect();
     new.openings.clone_from(&old.openings);
+    new.projects_swiss = old.projects_swiss;
     new.annulled.clone_from(&old.annulled);
     Ok(())
 }
@@ -61,7 +62,7 @@ fn changed_players(old: &Manifest, new: &Manifest) -> Vec<String> {
     let is_replaced = |player: &Player| {
         place_of(player, old).map(|place| &old.players[place]).is_some_and(|was| {
             was.fingerprint != player.fingerprint
-                || new.plan.openings && was.takes_position != player.takes_position
+                || new.plan.openings && was.takes_openings() != player.takes_openings()
         })
     };
     let changes = [

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use kalah::Position;
+use kalah::{Position, tools::protocol::Protocol};
 use serde::{Deserialize, Serialize};
 
 use super::id::GameId;
@@ -35,6 +35,9 @@ pub(crate) struct Manifest {
     pub openings: Vec<Position>,
     /// The matches of each Swiss round so far.
     pub swiss: Vec<Vec<Match>>,
+    /// Whether a Swiss goes by projected points. One that an older referee began goes by the points won.
+    #[serde(default)]
+    pub projects_swiss: bool,
     /// The games that no longer count. Each is played again under a new id.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub annulled: BTreeSet<GameId>,
@@ -125,6 +128,7 @@ impl Manifest {
             left_out: Vec::new(),
             openings: Vec::new(),
             swiss: Vec::new(),
+            projects_swiss: true,
             annulled: BTreeSet::new(),
         }
     }
@@ -174,6 +178,16 @@ impl Player {
             Usage::new(format!("{:?} {changed}", self.name))
         );
         Ok(())
+    }
+
+    /// Only under `course` is this up to the program; the other protocols either carry the board or cannot.
+    pub(super) fn takes_openings(&self) -> bool {
+        match &self.kind {
+            Kind::Program(program) if program.protocol != Protocol::Course => {
+                program.protocol.takes_any_position()
+            }
+            _ => self.takes_position,
+        }
     }
 
     pub(crate) fn is_program(&self) -> bool {

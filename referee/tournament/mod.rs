@@ -22,6 +22,7 @@ mod manifest;
 mod old_names;
 mod openings;
 mod panel;
+mod projection;
 mod queue;
 mod ranking;
 mod replay;

@@ -1,9 +1,12 @@
 //! The order of the standings.
 
+use std::cmp::Reverse;
+
 use super::{
-    manifest::{Match, Role},
+    manifest::{Format, Match, Role},
+    projection::Projection,
     run::Run,
-    tally::{rank, tally},
+    tally::tally,
 };
 
 #[allow(dead_code)]
@@ -11,17 +14,49 @@ pub(crate) struct Ranked {
     pub player: usize,
     /// From 1. Equals share a rank.
     pub rank: usize,
-    /// The best and the worst rank that a round robin would likely give, where none was played.
+    /// The points that it can expect of a round robin, in a Swiss that is ranked by them.
+    pub projected_points: Option<f64>,
+    /// In a Swiss, the best and the worst rank that a round robin would likely give it.
     pub range: Option<[usize; 2]>,
 }
 
 /// The players in `role`, from first to last by these matches; equals by name.
 #[allow(dead_code)]
 pub(crate) fn ranking(run: &Run, matches: &[Match], role: Role) -> Vec<Ranked> {
-    let (scores, mut players) = (tally(run, matches), run.manifest.in_role(role));
-    players.sort_by_key(|&player| &run.manifest.players[player].name);
-    rank(&mut players, &scores);
-    let key = |player: usize| (scores[player].half_points, scores[player].margin);
-    let rank_of = |player| 1 + players.partition_point(|&other| key(other) > key(player));
-    players.iter().map(|&player| Ranked { player, rank: rank_of(player), range: None }).collect()
+    let is_swiss = run.manifest.plan.format == Format::Swiss && role == Role::Entrant;
+    let ranges = is_swiss.then(|| Projection::of(run, matches).ranges()).flatten();
+    let (keys, players) = (keys(run, matches), run.manifest.in_role(role));
+    let ranked = |(number, &player): (usize, &usize)| {
+        let rank = 1 + players.iter().filter(|&&other| keys[other] < keys[player]).count();
+        let Reverse((hundredths, _)) = keys[player];
+        let projected_points = (is_swiss && run.manifest.projects_swiss).then(|| hundredths as f64 / 100.0);
+        let range = ranges.as_ref().map(|ranges| ranges[number]);
+        Ranked {
+            player,
+            rank,
+            projected_points,
+            range: range.map(|[best, worst]| [best.min(rank), worst.max(rank)]),
+        }
+    };
+    let mut ranking: Vec<Ranked> = players.iter().enumerate().map(ranked).collect();
+    ranking.sort_by_key(|ranked| (ranked.rank, &run.manifest.players[ranked.player].name));
+    ranking
+}
+
+/// For each player, what sorts the best first: hundredths of a point, and then the margin.
+pub(super) fn keys(run: &Run, matches: &[Match]) -> Vec<Reverse<(u64, i64)>> {
+    let (manifest, scores) = (&run.manifest, tally(run, matches));
+    let mut hundredths: Vec<u64> = scores.iter().map(|score| 50 * u64::from(score.half_points)).collect();
+    if manifest.plan.format == Format::Swiss && manifest.projects_swiss {
+        for (entrant, points) in
+            manifest.in_role(Role::Entrant).into_iter().zip(Projection::of(run, matches).points())
+        {
+            hundredths[entrant] = (100.0 * points).round() as u64;
+        }
+    }
+    hundredths
+        .into_iter()
+        .zip(scores)
+        .map(|(hundredths, score)| Reverse((hundredths, score.margin)))
+        .collect()
 }

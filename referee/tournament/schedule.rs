@@ -89,7 +89,7 @@ impl Manifest {
 
     /// The panel always starts from the beginning, so that every mark is for the same task.
     fn has_opening(&self, players: [usize; 2]) -> bool {
-        let takes = |player: &Player| player.takes_position && player.role != Role::Examiner;
+        let takes = |player: &Player| player.takes_openings() && player.role != Role::Examiner;
         self.plan.openings && players.iter().all(|&player| takes(&self.players[player]))
     }
 
@@ -147,7 +147,7 @@ impl Manifest {
 }
 
 /// The options that decide a game. Their values are part of its id, so they must keep their form and order.
-pub(super) fn rules_of(game: &Options) -> [(&'static str, String); 10] {
+pub(super) fn rules_of(game: &Options) -> [(&'static str, String); 11] {
     [
         ("bowls", game.bowls.to_string()),
         ("stones", game.stones.to_string()),
@@ -159,6 +159,7 @@ pub(super) fn rules_of(game: &Options) -> [(&'static str, String); 10] {
         ("sandbox", game.sandbox.to_string()),
         ("seed", game.seed.to_string()),
         ("pie", game.pie.to_string()),
+        ("move-time", game.move_time.map_or("none".to_owned(), |seconds| seconds.to_string())),
     ]
 }
 

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use super::{
     manifest::{Match, Role},
+    ranking,
     run::Run,
-    tally,
 };
 use crate::submission::fingerprint::digest;
 
 /// How many pairings may be tried before a second meeting is accepted.
-const PATIENCE: u32 = 100_000;
+const MOST_TRIES: u32 = 100_000;
 
 /// Gives every entrant a match in a Swiss round. Once a round is paired it stays so: whoever came late, or
 /// lost an opponent, gets a match that counts for itself alone, as the odd player out does.
@@ -26,7 +26,8 @@ pub(crate) fn missing_matches(run: &Run, round: u32) -> Vec<Match> {
         digest([&manifest.seed(1).to_string(), &manifest.players[player].name])
     });
     let earlier: Vec<Match> = (1..round).flat_map(|round| manifest.matches(round)).collect();
-    tally::rank(&mut ranked, &tally::tally(run, &earlier));
+    let keys = ranking::keys(run, &earlier);
+    ranked.sort_by_key(|&player| keys[player]);
 
     let mut met: HashSet<[usize; 2]> =
         manifest.swiss.iter().flatten().map(|pairing| pairing.players).collect();
@@ -53,20 +54,20 @@ pub(crate) fn missing_matches(run: &Run, round: u32) -> Vec<Match> {
 
 /// Pairs off an even number of players, given from first to last in the standings.
 fn pair(ranked: &[usize], have_met: &dyn Fn(usize, usize) -> bool) -> Vec<[usize; 2]> {
-    let mut patience = PATIENCE;
-    without_repeats(ranked, have_met, &mut patience).unwrap_or_else(|| greedily(ranked, have_met))
+    let mut tries_left = MOST_TRIES;
+    without_repeats(ranked, have_met, &mut tries_left).unwrap_or_else(|| greedily(ranked, have_met))
 }
 
 fn without_repeats(
     ranked: &[usize],
     have_met: &dyn Fn(usize, usize) -> bool,
-    patience: &mut u32,
+    tries_left: &mut u32,
 ) -> Option<Vec<[usize; 2]>> {
     let Some((&leader, rest)) = ranked.split_first() else { return Some(Vec::new()) };
     for (place, &rival) in rest.iter().enumerate().filter(|&(_, &rival)| !have_met(leader, rival)) {
-        *patience = patience.checked_sub(1)?;
+        *tries_left = tries_left.checked_sub(1)?;
         let others = [&rest[..place], &rest[place + 1..]].concat();
-        if let Some(mut pairs) = without_repeats(&others, have_met, patience) {
+        if let Some(mut pairs) = without_repeats(&others, have_met, tries_left) {
             pairs.insert(0, [leader, rival]);
             return Some(pairs);
         }

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Plays tournaments on a real Slurm cluster of one node, which lives in a temporary folder and listens on
-# loopback only.
+# loopback only. An argument picks the tests whose names start with it.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/system/packages.bash
 
 need_packages slurmctld slurmd slurm-client munge
 PATH=$PATH:/usr/sbin
-"${CARGO:-cargo}" test --release --locked --test tournament --no-run
+"${CARGO:-cargo}" test --locked --test tournament --no-run
 
 cluster=$(mktemp -d)
 daemons=()
@@ -58,13 +58,13 @@ TaskPlugin=task/none
 MpiDefault=none
 MailProg=/bin/true
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
 MaxArraySize=4
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=8
-PartitionName=test Nodes=localhost Default=YES
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=8 RealMemory=40000
+PartitionName=test Nodes=localhost Default=YES MaxTime=60
 CONF
 
 mungekey --create --keyfile="$cluster/munge.key"
@@ -78,4 +78,4 @@ slurmd -D -N localhost >"$cluster/slurmd.log" 2>&1 &
 daemons+=($!)
 patiently is_idle
 
-"${CARGO:-cargo}" test --release --locked --test tournament -- --ignored slurm::
+"${CARGO:-cargo}" test --locked --test tournament -- --ignored "slurm::${1:-}"

@@ -115,6 +115,7 @@ fn plans_that_make_no_sense_are_refused() {
         ("random level:1 --format swiss --against level:2", "gauntlet"),
         ("random level:1 level:2 --sprt 0 5", "two players, not 3"),
         ("random true --openings", "--takes-position"),
+        ("random level:1 --openings --pie", "choose one"),
         ("random true --takes-position nobody", "none of"),
         ("random true --build make", "none has"),
         ("random level:1 --bowls 9", "no such board"),

@@ -62,6 +62,8 @@ fn changed_rules_are_refused_even_with_update() {
         ("--stones 3", "--stones was 4 and is now 3"),
         ("--capture opposite", "--capture was empty"),
         ("--budget 1", "--budget was 120"),
+        ("--pie", "--pie was false"),
+        ("--move-time 2", "--move-time was none and is now 2"),
         ("--seed 1", "--seed was 0"),
         ("--openings", "--openings was false"),
         ("--format swiss", "--format was round robin"),
