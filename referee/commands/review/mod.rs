@@ -3,16 +3,16 @@
 mod list;
 mod show;
 
-use std::{path::Path, time::Duration};
+use std::{collections::HashMap, path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use kalah::{Capture, Position, Query, Settings, Solver};
+use kalah::{Capture, Position, Query, Settings, Side, Solver};
 
 use crate::{
-    analysis::review_with,
+    analysis::Line,
     game::{
-        Options,
+        History, Options,
         record::{self, Record},
     },
     support::{encoding, seconds::parse_seconds, text, usage::Usage},
@@ -102,10 +102,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let mut solver = Solver::new(&settings)?;
     let progress = ProgressBar::new(record.moves.len() as u64 + 1)
         .with_style(ProgressStyle::with_template("solving position {pos} of {len}")?);
-    let moves = review_with(&record, |position| {
-        progress.inc(1);
-        solver.solve(position, &query)
-    })?;
+    let (history, mut solved) = (History::of_record(&record)?, HashMap::new());
+    let line = Line { plies: history.all(), capture: record.capture, pie: record.pie };
+    let moves = line.review(&Side::BOTH, &mut |position| {
+        progress.set_position(solved.len() as u64 + 1);
+        Some(*solved.entry(*position).or_insert_with(|| (&solver.solve(position, &query)).into()))
+    });
+    let moves = moves.context("a position was left unsolved")?;
     progress.finish_and_clear();
     Ok(text::print_line(if args.json {
         show::json_line(&record, &moves)

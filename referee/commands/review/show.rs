@@ -4,23 +4,24 @@ use kalah::Side;
 use serde_json::json;
 
 use crate::{
-    analysis::{Judged, deciding_move, total_lost},
+    analysis::{Loss, ReviewedMove, move_name},
     game::record::{Pair, Reason, Record},
+    seat::Move,
     support::text,
 };
 
-pub(crate) fn json_line(record: &Record, moves: &[Judged]) -> String {
+pub(crate) fn json_line(record: &Record, moves: &[ReviewedMove]) -> String {
     let line = json!({
         "capture": record.capture,
         "moves": moves,
-        "lost": Pair::from_fn(|side| total_lost(moves, side)),
-        "exact": moves.iter().all(|judged| judged.exact),
-        "decided_by": deciding_move(moves).map(|at| at + 1),
+        "lost": Pair::from_fn(|side| total_lost(moves, record.side_of(side))),
+        "exact": moves.iter().all(|made| made.loss.exact),
+        "decided_by": deciding_move(moves).map(|at| number(moves, at)),
     });
     line.to_string()
 }
 
-pub(crate) fn table(record: &Record, moves: &[Judged]) -> String {
+pub(crate) fn table(record: &Record, moves: &[ReviewedMove]) -> String {
     let name = |side: Side| match text::escape(&record.players[side].name) {
         name if name == side.to_string() => name,
         name => format!("{side} ({name})"),
@@ -30,16 +31,18 @@ pub(crate) fn table(record: &Record, moves: &[Judged]) -> String {
         String::new(),
         "move  side  played  value  best  lost".to_owned(),
     ];
-    lines.extend(moves.iter().enumerate().map(|(at, &Judged { side, bowl, value, best, lost, exact })| {
+    lines.extend(moves.iter().map(|&ReviewedMove { side, loss, at, .. }| {
+        let Loss { played, value, best, lost, exact } = loss;
+        let [played, best] = [played, best].map(move_name);
         let note = if exact { "" } else { "  estimate" };
-        format!("{:>4}  {side:<4}  {bowl:>6}  {value:>+5}  {best:>4}  {lost:>4}{note}", at + 1)
+        format!("{:>4}  {side:<4}  {played:>6}  {value:>+5}  {best:>4}  {lost:>4}{note}", number(moves, at))
     }));
     let total = |side: Side| {
-        let exact = moves.iter().all(|judged| judged.side != side || judged.exact);
-        format!("{side} {}{}", if exact { "" } else { "about " }, total_lost(moves, side))
+        let exact = moves.iter().all(|made| record.side_of(made.ply.by) != side || made.loss.exact);
+        format!("{side} {}{}", if exact { "" } else { "about " }, total_lost(moves, record.side_of(side)))
     };
     lines.push("\nThe value is the mover's final margin under perfect play, before the move.".to_owned());
-    if moves.iter().any(|judged| !judged.exact) {
+    if moves.iter().any(|made| !made.loss.exact) {
         lines
             .push("An estimate is a figure not proven in the time allowed; --budget allows more.".to_owned());
     }
@@ -55,23 +58,39 @@ pub(crate) fn table(record: &Record, moves: &[Judged]) -> String {
     lines.join("\n")
 }
 
-fn turning_point(moves: &[Judged]) -> Option<String> {
+fn turning_point(moves: &[ReviewedMove]) -> Option<String> {
     let result = |value: i32| ["a loss", "a draw", "a win"][(value.signum() + 1) as usize];
     let deciding = deciding_move(moves);
-    let sure = moves[deciding.unwrap_or(0)..].iter().all(|judged| judged.exact);
+    let sure = moves[deciding.unwrap_or(0)..].iter().all(|made| made.loss.exact);
     let caveat = if sure { "" } else { ", by estimate" };
-    let Judged { side, bowl, value, best, lost, .. } = *moves.get(deciding.unwrap_or(0))?;
+    let ReviewedMove { side, at, loss: Loss { played, value, best, lost, .. }, .. } =
+        *moves.get(deciding.unwrap_or(0))?;
+    let [played, best] = [played, best].map(move_name);
     Some(match deciding {
         None => format!(
             "No move changed the outcome{caveat}: it was {} for {side} from the start.",
             result(value)
         ),
-        Some(at) => format!(
-            "Decided by move {}{caveat}: {side} played {bowl}, not {best}, and turned {} ({value:+}) into {} ({:+}).",
-            at + 1,
+        Some(_) => format!(
+            "Decided by move {}{caveat}: {side} played {played}, not {best}, and turned {} ({value:+}) into {} ({:+}).",
+            number(moves, at),
             result(value),
             result(value - lost),
             value - lost,
         ),
     })
+}
+
+/// By the side on which the player started.
+fn total_lost(moves: &[ReviewedMove], player: Side) -> i32 {
+    moves.iter().filter(|made| made.ply.by == player).map(|made| made.loss.lost).sum()
+}
+
+fn deciding_move(moves: &[ReviewedMove]) -> Option<usize> {
+    moves.iter().rposition(|made| made.loss.changes_result())
+}
+
+/// A swap shares its number with the move after it.
+fn number(moves: &[ReviewedMove], at: usize) -> usize {
+    1 + moves[..at].iter().filter(|made| made.loss.played != Move::Swap).count()
 }
