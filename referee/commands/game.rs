@@ -44,6 +44,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     args.record.as_ref().map(ensure_writable).transpose()?;
 
     let mut game = Game::new(&args.options, entrants.map(Contender::new))?;
+    game.start()?;
+    if let Some(verdict) = game.history.verdict() {
+        bail!(Usage::new(verdict.detail));
+    }
     let record = if entrants.iter().any(|entrant| entrant.kind == Kind::Human) {
         terminal::play(game)?
     } else if args.json {
@@ -53,12 +57,6 @@ pub(crate) fn run(args: Args) -> Result<()> {
         text::print_line(format!("MIN: {min}\nMAX: {max}\n\n{}\n", game.history.start().diagram()))?;
         game.play_out(&Arc::default(), comment)?
     };
-    if let Some(verdict) = &record.verdict
-        && verdict.reason == Reason::CannotStart
-        && record.moves.is_empty()
-    {
-        bail!(Usage::new(&verdict.detail));
-    }
     // Neither is lost because the other fails.
     let saved = args.record.map(|path| record.save(&path)).transpose();
     text::print_line(if args.json { json_line(&record)? } else { summary(&record)? })?;
@@ -98,6 +96,7 @@ struct Outcome<'a> {
     detail: &'a str,
     kalahs: [u32; 2],
     moves: &'a [usize],
+    pie: bool,
     swapped: bool,
     cpu: Pair<f64>,
     meter: Pair<Option<Meter>>,
@@ -111,6 +110,7 @@ fn json_line(record: &Record) -> Result<String> {
         detail: verdict.map_or("the game was left unfinished", |verdict| &verdict.detail),
         kalahs: kalahs(record)?,
         moves: &record.moves,
+        pie: record.pie,
         swapped: record.swapped,
         cpu: record.cpu,
         meter: Pair::from_fn(|side| record.players[side].meter),

@@ -48,7 +48,7 @@ pub(crate) enum Step {
 }
 
 impl Game {
-    /// A game between MIN and MAX. Nobody is started before the first step.
+    /// A game between MIN and MAX. Nobody is started yet.
     pub(crate) fn new(options: &Options, contenders: [Arc<Contender>; 2]) -> Result<Game> {
         let players = Pair::from_fn(|side| contenders[side.index()].participant.clone());
         Ok(Game::resume(History::new(options, players)?, options, contenders))
@@ -73,7 +73,7 @@ impl Game {
     /// Waits a moment for a program's move, or has a built-in opponent make one unless `cancel` is set meanwhile.
     pub(crate) fn step(&mut self, cancel: &Arc<AtomicBool>) -> Result<Step> {
         if self.history.to_move().is_some() {
-            self.seat_players()?;
+            self.start()?;
         }
         let Some(mover) = self.history.to_move() else {
             self.finish()?;
@@ -137,8 +137,8 @@ impl Game {
         Ok(())
     }
 
-    /// Starts those who have yet to move, and ends the game if one cannot start.
-    fn seat_players(&mut self) -> Result<()> {
+    /// Starts those who have yet to move, and ends the game if one cannot start. Each step does this first.
+    pub(crate) fn start(&mut self) -> Result<()> {
         let has_course =
             Side::BOTH.iter().any(|&side| self.players[side].contender.protocol() == Some(Protocol::Course));
         self.history.adapt_pie(has_course);

@@ -13,7 +13,7 @@ use kalah::{Capture, Opponent};
 
 use super::{
     interface::{Answer, Seat},
-    ply::{Move, Turn},
+    ply::{Move, Offer, Turn},
 };
 use crate::process::os;
 
@@ -35,7 +35,12 @@ impl Engine {
         }
     }
 
-    fn choose(&mut self, Turn { position, .. }: &Turn) -> Result<Move> {
+    fn choose(&mut self, Turn { position, offer, .. }: &Turn) -> Result<Move> {
+        match offer {
+            Offer::Opening => return Ok(Move::Sow(self.player.choose_pie_opening(position)?.bowl)),
+            Offer::Swap if self.player.wants_swap(position)? => return Ok(Move::Swap),
+            Offer::Swap | Offer::Usual => {}
+        }
         if let Some(left) = self.random_moves_left.checked_sub(1) {
             self.random_moves_left = left;
             return self.random.choice(position.legal_moves()).map(Move::Sow).context("the game is over");

@@ -1,5 +1,6 @@
 //! Games with a person at the keyboard.
 
+mod hint;
 mod input;
 mod screen;
 mod session;

@@ -12,19 +12,20 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use kalah::{Query, Settings, Side, Solver, Worth};
+use kalah::{Settings, Side, Solver};
 
 use super::{
+    hint,
     input::{self, Command, HELP},
     screen::Screen,
 };
 use crate::{
+    analysis::move_name,
     game::{Game, Options, Step, record::Record},
     seat::SeatKind,
     support::text,
 };
 
-const HINT_CPU: Duration = Duration::from_secs(5);
 /// How often the game is stepped while a person thinks.
 const BETWEEN_STEPS: Duration = Duration::from_millis(100);
 
@@ -137,23 +138,16 @@ impl Session {
     }
 
     fn hint(&mut self) -> Result<()> {
-        let (mut settings, mut query, turn) =
-            (Settings::default(), Query::default(), self.game.history.turn());
-        settings.capture = self.game.history.capture();
-        (query.all_moves, query.budget) = (true, Some(HINT_CPU));
+        let history = &self.game.history;
         let solver = match &mut self.solver {
             Some(solver) => solver,
-            none => none.insert(Solver::new(&settings)?),
+            none => {
+                let mut settings = Settings::default();
+                settings.capture = history.capture();
+                none.insert(Solver::new(&settings)?)
+            }
         };
-        let solution = solver.solve(&turn.position, &query);
-        let Some(best) = solution.best else { bail!("the game is over") };
-        let margin = |worth: &Worth| {
-            format!("{:+} ({})", worth.value, if worth.is_exact() { "proven" } else { "estimated" })
-        };
-        self.screen.say(format!("Hint: play {best}. Your final margin with best play:"));
-        for (bowl, worth) in &solution.moves {
-            self.screen.say(format!("  bowl {bowl:>2}: {}", margin(worth)));
-        }
+        self.screen.say(hint::advice(solver, history).context("the game is over")?);
         Ok(())
     }
 
@@ -169,7 +163,10 @@ impl Session {
 
     /// The game ends without a prompt, so this is all that is left of one that was not recorded.
     fn offer_review(&self) -> Result<()> {
-        let Record { start, capture, moves, .. } = self.game.history.record();
+        let Record { start, capture, pie, .. } = self.game.history.record();
+        let moves: Vec<String> =
+            self.game.history.standing().iter().map(|ply| move_name(ply.played)).collect();
+        let pie = if pie { " --pie" } else { "" };
         let position = if start == Options::default().start()? {
             String::new()
         } else {
@@ -178,7 +175,7 @@ impl Session {
         if !moves.is_empty() {
             let moves = text::spaced(&moves);
             self.screen.say(format!(
-                "To see what each move cost:\n  referee review {moves} --capture {capture}{position}\n"
+                "To see what each move cost:\n  referee review {moves} --capture {capture}{pie}{position}\n"
             ));
         }
         Ok(())

@@ -4,16 +4,18 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::harness::{Room, assert_says};
+use crate::harness::{Room, assert_says, wait_until};
 
 #[test]
 fn overspending_on_a_persons_turn_is_a_forfeit_with_its_cpu_and_meter() {
     let room = Room::new();
-    let mut command = room.game_command("human", "./s spin", &["--budget", "0.2", "--record", "game.json"]);
+    room.add_script("ponders", "exec ./s spin MIN");
+    let mut command = room.game_command("human", "./ponders", &["--budget", "0.2", "--record", "game.json"]);
     let mut referee =
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     // The person never types.
     let _keyboard = referee.stdin.take();
+    wait_until("the game has ended", || referee.try_wait().unwrap().is_some());
     assert!(referee.wait().unwrap().success());
     let record: Value = serde_json::from_str(&room.read("game.json")).unwrap();
     assert_eq!([&record["verdict"]["winner"], &record["verdict"]["reason"]], ["MIN", "cpu"]);

@@ -75,3 +75,35 @@ fn the_rule_needs_min_to_begin() {
     room.run(&mut room.game_command("random", "random", &["--pie", "--position", "1 1 0 1 1 0 MAX"]))
         .refused(&["--pie needs"]);
 }
+
+#[test]
+fn the_engine_opens_nearest_to_even_and_swaps_when_that_gains() {
+    let room = room_with_players();
+    let small = ["--pie", "--bowls", "4", "--stones", "3", "--record", "game.json"];
+    let mut swaps = 0;
+    for opener in
+        ["perfect", "manchester:./manchester 1", "manchester:./manchester 2", "manchester:./manchester 4"]
+    {
+        let swapped = room.game(opener, "perfect", &small).scored().0["swapped"] == true;
+        let review = room.run(&mut room.referee(&["review", "game.json", "--json"])).json();
+        let [of_opener, of_engine] = if swapped { ["MAX", "MIN"] } else { ["MIN", "MAX"] };
+        assert_eq!(review["lost"][of_engine], 0, "{opener}");
+        assert_eq!(review["lost"][of_opener] == 0, opener == "perfect", "{opener}");
+        swaps += usize::from(swapped);
+    }
+    assert!((1..4).contains(&swaps), "{swaps}");
+}
+
+#[test]
+fn a_swap_reviews_alike_from_a_record_a_result_and_a_list() {
+    let room = room_with_players();
+    let small = ["--pie", "--bowls", "3", "--stones", "2"];
+    room.write("game.json", include_str!("record-v2.json"));
+    room.write("result.json", room.game("manchester:./manchester 2", SWAPPER, &small).0.to_string());
+    let review = |args: &[&str]| room.run(room.referee(&["review", "--json"]).args(args)).json();
+    let of_record = review(&["game.json"]);
+    assert_eq!([&of_record["swapped"], &of_record["moves"][1]["move"]], [&json!(true), &json!("swap")]);
+    assert_eq!(review(&[&["result.json"], &small[1..]].concat()), of_record);
+    let moves = of_record["moves"].as_array().unwrap().iter().map(|made| format!("{} ", made["move"]));
+    assert_eq!(review(&[&[&*moves.collect::<String>()], &small[..]].concat()), of_record);
+}

@@ -123,6 +123,8 @@ fn a_damaged_record_is_refused_with_the_cause() {
     let cases = [
         (SAMPLE[..200].to_owned(), "damaged"),
         (SAMPLE.replace("\"version\": 1", "\"version\": 2"), "version 2"),
+        (SAMPLE.replace("\"version\": 1", "\"version\": 3"), "version 3"),
+        (SAMPLE.replace("\"version\": 1,", "\"version\": 1, \"swapped\": true,"), "a swap has version 2"),
         (SAMPLE.replace("\"version\": 1,", ""), "missing field `version`"),
         (SAMPLE.replace("\"moves\": [2", "\"moves\": [3"), "move 1 (3) cannot be played"),
         (SAMPLE.replace("\"move_cpu\": [", "\"move_cpu\": [1, "), "CPU times"),
@@ -142,4 +144,24 @@ fn a_damaged_record_is_refused_with_the_cause() {
     room.run(&mut room.referee(&["review", "absent.json"])).refused(&["absent.json", "No such file"]);
     room.write("game.json", SAMPLE);
     room.run(&mut room.referee(&["review", "game.json", "--capture", "opposite"])).refused(&["other rules"]);
+}
+
+#[test]
+fn a_slip_is_named_under_the_rule_that_the_list_follows_longest() {
+    let room = Room::new();
+    let moves = "3 9 8 1 10 2 9 0 10 1 12 5 9 0 7 1 10 8 0 9 4 8 2 7 1";
+    room.run(&mut room.referee(&["review", moves])).refused(&["under opposite", "move 25"]);
+}
+
+#[test]
+fn a_tournaments_game_is_reviewed_by_its_players_names() {
+    let room = Room::new();
+    let tournament = ["tournament", "random", "level:2", "--bowls", "3", "--stones", "2", "--out", "run"];
+    room.run(&mut room.referee(&tournament)).succeeded();
+    let review = |args: &[&str]| room.run(room.referee(&["review", "run"]).args(args));
+    assert_says(review(&["level:2", "random"]).succeeded(), &["MIN (level:2) against MAX (random)"]);
+    assert_says(review(&["level:2", "random", "--game", "2"]).succeeded(), &["MIN (random) against"]);
+    review(&["level:2", "random", "--game", "3"]).refused(&["only 2 games"]);
+    review(&["level:2", "nobody"]).refused(&["nobody"]);
+    review(&[]).refused(&["RUN A B"]);
 }

@@ -1,71 +1,114 @@
 //! A bare list of moves, as other referees print them.
 
-use anyhow::{Context, Result, bail, ensure};
-use kalah::{Capture, Position, Side};
-use serde::Deserialize;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use kalah::{Capture, Side};
+use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
-    game::record::{Pair, Record, Verdict},
-    seat::{Participant, SeatKind},
+    analysis::move_name,
+    game::{
+        History, Options,
+        record::{Pair, Record},
+    },
+    seat::{Move, Offer, Participant, SeatKind},
     support::{encoding, text},
 };
 
-/// Numbers with any usual separator between them. Brackets, quotes, the sides' names, a first word such as
-/// `moves:` and `#` comments are passed over.
-pub(crate) fn parse(list: &str) -> Result<Vec<usize>> {
-    let is_separator = |c: char| c.is_whitespace() || ",;:=|[]()\"'".contains(c);
-    let is_label =
-        |word: &str| word.parse::<Side>().is_ok() || ["move", "moves"].contains(&&*word.to_lowercase());
-    let mut moves = Vec::new();
-    for (number, row) in encoding::rows(list) {
-        for word in row.split(is_separator) {
-            match word.strip_suffix(".0").unwrap_or(word).parse() {
-                Ok(bowl) => moves.push(bowl),
-                Err(_) if word.is_empty() || is_label(word) => {}
-                Err(_) => {
-                    bail!("line {number}: \"{}\" is no bowl's number", text::escape(&text::shorten(word, 40)))
+#[derive(Default)]
+pub(super) struct List {
+    moves: Vec<Move>,
+    /// Whether its first move earned no extra turn, where the list itself says so.
+    pie: bool,
+    /// Whether there was a swap that `moves` leaves out.
+    swapped: bool,
+}
+
+/// The moves of a game under one rule, as far as they go.
+struct Attempt {
+    history: History,
+    slip: Option<Error>,
+}
+
+impl List {
+    /// Numbers, and perhaps `swap`, with any usual separator between them. Brackets, quotes, the sides' names, a
+    /// first word such as `moves:` and `#` comments are passed over.
+    pub(super) fn parse(list: &str) -> Result<List> {
+        let is_separator = |c: char| c.is_whitespace() || ",;:=|[]()\"'".contains(c);
+        let is_label =
+            |word: &str| word.parse::<Side>().is_ok() || ["move", "moves"].contains(&&*word.to_lowercase());
+        let mut moves = Vec::new();
+        for (number, row) in encoding::rows(list) {
+            for word in row.split(is_separator) {
+                match word.strip_suffix(".0").unwrap_or(word).parse() {
+                    Ok(bowl) => moves.push(Move::Sow(bowl)),
+                    Err(_) if word.eq_ignore_ascii_case("swap") => moves.push(Move::Swap),
+                    Err(_) if word.is_empty() || is_label(word) => {}
+                    Err(_) => bail!(
+                        "line {number}: \"{}\" is no bowl's number",
+                        text::escape(&text::shorten(word, 40))
+                    ),
                 }
             }
         }
+        ensure!(!moves.is_empty(), "it holds no moves");
+        Ok(List { moves, ..List::default() })
     }
-    ensure!(!moves.is_empty(), "it holds no moves");
-    Ok(moves)
-}
 
-/// The moves of a JSON object that is no record but has them, such as the output of `referee --json`.
-pub(crate) fn in_json(json: &str) -> Option<Vec<usize>> {
-    #[derive(Deserialize)]
-    struct Outcome {
-        moves: Vec<usize>,
-        version: Option<serde::de::IgnoredAny>,
-        start: Option<serde::de::IgnoredAny>,
+    /// The moves of a JSON object that is no record but has them, such as the output of `referee --json`.
+    pub(super) fn in_json(json: &str) -> Option<List> {
+        #[derive(Deserialize)]
+        struct Outcome {
+            moves: Vec<usize>,
+            #[serde(default)]
+            pie: bool,
+            #[serde(default)]
+            swapped: bool,
+            version: Option<IgnoredAny>,
+            start: Option<IgnoredAny>,
+        }
+        let Outcome { moves, pie, swapped, version, start } = serde_json::from_str(json).ok()?;
+        let moves = moves.into_iter().map(Move::Sow).collect();
+        (version.is_none() && start.is_none()).then_some(List { moves, pie, swapped })
     }
-    let outcome: Outcome = serde_json::from_str(json).ok()?;
-    (outcome.version.is_none() && outcome.start.is_none()).then_some(outcome.moves)
-}
 
-/// The game that `moves` make. With no rule named it takes the one that they fit, and the default if both do.
-pub(crate) fn into_record(moves: &[usize], start: Position, named: Option<Capture>) -> Result<Record> {
-    let under = |capture| {
+    /// The game that the moves make. With no rule named it takes the one that they fit, and the default if both do.
+    pub(super) fn into_record(self, options: &Options, named: Option<Capture>) -> Result<Record> {
+        let rule = named.unwrap_or_default();
+        let (first, other) = (self.attempt(options, rule)?, self.attempt(options, rule.other())?);
+        let merit = |tried: &Attempt| (tried.history.standing().len(), tried.history.verdict().is_some());
+        let other_fits = other.slip.is_none();
+        let Attempt { history, slip } =
+            if named.is_none() && merit(&other) > merit(&first) { other } else { first };
+        match slip {
+            None => Ok(history.record()),
+            Some(slip) if other_fits => {
+                Err(slip.context(format!("the moves fit --capture {}, not {rule}", rule.other())))
+            }
+            Some(slip) => {
+                Err(slip.context(format!("the moves fit neither capture rule; under {}", history.capture())))
+            }
+        }
+    }
+
+    fn attempt(&self, options: &Options, capture: Capture) -> Result<Attempt> {
         let players = Pair::from_fn(|side| Participant::new(side.to_string(), SeatKind::Human));
-        let mut record = Record::new(start, capture, players);
-        (record.moves, record.move_cpu) = (moves.to_vec(), vec![0.0; moves.len()]);
-        let end = record.end()?;
-        record.verdict = end.is_over().then(|| Verdict::by_score(&end));
-        anyhow::Ok(record)
-    };
-    let rule = named.unwrap_or_default();
-    match (under(rule), under(rule.other())) {
-        (Ok(first), Ok(other)) if named.is_none() && first.verdict.is_none() && other.verdict.is_some() => {
-            Ok(other)
+        let mut history =
+            History::new(&Options { capture, pie: options.pie || self.pie, ..options.clone() }, players)?;
+        if self.swapped || self.moves.contains(&Move::Swap) {
+            history.allow_swap();
         }
-        (Ok(first), _) => Ok(first),
-        (Err(_), Ok(other)) if named.is_none() => Ok(other),
-        (Err(error), Ok(_)) => {
-            Err(error).context(format!("the moves fit --capture {}, not {rule}", rule.other()))
-        }
-        (Err(error), Err(_)) => {
-            Err(error).context(format!("the moves fit neither capture rule; under {rule}"))
-        }
+        let mut play = |played: Move| {
+            let (number, name) = (history.turn().number, move_name(played));
+            let tried = history.play(played, Duration::ZERO, Duration::ZERO);
+            tried.with_context(|| format!("move {number} ({name}) cannot be played"))?;
+            if self.swapped && history.turn().offer == Offer::Swap {
+                history.play(Move::Swap, Duration::ZERO, Duration::ZERO)?;
+            }
+            Ok(())
+        };
+        let slip = self.moves.iter().copied().try_for_each(&mut play).err();
+        Ok(Attempt { history, slip })
     }
 }

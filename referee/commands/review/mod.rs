@@ -3,36 +3,42 @@
 mod list;
 mod show;
 
-use std::{collections::HashMap, path::Path, time::Duration};
+use std::{collections::HashMap, num::NonZero, path::Path, time::Duration};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use kalah::{Capture, Position, Query, Settings, Side, Solver};
 
+use self::list::List;
 use crate::{
     analysis::Line,
     game::{
         History, Options,
         record::{self, Record},
     },
-    support::{encoding, seconds::parse_seconds, text, usage::Usage},
+    support::{encoding, progress::say, seconds::parse_seconds, text, usage::Usage},
+    tournament,
 };
 
 const EXAMPLES: &str = "\
 Examples:
   referee review game.json                a game written by --record
   referee review moves.txt                numbers, with spaces, commas or line breaks between them
-  referee review 2 5 8 7 --budget 1       the moves themselves";
+  referee review 2 5 8 7 --budget 1       the moves themselves
+  referee review run ann bob              the game in a tournament that ann began as MIN against bob";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A record, a file with a list of moves, - for stdin, or the moves themselves
+    /// A record, a file with a list of moves, - for stdin, the moves themselves, or RUN A B
     #[arg(value_name = "RECORD", required = true)]
     input: Vec<String>,
     /// The CPU for each position; what is not proven by then is estimated
     #[arg(long, value_name = "SECONDS", default_value_t = 5.0, value_parser = parse_seconds)]
     budget: f64,
+    /// Which of the games between A and B: by round, and in each first the one that A began as MIN [default: 1]
+    #[arg(long, value_name = "N")]
+    game: Option<NonZero<usize>>,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -55,28 +61,32 @@ struct Rules {
     /// The position before the first move
     #[arg(long)]
     position: Option<Position>,
+    /// The first move earned no extra turn; the word swap may follow it
+    #[arg(long)]
+    pie: bool,
 }
 
 impl Rules {
-    fn start(&self) -> Result<Position> {
+    fn options(&self) -> Options {
         let usual = Options::default();
         let (bowls, stones) = (self.bowls.unwrap_or(usual.bowls), self.stones.unwrap_or(usual.stones));
-        Options { bowls, stones, position: self.position, ..usual }.start()
+        Options { bowls, stones, position: self.position, pie: self.pie, ..usual }
     }
 
     fn read(&self, content: &str) -> Result<Record> {
-        let moves = match content.trim_start().starts_with('{').then(|| list::in_json(content)) {
-            None => list::parse(content)?,
-            Some(Some(moves)) => moves,
+        let list = match content.trim_start().starts_with('{').then(|| List::in_json(content)) {
+            None => List::parse(content)?,
+            Some(Some(list)) => list,
             Some(None) => return Record::parse(content).and_then(|record| self.confirm(record)),
         };
-        list::into_record(&moves, self.start()?, self.capture)
+        list.into_record(&self.options(), self.capture)
     }
 
     fn confirm(&self, record: Record) -> Result<Record> {
         let names_board = self.bowls.is_some() || self.stones.is_some() || self.position.is_some();
         let agrees = self.capture.is_none_or(|capture| capture == record.capture)
-            && (!names_board || self.start()? == record.start);
+            && (!self.pie || record.pie)
+            && (!names_board || self.options().start()? == record.start);
         ensure!(agrees, "it states other rules than the options do; leave those out");
         Ok(record)
     }
@@ -84,14 +94,30 @@ impl Rules {
 
 fn load(args: &Args) -> Result<Record> {
     let words = args.input.join(" ");
-    let is_list = !Path::new(&words).exists() && (args.input.len() > 1 || list::parse(&words).is_ok());
-    let content = if is_list {
-        Ok(encoding::decode(words.as_bytes()))
-    } else {
-        encoding::read(Path::new(&words), record::MOST_MIB).map_err(Into::into)
+    let is_list = !Path::new(&words).exists() && (args.input.len() > 1 || List::parse(&words).is_ok());
+    let read = || match &args.input[..] {
+        [run, a, b] if Path::new(run).is_dir() && List::parse(&words).is_err() => {
+            args.rules.confirm(game_of_run(Path::new(run), a, b, args.game.unwrap_or(NonZero::<usize>::MIN))?)
+        }
+        _ if args.game.is_some() => {
+            bail!("--game chooses among a tournament's games: review RUN A B --game N")
+        }
+        _ if is_list => args.rules.read(&encoding::decode(words.as_bytes())),
+        _ if Path::new(&words).is_dir() => {
+            bail!("it is a folder; name two of its players too: review RUN A B")
+        }
+        _ => args.rules.read(&encoding::read(Path::new(&words), record::MOST_MIB)?),
     };
-    let name = text::escape(&text::shorten(&words, 200));
-    content.and_then(|content| args.rules.read(&content)).context(Usage::new(format!("cannot review {name}")))
+    read().context(Usage::new(format!("cannot review {}", text::escape(&text::shorten(&words, 200)))))
+}
+
+fn game_of_run(run: &Path, a: &str, b: &str, number: NonZero<usize>) -> Result<Record> {
+    let records = tournament::records_between(run, a, b)?;
+    let games = text::counted(records.len() as u64, "game");
+    let record =
+        records.into_iter().nth(number.get() - 1).with_context(|| format!("they played only {games}"))?;
+    say(&format!("They played {games}, and this is game {number}; --game chooses another."));
+    Ok(record)
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {

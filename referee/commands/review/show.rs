@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::{
     analysis::{Loss, ReviewedMove, move_name},
-    game::record::{Pair, Reason, Record},
+    game::record::{EarlierPlayer, Pair, Reason, Record},
     seat::Move,
     support::text,
 };
@@ -13,6 +13,7 @@ use crate::{
 pub(crate) fn json_line(record: &Record, moves: &[ReviewedMove]) -> String {
     let line = json!({
         "capture": record.capture,
+        "swapped": record.swapped,
         "moves": moves,
         "lost": Pair::from_fn(|side| total_lost(moves, record.side_of(side))),
         "exact": moves.iter().all(|made| made.loss.exact),
@@ -46,6 +47,18 @@ pub(crate) fn table(record: &Record, moves: &[ReviewedMove]) -> String {
         lines
             .push("An estimate is a figure not proven in the time allowed; --budget allows more.".to_owned());
     }
+    if record.swapped {
+        lines.push(format!("They swapped, so the moves before the swap count for {}.", name(Side::Max)));
+    }
+    lines.extend(record.earlier_players.iter().map(|EarlierPlayer { player, moves }| {
+        let moves: Vec<String> =
+            moves.iter().map(|&at| if at == 0 { "swap".to_owned() } else { at.to_string() }).collect();
+        format!(
+            "Before its seat changed hands, {} made these moves: {}.",
+            text::escape(&player.name),
+            moves.join(" ")
+        )
+    }));
     lines.push(format!("Stones lost: {}, {}", total(Side::Min), total(Side::Max)));
     lines.extend(turning_point(moves));
     lines.push(match &record.verdict {

@@ -1,10 +1,10 @@
 //! Records as files.
 
-use std::{collections::HashMap, path::Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kalah::Side;
-use serde::{Deserialize, de::IgnoredAny};
+use serde_json::Value;
 
 use super::{
     stored::{Record, VERSION_WITH_SWAP},
@@ -19,26 +19,19 @@ pub(crate) const MOST_MIB: u64 = 1;
 impl Record {
     /// Reads a record and checks it against the rules.
     pub(crate) fn parse(json: &str) -> Result<Record> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u32,
-        }
         let damaged = |error: serde_json::Error| {
             let (message, place) =
                 (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
             let message = text::shorten(message.trim_end_matches(&place), 200);
             anyhow!("it is damaged, or no record: {}{place}", text::escape(&message))
         };
-        let Header { version } = serde_json::from_str(json).map_err(|error| {
-            let is_cut_or_edited = json.trim_start().starts_with('{') && !error.is_data();
-            if is_cut_or_edited {
-                damaged(error)
-            } else {
-                anyhow!("it is no record of a game, which is a JSON object with a version")
-            }
-        })?;
+        const NO_RECORD: &str = "it is no record of a game";
+        ensure!(json.trim_start().starts_with('{'), "{NO_RECORD}, which is a JSON object");
+        let keys: Value = serde_json::from_str(json).map_err(damaged)?;
+        let version = keys.get("version").with_context(|| format!("{NO_RECORD}: missing field `version`"))?;
+        let version = version.as_u64().with_context(|| format!("{NO_RECORD}, whose version is a number"))?;
         ensure!(
-            (1..=VERSION_WITH_SWAP).contains(&version),
+            (1..=VERSION_WITH_SWAP.into()).contains(&version),
             "it is a record of version {version}, and this referee reads version 1 or {VERSION_WITH_SWAP}"
         );
         let record: Record = serde_json::from_str(json).map_err(damaged)?;
@@ -54,9 +47,12 @@ impl Record {
             !(self.pie || self.swapped) || self.start.mover() == Side::Min,
             "the pie rule needs MIN to begin"
         );
+        ensure!(
+            self.swapped == (self.version == VERSION_WITH_SWAP),
+            "a game with a swap has version {VERSION_WITH_SWAP}, and any other version 1"
+        );
         if self.swapped {
             let offered = positions[self.moves_before_swap()];
-            ensure!(self.version >= VERSION_WITH_SWAP, "a record of version 1 holds no swap");
             ensure!(!offered.is_over() && offered.mover() == Side::Max, "MAX had no turn at which to swap");
         }
         let (moves, times) = (self.moves.len(), self.move_cpu.len());
@@ -106,8 +102,8 @@ impl Record {
     /// Fails for a file that holds something other than a record, of any version.
     pub(crate) fn ensure_replaceable(path: &Path) -> Result<()> {
         let is_record = |text: &str| {
-            let keys = serde_json::from_str::<HashMap<String, IgnoredAny>>(text).unwrap_or_default();
-            ["version", "start", "moves"].iter().all(|&key| keys.contains_key(key))
+            let keys = serde_json::from_str::<Value>(text).unwrap_or_default();
+            ["version", "start", "moves"].iter().all(|&key| keys.get(key).is_some())
         };
         // The prefix keeps `-` from meaning stdin.
         let read = || encoding::read(&Path::new(".").join(path), MOST_MIB);

@@ -28,6 +28,8 @@ impl Dialect for Course {
 /// The legal move that a line with a bowl's number names.
 pub(super) fn read_bowl(line: &str, protocol: Protocol, Turn { position, .. }: &Turn) -> Result<Move, Fault> {
     let named = line.parse::<course::Move>().map_err(|_| Fault::bad_line(line.as_bytes(), protocol))?.bowl();
+    // A number that overflowed was cut down to this.
+    let named = named.filter(|&bowl| bowl < i64::MAX as usize);
     match named.map(|bowl| (bowl, position.play(bowl, kalah::Capture::default()))) {
         // Whether a move is legal does not depend on the capture rule.
         Some((bowl, Ok(_))) => Ok(Move::Sow(bowl)),
