@@ -5,6 +5,8 @@ CARGO ?= cargo
 CAPTURE ?=
 BUILD_RELEASE = $(if $(CAPTURE),KALAH_DEFAULT_CAPTURE=$(CAPTURE) )$(CARGO) build --release --locked
 TARGET := $(or $(CARGO_TARGET_DIR),target)
+# Installing comes last, since it discards the release build.
+SYSTEM_TESTS := $(filter-out %/install.sh,$(wildcard tests/system/*.sh)) tests/system/install.sh
 
 .PHONY: all game test test-system lint bench strength profile clean help
 
@@ -22,7 +24,7 @@ test: ## run the tests that need only Rust and a C compiler
 	$(CARGO) test --locked
 
 test-system: all ## install bubblewrap, Slurm and Chromium (Debian), and run the tests that need them
-	set -e; for suite in tests/system/*.sh; do bash "$$suite"; done
+	set -e; for suite in $(SYSTEM_TESTS); do bash "$$suite"; done
 
 lint: ## check formatting and run the linters
 	$(CARGO) fmt --check

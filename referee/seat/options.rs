@@ -126,7 +126,7 @@ impl Options {
         let only_if = |holds: bool, name, value: String| holds.then_some((name, Some(value)));
         variables.extend(self.move_time.map(|seconds| ("KALAH_MOVE_TIME", Some(seconds.to_string()))));
         variables.extend(only_if(protocol != Protocol::Course, "KALAH_PROTOCOL", protocol.to_string()));
-        variables.extend(only_if(protocol.can_swap(), "KALAH_PIE", u8::from(self.pie).to_string()));
+        variables.extend(only_if(protocol != Protocol::Course, "KALAH_PIE", u8::from(self.pie).to_string()));
         variables.extend(only_if(protocol == Protocol::Kgp, "KGP_HOST", Ipv4Addr::LOCALHOST.to_string()));
         let inherited = env::var("KALAH_MEMORY").ok().and_then(|text| text.parse::<u64>().ok());
         if self.memory < inherited.unwrap_or(0).max(PLAYER_MEMORY) {

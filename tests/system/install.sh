@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the programs in each documented way, and has each copy play a perfect game far from the source.
 # The git installation takes the last commit. All share one target folder, so the crates they need are built once.
+# Only `make install` is optimised: the other ways are tried for the files and the linking that they need.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -12,6 +13,7 @@ export CARGO_TARGET_DIR
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 passed=0
+quickly=(--quiet --locked --config profile.release.package.kalah.opt-level=0)
 
 fail() {
     echo "FAILED: $1" >&2
@@ -62,8 +64,8 @@ make --no-print-directory install DESTDIR="$scratch/staged" PREFIX=/opt/kalah
 [[ -x $scratch/staged/opt/kalah/bin/referee ]] || fail "DESTDIR is ignored"
 pass "make install with DESTDIR"
 
-make --no-print-directory dist
-cp -r bin/dist "$scratch/dist"
+CARGO_PROFILE_RELEASE_OPT_LEVEL=0 make --no-print-directory dist
+mv bin/dist "$scratch/dist"
 for program in player referee; do
     linking=$(readelf --program-headers --dynamic "$scratch/dist/$program")
     [[ $linking == *LOAD* && $linking != *INTERP* && $linking != *NEEDED* ]] || fail "$program is not static"
@@ -79,7 +81,7 @@ pass "CAPTURE reaches every build"
 
 trap 'rm -rf "$scratch"; forget_own_build' EXIT
 forget_own_build
-cargo install --quiet --locked --git "file://$PWD" --rev "$(git rev-parse HEAD)" --root "$scratch/from-git" kalah
+cargo install "${quickly[@]}" --git "file://$PWD" --rev "$(git rev-parse HEAD)" --root "$scratch/from-git" kalah
 plays_perfectly "$scratch/from-git/bin"
 pass "cargo install from git"
 
@@ -89,9 +91,13 @@ tar -xzf "$scratch"/packed/package/kalah-*.crate --strip-components 1 -C "$scrat
 [[ -f $scratch/source/LICENSE ]] || fail "the package has no licence"
 [[ -z $(find "$scratch/source" -name node_modules) ]] || fail "the package holds node_modules"
 forget_own_build
-cargo install --quiet --locked --path "$scratch/source" --root "$scratch/from-package"
+cargo install "${quickly[@]}" --path "$scratch/source" --root "$scratch/from-package"
 rm -r "$scratch/source"
 plays_perfectly "$scratch/from-package/bin"
 pass "cargo install from the package"
+
+cargo build "${quickly[@]}" --release --no-default-features
+[[ $("$CARGO_TARGET_DIR/release/player" perft 2) == 35 ]] || fail "the player alone does not count moves"
+pass "the player without the referee's crates"
 
 echo "install: $passed passed, 0 failed"
