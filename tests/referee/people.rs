@@ -4,7 +4,10 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::harness::{Room, assert_says, wait_until};
+use crate::{
+    harness::{Room, assert_says, wait_until},
+    protocols::room_with_players,
+};
 
 #[test]
 fn overspending_on_a_persons_turn_is_a_forfeit_with_its_cpu_and_meter() {
@@ -46,4 +49,27 @@ fn a_record_replaces_only_a_record() {
     assert_eq!(room.read("notes"), "my notes");
     assert_says(&room.read("game.json"), &["[2, 5]"]);
     room.game("./s", "random", &["--record", "game.json"]).scored();
+}
+
+#[test]
+fn no_run_of_undo_redo_and_swap_makes_a_sound_program_forfeit() {
+    let room = room_with_players();
+    let programs =
+        ["./s", "board:./board", "manchester:./manchester", "manchester:./manchester swap", "kgp:./kgp"];
+    for (seed, program) in (0..).zip(programs.repeat(2)) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut command = || match random.u32(..20) {
+            ..14 => format!("{}\n", random.u32(..14)),
+            14..17 => "undo\n".to_owned(),
+            17 => "redo\n".to_owned(),
+            _ => "swap\n".to_owned(),
+        };
+        let wavering: String = (0..60).map(|_| command()).collect();
+        room.write("typed", wavering + &"0\n1\n2\n3\n4\n5\n7\n8\n9\n10\n11\n12\n".repeat(60));
+        let [min, max] = if seed < 5 { ["human", program] } else { [program, "human"] };
+        let args = [min, max, "--pie", "--json", "--record", "game.json"];
+        let run = room.run(&mut room.referee_in_shell("\"$@\" <typed", &args));
+        assert_eq!(run.json()["reason"], "score", "{run:?}");
+        room.run(&mut room.referee(&["review", "game.json", "--budget", "0.001"])).succeeded();
+    }
 }

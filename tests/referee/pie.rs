@@ -79,10 +79,10 @@ fn the_rule_needs_min_to_begin() {
 #[test]
 fn the_engine_opens_nearest_to_even_and_swaps_when_that_gains() {
     let room = room_with_players();
-    let small = ["--pie", "--bowls", "4", "--stones", "3", "--record", "game.json"];
+    let small = ["--pie", "--bowls", "4", "--stones", "4", "--record", "game.json"];
     let mut swaps = 0;
     for opener in
-        ["perfect", "manchester:./manchester 1", "manchester:./manchester 2", "manchester:./manchester 4"]
+        ["perfect", "manchester:./manchester 2", "manchester:./manchester 3", "manchester:./manchester 4"]
     {
         let swapped = room.game(opener, "perfect", &small).scored().0["swapped"] == true;
         let review = room.run(&mut room.referee(&["review", "game.json", "--json"])).json();
@@ -91,7 +91,7 @@ fn the_engine_opens_nearest_to_even_and_swaps_when_that_gains() {
         assert_eq!(review["lost"][of_opener] == 0, opener == "perfect", "{opener}");
         swaps += usize::from(swapped);
     }
-    assert!((1..4).contains(&swaps), "{swaps}");
+    assert_eq!(swaps, 1);
 }
 
 #[test]
