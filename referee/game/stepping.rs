@@ -157,6 +157,7 @@ impl Game {
                 let detail = format!("MIN {}\nMAX {}", min.detail, max.detail);
                 self.history.end_by(Verdict {
                     winner: Winner::Draw,
+                    missing_dependency: min.missing_dependency || max.missing_dependency,
                     detail,
                     ..self.verdict_against(Side::Min, &min)
                 });
@@ -198,6 +199,7 @@ impl Game {
                 hint.map(|hint| format!("\nHint: {hint}")).unwrap_or_default()
             ),
             kalahs: Side::BOTH.map(|side| end.kalah(side)),
+            missing_dependency: fault.missing_dependency,
         }
     }
 }

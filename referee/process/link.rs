@@ -1,30 +1,31 @@
 //! The referee's hold on one supervisor.
 
 use std::{
-    env,
     fs::File,
     net::Shutdown,
     os::{
         fd::{AsFd, BorrowedFd, OwnedFd},
         unix::net::UnixStream,
     },
+    path::PathBuf,
     time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow, bail};
-use clap::ValueEnum;
 
 use super::{
-    Ending, Meter,
-    archive::Parcel,
     child::Child,
-    os,
-    sandbox::Sandbox,
-    wire::{Breach, Channel, Job, Look, Order, Report, is_hang_up},
+    error::{CopyError, StartError},
+    files::{self, FileList},
+    job::{Job, Workspace},
+    os, sandbox,
+    settings::Meter,
+    status::{Breach, Ending, Look},
+    wire::{Channel, Order, Report, is_hang_up},
 };
 use crate::support::usage::Usage;
 
-/// How long an answer may take before the supervisor is woken, in case a player has stopped it.
+/// How long an answer may take before the supervisor is woken, in case a program has stopped it.
 const NUDGE: Duration = Duration::from_millis(200);
 
 /// Dropping it ends the job, and waits until its processes are gone.
@@ -51,65 +52,23 @@ pub(crate) enum State {
     Lost,
 }
 
-/// A started job with its pipes, or why it cannot start.
-pub(crate) type Launch = Result<(Link, Vec<OwnedFd>), String>;
-
-/// The best meter that the user allows.
-pub(crate) fn chosen_meter() -> Result<Meter> {
-    match env::var("KALAH_METER") {
-        Ok(name) if !name.is_empty() => Meter::from_str(&name, true)
-            .map_err(|_| anyhow!(Usage::new("KALAH_METER must be perf, proc or posix"))),
-        _ => Ok(Meter::Perf),
-    }
-}
-
 impl Link {
+    /// Starts a job, and gives the far ends of its stdin and stdout, or else its listening socket. Unless it runs
+    /// in place it gets a copy of `files`. The sandbox hides the `private` folders.
+    ///
+    /// `Blame::of` tells whose fault an error is.
     pub(crate) fn launch(
         job: &Job,
         log: Option<&File>,
-        copy: Option<&Parcel>,
-        sandbox: Option<&Sandbox>,
-    ) -> Result<Launch> {
+        files: &FileList,
+        private: &[PathBuf],
+    ) -> Result<(Link, Vec<OwnedFd>)> {
+        let is_sandboxed = job.workspace == Workspace::Sandbox;
+        let sandbox = is_sandboxed.then(|| sandbox::command(job, files, private)).transpose()?;
         let (near, far) = UnixStream::pair().context("cannot make a socket")?;
-        let mut link = Link::new(Child::start(far.into(), sandbox, job.meter)?, near);
-        let sent = link.channel.send(job, log.map(AsFd::as_fd).as_slice());
-        let sent = sent.and_then(|()| copy.map_or(Ok(()), |parcel| parcel.send(&link.channel)));
-        if let Some(error) = sent.err().filter(|error| !is_hang_up(error)) {
-            return Err(error).context("cannot hand a program to its supervisor");
-        }
-        while !os::readable([Some(link.socket())], NUDGE)?[0] {
-            link.supervisor.resume();
-        }
-        match link.channel.receive() {
-            Ok((Report::Started { pid, meter }, pipes)) => {
-                (link.group, link.meter) = (sandbox.is_none().then_some(pid), meter);
-                Ok(Ok((link, pipes)))
-            }
-            Ok((Report::CannotStart(why), _)) => Ok(Err(why)),
-            Ok((Report::Failed(why), _)) => bail!("cannot supervise a program: {why}"),
-            _ => link.explain_death(sandbox.is_some()).map(Err),
-        }
-    }
-
-    /// Why the program cannot start, if it may have run and killed its parent before that had a core to report on.
-    fn explain_death(mut self, sandboxed: bool) -> Result<String> {
-        self.hang_up();
-        match (sandboxed, self.supervisor.wait()) {
-            // Bubblewrap adds 128 to the number of a signal.
-            (false, Some(Ending::Signal(_))) | (true, Some(Ending::Status(129..255))) => {
-                Ok("its supervisor, the parent process, was killed".to_owned())
-            }
-            (false, _) => bail!("a supervisor died as it started"),
-            (true, _) => {
-                bail!(Usage::new(format!("bubblewrap cannot run here: {}", self.supervisor.complaint())))
-            }
-        }
-    }
-
-    fn new(supervisor: Child, socket: UnixStream) -> Link {
-        Link {
-            channel: Channel(socket),
-            supervisor,
+        let mut link = Link {
+            supervisor: Child::start(far.into(), sandbox)?,
+            channel: Channel(near),
             group: None,
             meter: Meter::Posix,
             cpu: Duration::ZERO,
@@ -117,6 +76,50 @@ impl Link {
             breach: None,
             farewell: Vec::new(),
             state: State::Running,
+        };
+        link.hand_over(job, log, files)?;
+        while !os::readable([Some(link.socket())], NUDGE)?[0] {
+            link.supervisor.resume();
+        }
+        match link.channel.receive() {
+            Ok((Report::Started { pid, meter }, pipes)) => {
+                (link.group, link.meter) = ((!is_sandboxed).then_some(pid), meter);
+                Ok((link, pipes))
+            }
+            Ok((Report::CannotStart(error), _)) => Err(error.into()),
+            Ok((Report::Failed(why), _)) => bail!("cannot supervise a program: {why}"),
+            Err(error) if !is_hang_up(&error) => Err(error).context("cannot hear a supervisor"),
+            _ => Err(link.explain_death(is_sandboxed)),
+        }
+    }
+
+    /// A supervisor that hangs up is no error here, since its last report says why it did.
+    fn hand_over(&self, job: &Job, log: Option<&File>, files: &FileList) -> Result<()> {
+        match self.channel.send(job, log.map(AsFd::as_fd).as_slice()) {
+            Err(error) if !is_hang_up(&error) => {
+                Err(error).context("cannot hand a program to its supervisor")
+            }
+            _ if job.workspace == Workspace::InPlace => Ok(()),
+            _ => match files::send(files, &self.channel) {
+                Err(CopyError::Write(_, error)) if is_hang_up(&error) => Ok(()),
+                sent => Ok(sent?),
+            },
+        }
+    }
+
+    /// The program may have run and killed its parent before that had a core to report on.
+    fn explain_death(mut self, is_sandboxed: bool) -> anyhow::Error {
+        self.hang_up();
+        match (is_sandboxed, self.supervisor.wait()) {
+            // Bubblewrap adds 128 to the number of a signal.
+            (false, Some(Ending::Signal(libc::SIGKILL))) | (true, Some(Ending::Status(137))) => {
+                StartError::SupervisorKilled.into()
+            }
+            (false, Some(ending)) => anyhow!("a supervisor {ending} as it started"),
+            (false, None) => anyhow!("a supervisor died as it started"),
+            (true, _) => {
+                Usage::new(format!("bubblewrap cannot run here: {}", self.supervisor.complaint())).into()
+            }
         }
     }
 
@@ -129,7 +132,7 @@ impl Link {
         self.channel.0.as_fd()
     }
 
-    pub(crate) fn channel(&self) -> &Channel {
+    pub(super) fn channel(&self) -> &Channel {
         &self.channel
     }
 
@@ -202,8 +205,10 @@ impl Link {
             Ok(Report::Finished { cpu, farewell }) => {
                 (self.cpu, self.farewell, self.state) = (cpu, farewell, State::Finished);
             }
-            Ok(Report::Failed(why) | Report::CannotStart(why)) => bail!("a supervisor failed: {why}"),
-            Ok(Report::Started { .. }) => bail!("a supervisor started its program twice"),
+            Ok(Report::Failed(why)) => bail!("a supervisor failed: {why}"),
+            Ok(Report::Started { .. } | Report::CannotStart(_)) => {
+                bail!("a supervisor started its program twice")
+            }
             Err(error) if is_hang_up(&error) => {
                 self.state = State::Lost;
                 self.group.into_iter().for_each(os::kill_group);

@@ -2,19 +2,31 @@
 //!
 //! ```text
 //! referee ── socket: orders and reports ── supervisor (meters, reaps, keeps stderr, kills)
-//!    └────── pipes: the moves ──────────── player, and all that it starts
+//!    └────── pipes: input and output ───── program, and all that it starts
 //! ```
 
-pub(crate) mod archive;
 mod build;
 mod child;
-pub(crate) mod link;
+mod error;
+mod executable;
+mod files;
+mod job;
+mod link;
 pub(crate) mod os;
-pub(crate) mod sandbox;
+mod sandbox;
+mod settings;
+mod status;
 mod supervisor;
-pub(crate) mod wire;
+mod system_folders;
+mod wire;
 
-pub(crate) use build::run_build;
-pub(crate) use sandbox::check_sandbox;
+pub(crate) use build::{BuildJob, check_sandbox, run_build};
+pub(crate) use error::{Blame, CopyError, StartError};
+pub(crate) use executable::{find_executable, search_path};
+pub(crate) use files::{FileKind, FileList, copy_folder, remove_folder};
+pub(crate) use job::{Job, Limits, Workspace};
+pub(crate) use link::{Link, State};
+pub(crate) use settings::{Meter, Settings};
+pub(crate) use status::{Activity, Breach, Ending, Look};
 pub(crate) use supervisor::supervise_if_asked;
-pub(crate) use wire::{Ending, Meter};
+pub(crate) use system_folders::SystemFolders;

@@ -1,13 +1,14 @@
 //! A player as the user names it.
 
-use std::{env, path::Path};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use kalah::{Opponent, tools::protocol::Protocol};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    submission::{Program, fingerprint, program::search_path},
+    process::search_path,
+    submission::{Program, fingerprint},
     support::{text, usage::Usage},
 };
 
@@ -89,7 +90,7 @@ fn command_words(player: &str) -> Result<Vec<String>> {
     if first.starts_with("level:") {
         bail!(wrong("the levels are level:1 to level:10"));
     }
-    if Path::new(first).exists() && search_path(first, env::var("PATH").ok()).is_none() {
+    if Path::new(first).exists() && search_path(first, None).is_none() {
         *first = as_path(first);
     }
     Ok(words)

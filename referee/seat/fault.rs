@@ -9,7 +9,7 @@ use kalah::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    process::wire::{Breach, Limits},
+    process::{Blame, Breach},
     support::text,
 };
 
@@ -52,11 +52,13 @@ pub(crate) struct Fault {
     pub detail: String,
     /// The place that an illegal move named, if it is a number that could be one.
     pub named: Option<usize>,
+    /// Whether it lacked something outside its own files, and so may do better once that is there.
+    pub missing_dependency: bool,
 }
 
 impl Fault {
     pub(super) fn new(reason: Reason, detail: impl Into<String>) -> Fault {
-        Fault { reason, detail: detail.into(), named: None }
+        Fault { reason, detail: detail.into(), named: None, missing_dependency: false }
     }
 
     /// `played` and `legal` are in the program's own terms.
@@ -102,22 +104,21 @@ impl Fault {
         self
     }
 
-    pub(super) fn of_breach(breach: Breach, limits: Limits) -> Fault {
-        let (reason, detail) = match breach {
-            Breach::Cpu(used) => {
-                let [used, budget] = [used, limits.cpu.unwrap_or_default()].map(|cpu| cpu.as_secs_f64());
-                (Reason::Cpu, format!("used {used:.3} s of CPU, past its budget of {budget} s"))
-            }
-            Breach::Memory { mib } => (
-                Reason::Memory,
-                format!("held {mib} MiB, past its limit of {} MiB", limits.memory_mib.unwrap_or(0)),
-            ),
-            Breach::Tasks(count) => {
-                let most = limits.tasks.unwrap_or(0);
-                (Reason::Memory, format!("ran {count} processes and threads, past its limit of {most}"))
-            }
+    /// The fault of a program that did not start, unless the error is the machine's.
+    pub(super) fn of_start(error: anyhow::Error) -> anyhow::Result<Fault> {
+        let missing_dependency = match Blame::of(&error) {
+            Blame::Machine => return Err(error),
+            blame => blame == Blame::Dependency,
         };
-        Fault::new(reason, detail)
+        Ok(Fault {
+            missing_dependency,
+            ..Fault::new(Reason::CannotStart, format!("cannot start: {error:#}"))
+        })
+    }
+
+    pub(super) fn of_breach(breach: Breach) -> Fault {
+        let reason = if matches!(breach, Breach::Cpu { .. }) { Reason::Cpu } else { Reason::Memory };
+        Fault::new(reason, breach.to_string())
     }
 
     pub(super) fn with_stderr(mut self, last_lines: &[String]) -> Fault {

@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use crate::process::wire::Activity;
+use crate::process::Activity;
 
 /// A runtime's housekeeping threads stay under this share of a core while the program waits for input.
 const HOUSEKEEPING_SHARE: f64 = 0.01;

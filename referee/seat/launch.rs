@@ -1,70 +1,80 @@
 //! The job that puts a program in a seat: its command, variables, limits, log and copy.
 
-use std::fs::{self, File};
+use std::{
+    env,
+    fs::File,
+    os::fd::OwnedFd,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
 use kalah::{Side, tools::protocol::Protocol};
 
-use super::{interface::Seating, options::Options};
+use super::interface::Seating;
 use crate::{
-    process::{
-        link::{self, Launch, Link},
-        sandbox::{self, Sandbox},
-        wire::{Job, Limits, Place},
-    },
-    submission::{Private, Program, files::Belongings},
-    support::usage::Usage,
+    process::{FileList, Job, Limits, Link, SystemFolders, Workspace},
+    submission::{Private, Program, files::PlayerFiles, output_folder},
+    support::{text, usage::Usage},
 };
 
 const LOG_BYTES: u64 = 1 << 20;
 
-pub(crate) fn limits(options: &Options) -> Limits {
-    Limits {
-        cpu: Some(options.cpu_limit()),
-        memory_mib: Some(options.memory),
-        tasks: options.sandbox.then_some(sandbox::MOST_TASKS),
-    }
-}
-
-pub(crate) fn launch(
-    program: &Program,
-    &Seating { side, began_as, options, opponent }: &Seating,
-) -> Result<Launch> {
+/// The started program, and the descriptors that reach it.
+pub(super) fn launch(program: &Program, seating: &Seating) -> Result<(Link, Vec<OwnedFd>)> {
+    let options = seating.options;
     let mut env = options.variables(options.start()?, program.protocol);
     env.extend(program.env.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
-    let side = (program.protocol == Protocol::Course).then(|| side.to_string());
+    let side = (program.protocol == Protocol::Course).then(|| seating.side.to_string());
     let mut job = Job {
         argv: [&program.argv[..], side.as_slice()].concat(),
         folder: program.folder.clone(),
         env,
-        place: Place::Original,
-        limits: limits(options),
+        workspace: match (options.sandbox, program.private) {
+            (true, _) => Workspace::Sandbox,
+            (false, Private::No) => Workspace::InPlace,
+            (false, _) => Workspace::TemporaryCopy,
+        },
+        limits: Limits { cpu: Some(options.cpu_limit()), memory_mib: options.memory },
         is_build: false,
         port_variable: (program.protocol == Protocol::Kgp).then(|| "KGP_PORT".to_owned()),
         log_bytes: LOG_BYTES,
-        meter: link::chosen_meter()?,
+        settings: options.process.clone(),
     };
-    let log = open_log(options, began_as)?;
-    let (mut parcel, mut sandbox) = (None, None);
-    if options.sandbox || program.private != Private::No {
-        if let Err(why) = program.executable() {
-            return Ok(Err(why));
-        }
-        let belongings = Belongings::of(program, opponent, options.logs.as_deref())?;
-        let packed = match belongings.pack() {
-            Ok(packed) => parcel.insert(packed),
-            Err(why) => return Ok(Err(why)),
-        };
-        sandbox = options.sandbox.then(|| Sandbox::for_player(packed, &belongings));
-        job.place = if options.sandbox { Place::Sandbox } else { Place::TemporaryCopy };
-        job.folder = Some(belongings.working_folder);
+    let log = options.logs.as_deref().map(|folder| open_log(folder, seating.began_as)).transpose()?;
+    if job.workspace == Workspace::InPlace {
+        return Link::launch(&job, log.as_ref(), &FileList::default(), &[]);
     }
-    Link::launch(&job, log.as_ref(), parcel.as_ref(), sandbox.as_ref())
+    // The original's name tells its author more than the copy's would.
+    program.executable()?;
+    let files = files_of(program, seating)?;
+    job.folder = Some(files.working_folder.clone());
+    if let Some(interpreter) = files.interpreter.as_deref().and_then(Path::to_str) {
+        job.argv[0] = interpreter.to_owned();
+    }
+    Link::launch(&job, log.as_ref(), &files.list()?, &files.private_folders())
 }
 
-fn open_log(options: &Options, side: Side) -> Result<Option<File>> {
-    let Some(folder) = &options.logs else { return Ok(None) };
-    let path = folder.join(format!("{side}.log"));
-    let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
-    file.map(Some).with_context(|| Usage::new(format!("cannot write {}", path.display())))
+fn files_of(program: &Program, seating: &Seating) -> Result<PlayerFiles> {
+    let here = env::current_dir().context("cannot find the current folder")?;
+    let system = SystemFolders::new(&seating.options.process);
+    let mut files = PlayerFiles::of(program, &here, &system);
+    if let Some(opponent) = seating.opponent {
+        files.keep_apart_from(PlayerFiles::of(opponent, &here, &system));
+    }
+    if let Some(logs) = seating.options.logs.as_ref().map(|logs| here.join(logs)) {
+        // The logs' folder may be the player's own.
+        Side::BOTH.into_iter().for_each(|side| files.leave_out(&log_file(&logs, side)));
+        files.leave_out(&logs);
+    }
+    Ok(files)
+}
+
+fn log_file(folder: &Path, side: Side) -> PathBuf {
+    folder.join(format!("{side}.log"))
+}
+
+fn open_log(folder: &Path, side: Side) -> Result<File> {
+    let path = log_file(folder, side);
+    let file = output_folder::create(folder).and_then(|()| File::create(&path));
+    file.with_context(|| Usage::new(format!("cannot write {}", text::escape_path(&path))))
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::process::wire::Activity;
+use crate::process::Activity;
 
 pub(super) struct MoveClock {
     began: Instant,

@@ -6,9 +6,12 @@ use anyhow::{Context, Result, ensure};
 use kalah::{Capture, Position, Side, tools::protocol::Protocol};
 use serde::{Deserialize, Serialize};
 
-use crate::support::{
-    seconds::{is_duration, parse_seconds},
-    usage::Usage,
+use crate::{
+    process::Settings,
+    support::{
+        seconds::{is_duration, parse_seconds},
+        usage::Usage,
+    },
 };
 
 /// What `player` takes for itself, in MiB, unless it is told otherwise.
@@ -52,6 +55,9 @@ pub(crate) struct Options {
     /// Run each program under bubblewrap: no network, and no files but the system's and a copy of its own
     #[arg(long)]
     pub sandbox: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub process: Settings,
     /// Seeds the built-in opponents
     #[arg(long, value_name = "N", default_value_t)]
     pub seed: u64,
@@ -77,6 +83,7 @@ impl Default for Options {
             memory: 2048,
             silence: 30.0,
             sandbox: false,
+            process: Settings::default(),
             seed: 0,
             logs: None,
             capture_is_untold: false,

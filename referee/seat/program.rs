@@ -19,9 +19,9 @@ use super::{
 use crate::submission::Program;
 
 pub(super) fn seat(program: &Program, seating: &Seating) -> Result<Box<dyn Seat>> {
-    let mut running = match Running::start(program, seating)? {
+    let mut running = match Running::start(program, seating) {
         Ok(running) => running,
-        Err(fault) => return Ok(Box::new(Absent(fault))),
+        Err(error) => return Ok(Box::new(Absent(Fault::of_start(error)?))),
     };
     let dialect: Box<dyn Dialect> = match program.protocol {
         Protocol::Course => Box::new(Course),

@@ -20,12 +20,7 @@ use super::{
     ply::{Move, Turn},
 };
 use crate::{
-    process::{
-        Ending, Meter,
-        link::{Link, State},
-        os::{self, TaskClock},
-        wire::{Activity, Limits, Look},
-    },
+    process::{Activity, Ending, Link, Look, Meter, State, os},
     submission::Program,
 };
 
@@ -33,8 +28,6 @@ use crate::{
 const MOMENT: Duration = Duration::from_millis(50);
 /// How often the referee looks at a program that keeps it waiting.
 const LOOK_EVERY: Duration = Duration::from_millis(100);
-/// The supervisor is asked for a move's CPU at most this often, since that costs more than an instant move.
-const FRESH: Duration = Duration::from_millis(10);
 /// The time to exit after the game, and for an exit and the end of output to catch up with each other.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -65,32 +58,24 @@ pub(crate) struct Running {
     has_spoken: bool,
     move_limit: Option<Duration>,
     move_clock: MoveClock,
-    clock: Option<TaskClock>,
-    /// What the clock showed at the last move.
-    clocked: Duration,
-    limits: Limits,
     idle: IdleTimeout,
-    read_at: Instant,
     waited_since_look: Duration,
     /// How long this move has been awaited from a program that has exited or closed its stdout.
     waited_since_gone: Duration,
 }
 
 impl Running {
-    /// The running program, or why it cannot start.
-    pub(crate) fn start(program: &Program, seating: &Seating) -> Result<Result<Running, Fault>> {
+    /// [`Fault::of_start`] tells whose fault an error is.
+    pub(crate) fn start(program: &Program, seating: &Seating) -> Result<Running> {
         let options = seating.options;
-        let (link, descriptors) = match launch::launch(program, seating)? {
-            Ok(started) => started,
-            Err(why) => return Ok(Err(Fault::new(Reason::CannotStart, format!("cannot start: {why}")))),
-        };
+        let (link, descriptors) = launch::launch(program, seating)?;
         let mut descriptors = descriptors.into_iter();
         let mut next = || descriptors.next().context("a supervisor sent no way to reach its program");
         let connection = match program.protocol {
             Protocol::Kgp => Connection::Listening(next()?.into(), String::new()),
             _ => Connection::Pipes { stdin: Some(next()?.into()), stdout: next()?.into() },
         };
-        Ok(Ok(Running {
+        Ok(Running {
             link,
             protocol: program.protocol,
             connection,
@@ -98,14 +83,10 @@ impl Running {
             has_spoken: false,
             move_limit: options.move_limit(),
             move_clock: MoveClock::start(Duration::ZERO),
-            clock: descriptors.next().and_then(TaskClock::received),
-            clocked: Duration::ZERO,
-            limits: launch::limits(options),
             idle: IdleTimeout::new(Duration::from_secs_f64(options.silence), options.cpu_limit()),
-            read_at: Instant::now(),
             waited_since_look: Duration::ZERO,
             waited_since_gone: Duration::ZERO,
-        }))
+        })
     }
 
     pub(crate) fn cpu(&self) -> Duration {
@@ -167,7 +148,7 @@ impl Running {
         let look = (self.waited_since_look >= LOOK_EVERY).then(|| self.look()).transpose()?;
         if line.is_some() {
             self.has_spoken = true;
-            self.read_cpu()?;
+            self.link.read_cpu()?;
         }
         let heard = match (line, look) {
             // Lines that are no move do not put the wall limit off.
@@ -184,18 +165,6 @@ impl Running {
             }),
             heard => heard,
         })
-    }
-
-    fn read_cpu(&mut self) -> Result<()> {
-        let clocked = self.clock.as_ref().map(TaskClock::read).transpose()?.unwrap_or_default();
-        if self.read_at.elapsed() > FRESH {
-            self.link.read_cpu()?;
-            self.read_at = Instant::now();
-        } else {
-            self.link.cpu += clocked.saturating_sub(self.clocked);
-        }
-        self.clocked = clocked;
-        Ok(())
     }
 
     /// Waits a moment for output or a report, and says whether output came.
@@ -279,10 +248,12 @@ impl Running {
         let look = self.link.look()?;
         let stream = if self.protocol == Protocol::Kgp { "connection" } else { "stdout" };
         let how = self.link.ending.map_or(format!("had closed its {stream}"), |ending| ending.to_string());
-        if matches!(self.link.ending, Some(Ending::Signal(signal)) if os::is_shutdown_signal(signal)) {
+        if self.link.ending.is_some_and(Ending::may_be_shutdown) {
             outlast_shutdown();
         }
-        Ok(Fault::new(Reason::Crash, format!("{how} when its move was due")).with_stderr(&look.stderr))
+        let fault =
+            Fault::new(Reason::Crash, format!("{how} when its move was due")).with_stderr(&look.stderr);
+        Ok(Fault { missing_dependency: self.link.ending.is_some_and(Ending::is_not_found), ..fault })
     }
 
     /// The limit that the program has passed, whether or not it is to move.
@@ -296,7 +267,7 @@ impl Running {
             outlast_shutdown();
             Fault::new(Reason::Crash, "lost its supervisor, the parent process, to a kill")
         };
-        let breach = self.link.breach.map(|breach| Fault::of_breach(breach, self.limits));
+        let breach = self.link.breach.map(Fault::of_breach);
         breach.or_else(|| (self.link.state == State::Lost).then(lost))
     }
 

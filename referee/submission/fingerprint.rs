@@ -1,12 +1,28 @@
 //! Digests that name games and tell when a player has changed. They are stored, so they must not change.
 
-use std::{fs::File, io::Read, os::unix::ffi::OsStrExt, path::Path};
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{self, Read},
+    os::unix::{ffi::OsStrExt, fs::MetadataExt},
+    path::Path,
+    sync::Mutex,
+    time::SystemTime,
+};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use sha2::{Digest, Sha256};
 
-use super::tree::{self, Entry};
-use super::{Private, Program};
+use super::{
+    program::{Private, Program},
+    tree,
+};
+use crate::process::{CopyError, FileKind};
+
+/// A file's times may be this coarse, so one that changed more recently could change again unnoticed.
+const SETTLED_SECONDS: i64 = 3;
+/// The digests of files by device, inode, size and time of change. A run fingerprints its players at every game.
+static KNOWN: Mutex<BTreeMap<(u64, u64, u64, i64, i64), u64>> = Mutex::new(BTreeMap::new());
 
 pub(crate) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> u64 {
     let mut hasher = Sha256::new();
@@ -38,28 +54,44 @@ pub(crate) fn of_program(program: &Program, build: Option<&[String]>) -> Result<
 
 fn of_folder(folder: &Path) -> Result<u64> {
     let mut parts = Vec::new();
-    for (path, entry) in tree::list(folder)? {
-        let contents = match entry {
-            Entry::Folder => 0,
-            Entry::File { executable } => of_file(&folder.join(&path))? ^ u64::from(executable),
-            Entry::Link(target) => digest([target.as_os_str().as_bytes()]),
+    // The first is the folder itself.
+    for (path, kind) in tree::list(folder)?.iter().skip(1) {
+        let contents = match kind {
+            FileKind::Folder => 0,
+            FileKind::File { is_executable, .. } => of_file(path)? ^ u64::from(*is_executable),
+            FileKind::Link(target) => digest([target.as_bytes()]),
         };
-        parts.push([path.as_os_str().as_bytes(), &contents.to_le_bytes()].concat());
+        parts.push([path.strip_prefix(folder)?.as_os_str().as_bytes(), &contents.to_le_bytes()].concat());
     }
     Ok(digest(parts))
 }
 
-fn of_file(path: &Path) -> Result<u64> {
+fn of_file(path: &Path) -> Result<u64, CopyError> {
     let read = || {
-        let (mut file, mut hasher, mut block) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
-        loop {
-            match file.read(&mut block)? {
-                0 => return Ok::<_, std::io::Error>(first_word(hasher)),
-                length => hasher.update(&block[..length]),
-            }
+        let file = File::open(path)?;
+        let found = file.metadata()?;
+        let version = (found.dev(), found.ino(), found.len(), found.ctime(), found.ctime_nsec());
+        if let Some(&digest) = KNOWN.lock().unwrap().get(&version) {
+            return Ok(digest);
         }
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64;
+        let digest = of_contents(file)?;
+        if now - found.ctime() > SETTLED_SECONDS {
+            KNOWN.lock().unwrap().insert(version, digest);
+        }
+        Ok(digest)
     };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    read().map_err(|error| CopyError::Read(path.to_owned(), error))
+}
+
+fn of_contents(mut file: File) -> io::Result<u64> {
+    let (mut hasher, mut block) = (Sha256::new(), vec![0; 1 << 16]);
+    loop {
+        match file.read(&mut block)? {
+            0 => return Ok(first_word(hasher)),
+            length => hasher.update(&block[..length]),
+        }
+    }
 }
 
 fn first_word(hasher: Sha256) -> u64 {

@@ -8,6 +8,7 @@ pub(crate) mod fingerprint;
 mod handed_in;
 mod list;
 mod origin;
+pub(crate) mod output_folder;
 pub(crate) mod program;
 pub(crate) mod run_folder;
 pub(crate) mod tree;

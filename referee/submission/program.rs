@@ -1,11 +1,11 @@
 //! The command that runs a submission.
 
-use std::{collections::BTreeMap, env, path::PathBuf};
+use std::{collections::BTreeMap, ffi::OsStr, path::PathBuf};
 
 use kalah::tools::protocol::Protocol;
 use serde::{Deserialize, Serialize};
 
-use crate::{process::os, support::text};
+use crate::process::{StartError, find_executable};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -40,13 +40,6 @@ pub(crate) enum Private {
     Files,
 }
 
-pub(crate) fn search_path(name: &str, path: Option<String>) -> Option<PathBuf> {
-    let path = path.unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".to_owned());
-    env::split_paths(&path)
-        .map(|folder| folder.join(name))
-        .find(|file| file.is_file() && os::may_execute(file))
-}
-
 impl Program {
     /// What may name a file in the command: whole words, and parts of one such as `--book=FILE` or a class path.
     pub(crate) fn possible_paths(&self) -> impl Iterator<Item = &str> {
@@ -57,28 +50,8 @@ impl Program {
         pieces.filter(|piece| !piece.is_empty())
     }
 
-    /// The file that the command runs, or its name and why it cannot be run.
-    pub(crate) fn executable(&self) -> Result<PathBuf, String> {
-        let first = self.argv.first().ok_or("an empty command")?;
-        // An unquoted path with spaces was split, and its first word alone would puzzle the reader.
-        let whole =
-            if self.argv.len() > 1 { format!(" (in \"{}\")", self.argv.join(" ")) } else { String::new() };
-        if !first.contains('/') {
-            let path = self.env.get("PATH").cloned().or_else(|| env::var("PATH").ok());
-            return search_path(first, path)
-                .ok_or_else(|| text::escape(&format!("{first}{whole}: no such file or command")));
-        }
-        let file = self
-            .folder
-            .as_ref()
-            .map_or_else(|| PathBuf::from(first), |folder| folder.join(first).components().collect());
-        let why = match file.metadata() {
-            Ok(found) if found.is_dir() => "it is a folder".to_owned(),
-            Ok(_) if os::may_execute(&file) => return Ok(file),
-            Ok(_) => "it is not executable (try chmod +x, or name its interpreter)".to_owned(),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => "no such file".to_owned(),
-            Err(error) => error.to_string(),
-        };
-        Err(text::escape(&format!("{}{whole}: {why}", file.display())))
+    /// The file that the command runs, or why it cannot be run.
+    pub(crate) fn executable(&self) -> Result<PathBuf, StartError> {
+        find_executable(&self.argv, self.folder.as_deref(), self.env.get("PATH").map(OsStr::new))
     }
 }

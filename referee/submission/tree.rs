@@ -1,72 +1,21 @@
-//! The files of a submission.
+//! The files of a submission: those that are fingerprinted, built and played with.
 
-use std::{
-    collections::BTreeMap,
-    fs::{self, Permissions},
-    os::unix::fs::{PermissionsExt, symlink},
-    path::{Path, PathBuf},
-};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use super::{output_folder, run_folder::is_run};
+use crate::process::{CopyError, FileList, copy_folder};
 
-use super::run_folder::is_run;
-
-const MOST_MIB: u64 = 256;
-const MOST_ENTRIES: usize = 20_000;
-
-pub(crate) enum Entry {
-    Folder,
-    File { executable: bool },
-    Link(PathBuf),
+/// Whether a folder is a history or the referee's own output, and so no part of a player.
+pub(crate) fn is_left_out(folder: &Path) -> bool {
+    folder.ends_with(".git") || is_run(folder) || output_folder::is_marked(folder)
 }
 
-/// Everything under `root` by relative path, each folder before its contents. Links are never followed, since
-/// they could lead to anyone's files. Tournament folders and `.git` are no part of a player.
-pub(crate) fn list(root: &Path) -> Result<BTreeMap<PathBuf, Entry>> {
-    let (mut entries, mut waiting, mut bytes) = (BTreeMap::new(), vec![PathBuf::new()], 0);
-    while let Some(folder) = waiting.pop() {
-        let unreadable = || format!("cannot read {}", root.join(&folder).display());
-        for found in fs::read_dir(root.join(&folder)).with_context(unreadable)? {
-            let found = found.with_context(unreadable)?;
-            let (path, facts) = (folder.join(found.file_name()), found.metadata().with_context(unreadable)?);
-            if facts.is_dir() && found.file_name() != ".git" && !is_run(&found.path()) {
-                waiting.push(path.clone());
-                entries.insert(path, Entry::Folder);
-            } else if facts.is_file() {
-                bytes += facts.len();
-                entries.insert(path, Entry::File { executable: facts.permissions().mode() & 0o111 != 0 });
-            } else if facts.is_symlink() {
-                entries.insert(path, Entry::Link(fs::read_link(found.path()).with_context(unreadable)?));
-            }
-            ensure!(
-                bytes <= MOST_MIB << 20 && entries.len() <= MOST_ENTRIES,
-                "{} holds more than {MOST_MIB} MiB or {MOST_ENTRIES} files",
-                root.display()
-            );
-        }
-    }
-    Ok(entries)
+/// `root` and everything of the player's under it.
+pub(crate) fn list(root: &Path) -> Result<FileList, CopyError> {
+    FileList::strict().with(root, |path, is_folder| is_folder && is_left_out(path))
 }
 
-/// Replaces `copy` by a writable copy of `source`.
-pub(crate) fn copy(source: &Path, copy: &Path) -> Result<()> {
-    let entries = list(source)?;
-    let write = || {
-        if copy.exists() {
-            fs::remove_dir_all(copy)?;
-        }
-        fs::create_dir_all(copy)?;
-        entries.iter().try_for_each(|(path, entry)| match entry {
-            Entry::Folder => fs::create_dir(copy.join(path)),
-            Entry::Link(target) => symlink(target, copy.join(path)),
-            Entry::File { executable } => {
-                fs::copy(source.join(path), copy.join(path))?;
-                fs::set_permissions(
-                    copy.join(path),
-                    Permissions::from_mode(if *executable { 0o755 } else { 0o644 }),
-                )
-            }
-        })
-    };
-    write().with_context(|| format!("cannot copy {} to {}", source.display(), copy.display()))
+/// Replaces `copy` by a writable copy of `source`, which has the same fingerprint.
+pub(crate) fn copy(source: &Path, copy: &Path) -> Result<(), CopyError> {
+    copy_folder(&list(source)?, source, copy)
 }

@@ -6,9 +6,10 @@ use std::{
     thread,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
 /// Runs `work` on up to `threads` threads, each drawing from `jobs` in turn. After an error no job is begun.
+/// If the machine allows fewer threads, those do it all.
 pub(crate) fn share_out<'a, T: Sync>(
     jobs: &'a [T],
     threads: usize,
@@ -18,7 +19,10 @@ pub(crate) fn share_out<'a, T: Sync>(
     let draw = || jobs.get(next.fetch_add(1, Ordering::Relaxed));
     let worker = || work(&mut iter::from_fn(draw)).inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed));
     thread::scope(|scope| {
-        let threads: Vec<_> = (0..threads.min(jobs.len())).map(|_| scope.spawn(worker)).collect();
+        let mut starts =
+            (0..threads.min(jobs.len())).map(|_| thread::Builder::new().spawn_scoped(scope, worker));
+        let first = starts.next().transpose().context("cannot start a thread")?;
+        let threads: Vec<_> = first.into_iter().chain(starts.map_while(Result::ok)).collect();
         threads.into_iter().try_for_each(|thread| thread.join().map_err(|_| anyhow!("a thread panicked"))?)
     })
 }

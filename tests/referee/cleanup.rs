@@ -6,34 +6,29 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use nix::{
+    sys::signal::{Signal, kill, killpg},
+    unistd::Pid,
+};
 
 use crate::harness::{Room, is_sandboxed, wait_until};
 
-/// A game that stands still, in which MIN has a daemon. A single game forks its supervisors.
+/// A game that stands still, in which MIN has a daemon.
 fn stalled_game(room: &Room) -> Child {
     let command = room.game_command("./s leave-child-and-sleep", "./s", &["--logs", "logs"]);
-    let referee = stall(room, command, "logs/MIN.log");
-    assert_eq!(has_fresh_supervisor(room), is_sandboxed());
-    referee
+    stall(room, command, "logs/MIN.log")
 }
 
-/// The same under `check`, whose threads make it start its supervisors afresh.
+/// The same under `check`, which plays on threads.
 fn stalled_check(room: &Room) -> Child {
     let mut command =
         room.referee(&["check", "./s leave-child-and-sleep", "--logs", "logs", "--silence", "60"]);
     command.args(is_sandboxed().then_some("--sandbox"));
-    let referee = stall(room, command, "logs/player-1/game-1/MIN.log");
-    assert!(has_fresh_supervisor(room));
-    referee
+    stall(room, command, "logs/player-1/game-1/MIN.log")
 }
 
 fn shown(pid: i32, file: &str) -> String {
     fs::read_to_string(format!("/proc/{pid}/{file}")).unwrap_or_default()
-}
-
-fn has_fresh_supervisor(room: &Room) -> bool {
-    room.processes().into_iter().any(|pid| shown(pid, "cmdline").contains("--supervise-seat"))
 }
 
 fn stall(room: &Room, mut command: Command, log: &str) -> Child {
@@ -47,6 +42,7 @@ fn stall(room: &Room, mut command: Command, log: &str) -> Child {
     let referee = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
     wait_until("the daemon runs", || fs::read(room.path(log)).is_ok_and(|log| !log.is_empty()));
     assert!(room.processes().len() >= 4);
+    assert!(room.processes().into_iter().any(|pid| shown(pid, "comm") == "kalah-seat\n"));
     referee
 }
 
@@ -71,14 +67,14 @@ fn a_child_that_keeps_changing_its_id_does_not_outlive_its_game() {
 #[test]
 fn no_signal_to_the_referee_leaves_a_process() {
     for (signal, to_group) in
-        [(Signal::INT, true), (Signal::TERM, false), (Signal::KILL, false), (Signal::KILL, true)]
+        [(Signal::SIGINT, true), (Signal::SIGTERM, false), (Signal::SIGKILL, false), (Signal::SIGKILL, true)]
     {
         for start in [stalled_game, stalled_check] {
             let room = Room::new();
             let mut referee = start(&room);
-            let send = if to_group { kill_process_group } else { kill_process };
-            send(Pid::from_child(&referee), signal).unwrap();
-            assert_eq!(referee.wait().unwrap().signal(), Some(signal.as_raw()));
+            let pid = Pid::from_raw(referee.id() as i32);
+            if to_group { killpg(pid, signal) } else { kill(pid, signal) }.unwrap();
+            assert_eq!(referee.wait().unwrap().signal(), Some(signal as i32));
             wait_until("all are gone", || room.processes().is_empty());
         }
     }
@@ -103,7 +99,7 @@ fn killing_all_that_bears_the_referees_name_leaves_no_process() {
 
 #[test]
 fn a_supervisor_holds_none_of_the_referees_descriptors() {
-    // A fork starts with them all. One that kept a socket would hide the referee's death from a supervisor.
+    // One that kept a socket would hide the referee's death from a supervisor.
     let room = Room::new();
     let mut command = room.referee(&["./s sleep", "./s", "--json"]);
     let mut referee = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

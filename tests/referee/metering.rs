@@ -52,6 +52,7 @@ fn stolen() -> f64 {
 }
 
 #[test]
+#[ignore = "needs root, or kernel.perf_event_paranoid at most 2"]
 fn the_task_clock_sees_short_lived_children_that_nobody_waits_for() {
     let room = Room::new();
     let before = stolen();
@@ -60,11 +61,8 @@ fn the_task_clock_sees_short_lived_children_that_nobody_waits_for() {
     let allowed = 0.02 + stolen() - before;
     let (ours, kernels) = (game.scored().cpu("MIN"), last_figure(&room.read("logs/MIN.log")));
     assert!(kernels >= 0.2 && ours <= kernels + allowed, "{ours} for {kernels}");
-    if game.0["meter"]["MIN"] == "perf" {
-        assert!(ours >= kernels - allowed, "{ours} for {kernels}, give or take {allowed}");
-    } else {
-        eprintln!("this kernel allows no task clock, so only the upper bound was tested");
-    }
+    assert_eq!(game.0["meter"]["MIN"], "perf");
+    assert!(ours >= kernels - allowed, "{ours} for {kernels}, give or take {allowed}");
 }
 
 #[test]

@@ -202,7 +202,7 @@ fn a_player_that_cannot_start_makes_no_game() {
     let cases = [
         ("./missing", "./missing: no such file"),
         ("no such/player", "no (in \"no such/player\"): no such file or command"),
-        ("source.c", "source.c: it is not executable"),
+        ("source.c", "source.c: it is source code"),
         ("./folder", "folder: it is a folder"),
         ("folder", "folder: it is a folder"),
         ("./windows", "CRLF"),

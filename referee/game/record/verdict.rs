@@ -42,6 +42,9 @@ pub(crate) struct Verdict {
     pub detail: String,
     /// MIN's and MAX's, as they stood at the end.
     pub kalahs: [u32; 2],
+    /// Whether the game was forfeited for want of something outside the player's files, such as an interpreter.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub missing_dependency: bool,
 }
 
 impl Verdict {
@@ -53,7 +56,7 @@ impl Verdict {
             Ordering::Less => (Winner::Max, format!("MAX wins {max} to {min}")),
             Ordering::Equal => (Winner::Draw, format!("a draw, {min} each")),
         };
-        Verdict { winner, reason: Reason::Score, detail, kalahs: [min, max] }
+        Verdict { winner, reason: Reason::Score, detail, kalahs: [min, max], missing_dependency: false }
     }
 
     /// Whether `side` forfeited; both did if neither could start.

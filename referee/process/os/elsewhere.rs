@@ -2,12 +2,9 @@
 
 use std::{
     env, io,
-    os::fd::{BorrowedFd, OwnedFd},
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::Duration,
 };
-
-pub(crate) use super::spawn::fork as vfork;
 
 pub(crate) const READ_CALLS: [libc::c_long; 0] = [];
 
@@ -18,19 +15,7 @@ impl TaskClock {
         None
     }
 
-    pub(crate) fn descriptor(&self) -> BorrowedFd<'_> {
-        match *self {}
-    }
-
-    pub(crate) fn received(_: OwnedFd) -> Option<TaskClock> {
-        None
-    }
-
     pub(crate) fn correct(&self, _: Duration) -> io::Result<Duration> {
-        match *self {}
-    }
-
-    pub(crate) fn read(&self) -> io::Result<Duration> {
         match *self {}
     }
 }
@@ -60,5 +45,9 @@ pub(crate) fn close_from(_: u32) -> bool {
 }
 
 pub(crate) fn share_memory(_: i32, _: i32) -> bool {
+    false
+}
+
+pub(crate) fn is_on_noexec_mount(_: &Path) -> bool {
     false
 }

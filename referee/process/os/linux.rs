@@ -1,22 +1,18 @@
 //! The calls that only Linux has.
 
 use std::{
-    ffi::{CString, c_void},
+    ffi::CString,
     io,
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use nix::{
-    errno::Errno,
-    sys::{
-        prctl,
-        resource::{Resource, getrlimit, setrlimit},
-        signal::Signal,
-        utsname::uname,
-    },
+use nix::sys::{
+    prctl,
+    resource::{Resource, getrlimit, setrlimit},
+    signal::Signal,
+    statvfs::{FsFlags, statvfs},
+    utsname::uname,
 };
-
-pub(crate) use super::clock::TaskClock;
 
 /// The numbers of the system calls that read from a descriptor.
 pub(crate) const READ_CALLS: [libc::c_long; 2] = [libc::SYS_read, libc::SYS_readv];
@@ -70,18 +66,6 @@ pub(crate) fn share_memory(one: i32, other: i32) -> bool {
     unsafe { libc::syscall(libc::SYS_kcmp, one, other, ADDRESS_SPACE, 0usize, 0usize) == 0 }
 }
 
-/// As [`super::spawn::fork`], but the child borrows this process's memory, which spares copying its page tables.
-///
-/// # Safety
-/// As for that function.
-pub(crate) unsafe fn vfork(mut child: &mut dyn FnMut() -> i32) -> io::Result<i32> {
-    extern "C" fn enter(child: *mut c_void) -> i32 {
-        // SAFETY: it points at `child` below, whose owner is suspended until this process has gone its own way.
-        unsafe { (*child.cast::<&mut dyn FnMut() -> i32>())() }
-    }
-    let mut stack = Vec::<u128>::with_capacity(4096);
-    let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: the stack is aligned, and like `child` outlives the call, which returns only after the `exec`.
-    Ok(Errno::result(unsafe { libc::clone(enter, top.cast(), flags, (&raw mut child).cast()) })?)
+pub(crate) fn is_on_noexec_mount(path: &Path) -> bool {
+    statvfs(path).is_ok_and(|system| system.flags().contains(FsFlags::ST_NOEXEC))
 }

@@ -21,11 +21,11 @@ use nix::{
         time::TimeSpec,
         wait::{WaitPidFlag, WaitStatus, waitpid},
     },
+    time::ClockId,
     unistd::{self, AccessFlags, Pid},
 };
-use rustix::time::{ClockId, clock_gettime};
 
-use crate::process::Ending;
+use crate::process::status::Ending;
 
 /// Waits until one of `sources` has data or has ended, and says which; a signal ends the wait early.
 pub(crate) fn readable<const N: usize>(
@@ -65,7 +65,7 @@ pub(crate) fn is_root() -> bool {
 }
 
 pub(crate) fn thread_cpu() -> Duration {
-    Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
+    ClockId::CLOCK_THREAD_CPUTIME_ID.now().map(Duration::from).unwrap_or_default()
 }
 
 /// The CPU of another process to the nanosecond, where the system tells.
@@ -113,15 +113,6 @@ pub(crate) fn wait_for(child: i32) -> Option<Ending> {
     }
 }
 
-/// Such as " (SIGSEGV)", or nothing.
-pub(crate) fn signal_name(number: i32) -> String {
-    Signal::try_from(number).map(|signal| format!(" ({signal})")).unwrap_or_default()
-}
-
-pub(crate) fn is_shutdown_signal(number: i32) -> bool {
-    [libc::SIGTERM, libc::SIGKILL, libc::SIGHUP, libc::SIGINT].contains(&number)
-}
-
 /// Blocks every signal. SIGCHLD alone is let in, and only to end [`readable_or_child_ended`].
 pub(crate) fn hear_only_children() -> io::Result<()> {
     extern "C" fn wake(_: i32) {}
@@ -147,9 +138,9 @@ pub(crate) fn readable_or_child_ended<const N: usize>(
     }
 }
 
-/// Closes what the referee or its caller left open, so that no player inherits it. Call it as a supervisor starts.
+/// Closes what the referee or its caller left open, so that no program inherits it. Call it as a supervisor starts.
 pub(crate) fn close_inherited() {
-    if !super::linux::close_from(3) {
+    if !super::close_from(3) {
         let names = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
         let open: Vec<i32> = names.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
         for fd in open.into_iter().filter(|&fd| fd > 2) {

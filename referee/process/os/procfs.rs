@@ -1,22 +1,20 @@
-//! The census by `/proc`; see proc(5). A process may vanish between any two reads, and then counts for nothing.
+//! The process list by `/proc`; see proc(5). A process may vanish between any two reads, and then counts for nothing.
 
 use std::{
     collections::{HashMap, HashSet},
     fs::{self, File},
     io::{self, Read},
-    ops::Range,
     path::Path,
-    str::FromStr,
     sync::LazyLock,
     time::Duration,
 };
 
 use nix::unistd::{SysconfVar, sysconf};
+use procfs_core::{FromRead, process::Stat};
 
-use super::{Member, linux};
-use crate::process::wire::Activity;
+use super::{READ_CALLS, member::Member, posix, share_memory};
+use crate::process::status::Activity;
 
-/// Only a supervisor may use this, since a fork would inherit the referee's value.
 static OWN_PID: LazyLock<i32> = LazyLock::new(|| std::process::id() as i32);
 /// Kernels built without `CONFIG_PROC_CHILDREN` leave no way but to read every process.
 static LISTS_CHILDREN: LazyLock<bool> =
@@ -26,7 +24,7 @@ static LISTS_CHILDREN: LazyLock<bool> =
 const MOST_COMPARED: usize = 64;
 
 /// Whether `/proc` is there, and numbers processes as this one does.
-pub(crate) fn is_mounted() -> bool {
+pub(super) fn is_mounted() -> bool {
     fs::read_link("/proc/self").is_ok_and(|own| own == OWN_PID.to_string())
 }
 
@@ -55,49 +53,12 @@ fn pids(list: &str) -> Vec<i32> {
 }
 
 fn time(ticks: u64) -> Duration {
-    Duration::from_secs(ticks) / setting(SysconfVar::CLK_TCK).unwrap_or(100) as u32
-}
-
-fn setting(name: SysconfVar) -> Option<u64> {
-    sysconf(name).ok()??.try_into().ok()
-}
-
-/// The fields of a `stat` file from the third on. The name, the second, is the program's to choose, brackets and all.
-struct Fields<'a>(Vec<&'a str>);
-
-impl Fields<'_> {
-    fn of(text: &str) -> Option<Fields<'_>> {
-        Some(Fields(text.rsplit_once(')')?.1.split_ascii_whitespace().collect()))
-    }
-
-    /// By its number in proc(5).
-    fn get<T: FromStr>(&self, number: usize) -> Option<T> {
-        self.0.get(number - 3)?.parse().ok()
-    }
-}
-
-/// What a fork of this process would have to deal with.
-pub(crate) struct Outline {
-    pub threads: u64,
-    pub resident: u64,
-    /// The addresses of the arguments; never empty.
-    pub command_line: Range<usize>,
-}
-
-pub(crate) fn own_outline() -> Option<Outline> {
-    let text = read("/proc/self/stat").ok().filter(|_| cfg!(target_os = "linux"))?;
-    let fields = Fields::of(&text)?;
-    Some(Outline {
-        threads: fields.get(20)?,
-        resident: fields.get::<u64>(24)? * setting(SysconfVar::PAGE_SIZE)?,
-        command_line: Some(fields.get(48)?..fields.get(49)?)
-            .filter(|line| line.start > 0 && !line.is_empty())?,
-    })
+    Duration::from_secs(ticks) / sysconf(SysconfVar::CLK_TCK).ok().flatten().unwrap_or(100) as u32
 }
 
 /// What all the cores have lost to interrupts and to a hypervisor since the machine started.
 #[cfg(target_os = "linux")]
-pub(crate) fn stolen_time() -> Duration {
+pub(super) fn stolen_time() -> Duration {
     let mut start = [0; 256];
     let read = File::open("/proc/stat").and_then(|mut file| file.read(&mut start)).unwrap_or(0);
     let text = String::from_utf8_lossy(&start[..read]);
@@ -105,39 +66,15 @@ pub(crate) fn stolen_time() -> Duration {
     time(text.split_whitespace().skip(6).take(3).filter_map(|ticks| ticks.parse::<u64>().ok()).sum())
 }
 
-struct Stat {
-    state: char,
-    parent: i32,
-    own_cpu: Duration,
-    children_cpu: Duration,
-    threads: u64,
-    ignores_children: bool,
+fn stat(folder: &str) -> Option<Stat> {
+    Stat::from_read(read(&format!("{folder}/stat")).ok()?.as_bytes()).ok()
 }
 
-impl Stat {
-    fn read(folder: &str) -> Option<Stat> {
-        Stat::parse(&read(&format!("{folder}/stat")).ok()?)
-    }
-
-    fn parse(text: &str) -> Option<Stat> {
-        let fields = Fields::of(text)?;
-        let field = |number| fields.get::<u64>(number);
-        Some(Stat {
-            state: fields.get(3)?,
-            parent: fields.get(4)?,
-            own_cpu: time(field(14)? + field(15)?),
-            children_cpu: time(field(16)? + field(17)?),
-            threads: field(20)?,
-            ignores_children: field(33)? >> (libc::SIGCHLD - 1) & 1 == 1,
-        })
-    }
-}
-
-pub(crate) fn members() -> io::Result<Vec<Member>> {
+pub(super) fn members() -> io::Result<Vec<Member>> {
     if *LISTS_CHILDREN {
         let listed = |pid, thread| pids(&read(&children_file(pid, thread)).unwrap_or_default());
         let first = pids(&read(&children_file(*OWN_PID, *OWN_PID))?);
-        return Ok(descend(first, |pid, stat| match stat.threads {
+        return Ok(descend(first, |pid, stat| match stat.num_threads {
             1 => listed(pid, pid),
             _ => threads(pid).into_iter().flat_map(|thread| listed(pid, thread)).collect(),
         }));
@@ -151,8 +88,8 @@ pub(crate) fn members() -> io::Result<Vec<Member>> {
 fn children_of_all() -> HashMap<i32, Vec<i32>> {
     let mut children: HashMap<i32, Vec<i32>> = HashMap::new();
     for pid in numbered_entries("/proc") {
-        if let Some(stat) = Stat::read(&format!("/proc/{pid}")) {
-            children.entry(stat.parent).or_default().push(pid);
+        if let Some(stat) = stat(&format!("/proc/{pid}")) {
+            children.entry(stat.ppid).or_default().push(pid);
         }
     }
     children
@@ -162,17 +99,19 @@ fn descend(first: Vec<i32>, mut children: impl FnMut(i32, &Stat) -> Vec<i32>) ->
     let mut waiting: Vec<(i32, bool)> = first.into_iter().map(|pid| (pid, false)).collect();
     let (mut members, mut seen) = (Vec::new(), HashSet::new());
     while let Some((pid, unwaited)) = waiting.pop() {
-        if let Some(stat) = seen.insert(pid).then(|| Stat::read(&format!("/proc/{pid}"))).flatten() {
-            let cpu = super::process_cpu(pid).unwrap_or(stat.own_cpu) + stat.children_cpu;
-            members.push(Member { pid, cpu, threads: stat.threads, unwaited });
-            waiting.extend(children(pid, &stat).into_iter().map(|child| (child, stat.ignores_children)));
+        if let Some(stat) = seen.insert(pid).then(|| stat(&format!("/proc/{pid}"))).flatten() {
+            let own_cpu = posix::process_cpu(pid).unwrap_or_else(|| time(stat.utime + stat.stime));
+            let cpu = own_cpu + time((stat.cutime + stat.cstime) as u64);
+            members.push(Member { pid, cpu, threads: stat.num_threads as u64, unwaited });
+            let ignores_children = stat.sigignore >> (libc::SIGCHLD - 1) & 1 == 1;
+            waiting.extend(children(pid, &stat).into_iter().map(|child| (child, ignores_children)));
         }
     }
     members
 }
 
 /// The members' own share of memory that no file backs. A figure within `limit` may be too high.
-pub(crate) fn memory(members: &[Member], limit: u64, exempt: u64) -> u64 {
+pub(super) fn memory(members: &[Member], limit: u64, exempt: u64) -> u64 {
     let total = |parts: Vec<[u64; 3]>| {
         let [private, swapped, shared] =
             [0, 1, 2].map(|kind| parts.iter().map(|part| part[kind]).sum::<u64>());
@@ -184,8 +123,7 @@ pub(crate) fn memory(members: &[Member], limit: u64, exempt: u64) -> u64 {
         return rough;
     }
     // Shares cost a walk of the page tables, so they are read only when they could matter.
-    let is_counted_already =
-        |at: usize| members[..at].iter().any(|m| linux::share_memory(m.pid, members[at].pid));
+    let is_counted_already = |at: usize| members[..at].iter().any(|m| share_memory(m.pid, members[at].pid));
     let share = |member| {
         sizes(member, "smaps_rollup", ["Pss_Anon:", "SwapPss:", "Pss_Shmem:"]).or_else(|| whole(member))
     };
@@ -207,10 +145,10 @@ fn sizes(member: &Member, file: &str, keys: [&str; 3]) -> Option<[u64; 3]> {
     of_thread(member.pid).or_else(|| threads(member.pid).into_iter().rev().take(2).find_map(of_thread))
 }
 
-pub(crate) fn activity(pid: i32, input: u64) -> Activity {
+pub(super) fn activity(pid: i32, input: u64) -> Activity {
     let of_thread = |thread| {
         let folder = format!("/proc/{pid}/task/{thread}");
-        match Stat::read(&folder).map(|stat| stat.state) {
+        match stat(&folder).map(|stat| stat.state) {
             Some('R') => Activity::Runnable,
             Some('D') => Activity::OnDisk,
             Some('S') if reads_pipe(&folder, input).is_some() => Activity::Reading,
@@ -223,7 +161,7 @@ pub(crate) fn activity(pid: i32, input: u64) -> Activity {
 fn reads_pipe(thread: &str, inode: u64) -> Option<()> {
     let call = read(&format!("{thread}/syscall")).ok()?;
     let mut words = call.split_whitespace();
-    linux::READ_CALLS.contains(&words.next()?.parse().ok()?).then_some(())?;
+    READ_CALLS.contains(&words.next()?.parse().ok()?).then_some(())?;
     let fd = u64::from_str_radix(words.next()?.strip_prefix("0x")?, 16).ok()?;
     (fs::read_link(format!("{thread}/fd/{fd}")).ok()?.to_str()? == format!("pipe:[{inode}]")).then_some(())
 }
@@ -234,11 +172,10 @@ mod tests {
 
     #[test]
     fn a_name_cannot_forge_the_fields() {
-        let text =
-            "9 (a) R 1 (b) S 7 9 9 0 -1 0 0 0 0 0 100 100 200 100 20 0 3 0 0 0 0 0 0 0 0 0 0 0 0 65536 0";
-        let stat = Stat::parse(text).unwrap();
-        assert_eq!((stat.state, stat.parent, stat.threads, stat.ignores_children), ('S', 7, 3, true));
-        assert_eq!(stat.own_cpu * 3, stat.children_cpu * 2);
+        let text = "9 (a) R 1 (b) S 7 9 9 0 -1 0 0 0 0 0 100 100 200 100 20 0 3 0 0 0 0 0 0 0 0 0 0 0 0 65536 0 0 0 0";
+        let stat = Stat::from_read(text.as_bytes()).unwrap();
+        assert_eq!((stat.state, stat.ppid, stat.num_threads, stat.sigignore), ('S', 7, 3, 65536));
+        assert_eq!((stat.utime + stat.stime, stat.cutime + stat.cstime), (200, 300));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The census by `ps`, for systems without `/proc`.
+//! The process list by `ps`, for systems without `/proc`.
 
 use std::{
     io,
@@ -6,10 +6,10 @@ use std::{
     time::Duration,
 };
 
-use super::Member;
-use crate::process::wire::Activity;
+use super::{member::Member, posix};
+use crate::process::status::Activity;
 
-pub(crate) struct Row {
+pub(super) struct Row {
     pid: i32,
     parent: i32,
     group: i32,
@@ -37,10 +37,10 @@ impl Row {
         })
     }
 
-    pub(crate) fn member(&self) -> Member {
+    pub(super) fn member(&self) -> Member {
         Member {
             pid: self.pid,
-            cpu: super::process_cpu(self.pid).unwrap_or(self.cpu),
+            cpu: posix::process_cpu(self.pid).unwrap_or(self.cpu),
             threads: 1,
             unwaited: false,
         }
@@ -55,7 +55,7 @@ fn parse_time(text: &str) -> Option<Duration> {
 }
 
 /// This process's children, the members of `group`, and the descendants of both.
-pub(crate) fn rows(group: Option<i32>) -> io::Result<Vec<Row>> {
+pub(super) fn rows(group: Option<i32>) -> io::Result<Vec<Row>> {
     let mut command = Command::new("ps");
     command
         .arg("-A")

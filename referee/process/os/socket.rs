@@ -7,6 +7,7 @@ use std::{
 
 use nix::{
     errno::Errno,
+    fcntl::{FcntlArg, FdFlag, fcntl},
     sys::socket::{ControlMessage, ControlMessageOwned, MsgFlags, recvmsg, sendmsg},
 };
 
@@ -46,7 +47,7 @@ pub(crate) fn receive_with(socket: BorrowedFd, buffer: &mut [u8]) -> io::Result<
         if RECEIVE.is_empty() {
             descriptors
                 .iter()
-                .try_for_each(|fd| rustix::io::fcntl_setfd(fd, rustix::io::FdFlags::CLOEXEC))?;
+                .try_for_each(|fd| fcntl(fd, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC)).map(drop))?;
         }
         return Ok((message.bytes, descriptors));
     }

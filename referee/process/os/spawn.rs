@@ -1,108 +1,86 @@
 //! Starts a program from a supervisor. The standard library would hand a file that is no program to a shell, and
-//! can prepare a child only after a full `fork`.
+//! leaves no moment between `fork` and `exec` in which to attach a meter.
 
 use std::{
-    env,
-    ffi::{CString, c_char},
-    io::{self, Read},
+    collections::BTreeMap,
+    convert::Infallible,
+    ffi::{CString, OsString},
+    io::{self, Read, Write},
     os::{
-        fd::{AsRawFd, OwnedFd},
-        unix::ffi::OsStrExt,
+        fd::OwnedFd,
+        unix::{ffi::OsStrExt, net::UnixStream},
     },
     path::Path,
-    ptr,
 };
 
 use nix::{
-    errno::Errno,
     sys::{
         resource::{Resource, setrlimit},
-        signal::SigSet,
+        signal::{self, SigHandler, SigSet, Signal},
     },
+    unistd::{self, ForkResult},
 };
 
 /// A program's stdin, stdout and stderr.
 pub(crate) type Streams = [OwnedFd; 3];
 
-/// Starts `file` as the leader of a new process group, and gives its id. The caller must have one thread.
-pub(crate) fn spawn(
+/// The leader of a new process group, which waits to become a program. Dropping this ends it.
+pub(crate) struct HeldProgram {
+    pub pid: i32,
+    gate: UnixStream,
+}
+
+impl HeldProgram {
+    /// Only for a supervisor, which has one thread.
+    pub(crate) fn fork(
+        file: &Path,
+        argv: &[String],
+        variables: &BTreeMap<OsString, OsString>,
+        streams: Streams,
+    ) -> io::Result<HeldProgram> {
+        let (gate, mut far_gate) = UnixStream::pair()?;
+        // SAFETY: this is the only thread, so the child finds no lock held by another.
+        if let ForkResult::Parent { child } = unsafe { unistd::fork() }? {
+            unistd::setpgid(child, child)?;
+            return Ok(HeldProgram { pid: child.as_raw(), gate });
+        }
+        drop(gate);
+        super::die_with_parent();
+        let Err(error) = far_gate.read_exact(&mut [0]).and_then(|()| execute(file, argv, variables, streams));
+        let _ = far_gate.write_all(&error.raw_os_error().unwrap_or(libc::EINVAL).to_ne_bytes());
+        // SAFETY: it ends the child without running the supervisor's destructors.
+        unsafe { libc::_exit(127) }
+    }
+
+    /// Lets the program start and gives its id, or the error of its `exec`.
+    pub(crate) fn release(mut self) -> io::Result<i32> {
+        self.gate.write_all(&[1])?;
+        // The gate closes with nothing in it once the program runs.
+        let mut errno = [0; 4];
+        match self.gate.read_exact(&mut errno) {
+            Ok(()) => Err(io::Error::from_raw_os_error(i32::from_ne_bytes(errno))),
+            Err(_) => Ok(self.pid),
+        }
+    }
+}
+
+fn execute(
     file: &Path,
     argv: &[String],
-    changes: &[(String, Option<String>)],
-    streams: Streams,
-    posix_only: bool,
-) -> io::Result<i32> {
-    let path = CString::new(file.as_os_str().as_bytes())?;
-    let argv: Vec<CString> = argv.iter().map(|word| CString::new(word.as_str())).collect::<Result<_, _>>()?;
-    let variables = environment(changes)?;
-    let argv = null_ended(argv.iter().map(|word| word.as_ptr()));
-    let variables =
-        null_ended(variables.split_inclusive(|&byte| byte == 0).map(|variable| variable.as_ptr().cast()));
-    let (mut failure, report) = io::pipe()?;
-    // A class of crashing players would fill the disk with core files.
+    variables: &BTreeMap<OsString, OsString>,
+    [stdin, stdout, stderr]: Streams,
+) -> io::Result<Infallible> {
+    let argv: Vec<_> = argv.iter().map(|word| CString::new(word.as_str())).collect::<Result<_, _>>()?;
+    let assignments =
+        variables.iter().map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat());
+    let variables: Vec<_> = assignments.map(CString::new).collect::<Result<_, _>>()?;
+    // A class of crashing programs would fill the disk with core files.
     setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
-
-    let mut become_program = || {
-        super::linux::die_with_parent();
-        let _ = SigSet::empty().thread_set_mask();
-        // SAFETY: these calls take no lock and write no memory but `errno`; both lists end in a null pointer.
-        unsafe {
-            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-            if libc::setpgid(0, 0) == 0
-                && (0..3).all(|fd| libc::dup2(streams[fd as usize].as_raw_fd(), fd) == fd)
-            {
-                libc::execve(path.as_ptr(), argv.as_ptr(), variables.as_ptr());
-            }
-            let errno = Errno::last_raw().to_ne_bytes();
-            libc::write(report.as_raw_fd(), errno.as_ptr().cast(), errno.len());
-            libc::_exit(127)
-        }
-    };
-    let start = if posix_only { fork } else { super::linux::vfork };
-    // SAFETY: this process has one thread, and the child does nothing but the above.
-    let pid = unsafe { start(&mut become_program) }?;
-    drop(report);
-    // The pipe closes with nothing in it once the program runs.
-    let mut errno = [0; 4];
-    match failure.read_exact(&mut errno) {
-        Ok(()) => Err(io::Error::from_raw_os_error(i32::from_ne_bytes(errno))),
-        Err(_) => Ok(pid),
-    }
-}
-
-/// Runs `child` in a new process, and gives its id.
-///
-/// # Safety
-/// This process must have one thread, and `child` must end in `exec` or `_exit`, having changed no memory.
-pub(crate) unsafe fn fork(child: &mut dyn FnMut() -> i32) -> io::Result<i32> {
-    // SAFETY: the caller vouches for one thread.
-    match Errno::result(unsafe { libc::fork() })? {
-        0 => std::process::exit(child()),
-        pid => Ok(pid),
-    }
-}
-
-/// This process's variables after `changes`, of which a later one overrides an earlier. Each ends in a zero byte.
-fn environment(changes: &[(String, Option<String>)]) -> io::Result<Vec<u8>> {
-    let mut block = Vec::new();
-    let mut add = |name: &[u8], value: &[u8]| {
-        [name, b"=", value, b"\0"].into_iter().for_each(|part| block.extend_from_slice(part));
-    };
-    for (name, value) in
-        env::vars_os().filter(|(name, _)| changes.iter().all(|(changed, _)| name != &**changed))
-    {
-        add(name.as_bytes(), value.as_bytes());
-    }
-    for (at, (name, value)) in changes.iter().enumerate() {
-        if let Some(value) =
-            value.as_deref().filter(|_| changes[at + 1..].iter().all(|(later, _)| later != name))
-        {
-            add(CString::new(name.as_str())?.as_bytes(), CString::new(value)?.as_bytes());
-        }
-    }
-    Ok(block)
-}
-
-fn null_ended(pointers: impl Iterator<Item = *const c_char>) -> Vec<*const c_char> {
-    pointers.chain([ptr::null()]).collect()
+    SigSet::empty().thread_set_mask()?;
+    // SAFETY: it installs no handler. Rust ignores SIGPIPE, and the program would inherit that.
+    unsafe { signal::signal(Signal::SIGPIPE, SigHandler::SigDfl) }?;
+    unistd::dup2_stdin(stdin)?;
+    unistd::dup2_stdout(stdout)?;
+    unistd::dup2_stderr(stderr)?;
+    Ok(unistd::execve(&CString::new(file.as_os_str().as_bytes())?, &argv, &variables)?)
 }

@@ -8,7 +8,7 @@ const TAIL_BYTES: usize = 16 << 10;
 const SHOWN_LINES: usize = 8;
 const SHOWN_CHARACTERS: usize = 200;
 
-pub(crate) struct Log {
+pub(super) struct Log {
     file: Option<File>,
     head_bytes: u64,
     total: u64,
@@ -17,12 +17,12 @@ pub(crate) struct Log {
 
 impl Log {
     /// The file never passes `most_bytes`.
-    pub(crate) fn new(file: Option<File>, most_bytes: u64) -> Log {
+    pub(super) fn new(file: Option<File>, most_bytes: u64) -> Log {
         const NOTE_BYTES: u64 = 64;
         Log { file, head_bytes: most_bytes - TAIL_BYTES as u64 - NOTE_BYTES, total: 0, tail: Vec::new() }
     }
 
-    pub(crate) fn push(&mut self, bytes: &[u8]) {
+    pub(super) fn push(&mut self, bytes: &[u8]) {
         let room = self.head_bytes.saturating_sub(self.total).min(bytes.len() as u64);
         self.write(&bytes[..room as usize]);
         self.total += bytes.len() as u64;
@@ -31,7 +31,7 @@ impl Log {
     }
 
     /// Adds the end to the file.
-    pub(crate) fn close(&mut self) {
+    pub(super) fn close(&mut self) {
         let unwritten = self.total.saturating_sub(self.head_bytes);
         let tail = std::mem::take(&mut self.tail);
         let kept = unwritten.min(tail.len() as u64);
@@ -47,7 +47,7 @@ impl Log {
     }
 
     /// The last lines that are not blank, shortened and escaped.
-    pub(crate) fn last_lines(&self) -> Vec<String> {
+    pub(super) fn last_lines(&self) -> Vec<String> {
         let lines = self
             .tail
             .rsplit(|&byte| byte == b'\n')

@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, Read},
-    os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd},
+    os::fd::FromRawFd,
     time::Duration,
 };
 
@@ -15,7 +15,8 @@ pub(crate) struct TaskClock {
     stolen_before: Duration,
 }
 
-/// The first published form of `struct perf_event_attr`, which every kernel takes.
+/// The first published form of `struct perf_event_attr`, which every kernel takes. The crate that binds it
+/// does not build for every processor.
 #[repr(C)]
 #[derive(Default)]
 struct EventAttributes {
@@ -51,24 +52,11 @@ impl TaskClock {
         Some(TaskClock { counter, stolen_before: procfs::stolen_time() })
     }
 
-    /// For another process to read it by, through [`TaskClock::received`].
-    pub(crate) fn descriptor(&self) -> BorrowedFd<'_> {
-        self.counter.as_fd()
-    }
-
-    pub(crate) fn received(descriptor: OwnedFd) -> Option<TaskClock> {
-        Some(TaskClock { counter: descriptor.into(), stolen_before: Duration::ZERO })
-    }
-
-    pub(crate) fn read(&self) -> io::Result<Duration> {
-        let mut count = [0; 8];
-        (&self.counter).read_exact(&mut count)?;
-        Ok(Duration::from_nanos(u64::from_ne_bytes(count)))
-    }
-
     /// The CPU to charge, given what was `seen` in the processes themselves.
     pub(crate) fn correct(&self, seen: Duration) -> io::Result<Duration> {
-        let clocked = self.read()?;
+        let mut count = [0; 8];
+        (&self.counter).read_exact(&mut count)?;
+        let clocked = Duration::from_nanos(u64::from_ne_bytes(count));
         if clocked <= seen {
             return Ok(seen);
         }
