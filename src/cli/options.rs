@@ -64,7 +64,7 @@ pub(crate) struct Options {
     /// Play for the opponent's mistakes, or only the proven best
     #[arg(long, global = true, env = "KALAH_STYLE", default_value_t, value_name = "cunning|perfect")]
     style: Style,
-    /// What cunning may stake of its first proven value [default: 4 from a lost start, otherwise 0]
+    /// What cunning may give up of its first proven value [default: 4 from a lost start, otherwise 0]
     #[arg(long, global = true, env = "KALAH_RISK", value_name = "STONES")]
     risk: Option<u32>,
     /// Fixes the random choices [default: a new one each game; 0 for training]

@@ -11,22 +11,22 @@ use crate::{
 
 pub(super) const FULL_STRENGTH: u8 = 10;
 
-/// A search to a fixed depth that misjudges each move a little.
+/// A search to a fixed depth with random noise on each move's value.
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
     pub depth: u32,
     pub evaluation: Evaluation,
     /// The most that is added to a move's worth at random, in stones.
-    blur: f32,
+    noise: f32,
 }
 
 impl Handicap {
-    /// So blurred that every move is as likely as any other.
-    pub(super) const RANDOM: Handicap = Handicap { depth: 1, evaluation: Evaluation::Difference, blur: 1e7 };
+    /// So noisy that every move is as likely as any other.
+    pub(super) const RANDOM: Handicap = Handicap { depth: 1, evaluation: Evaluation::Difference, noise: 1e7 };
 
     /// None at full strength.
     pub(super) fn of_level(level: u8) -> Option<Handicap> {
-        let (depth, evaluation, blur) = match level {
+        let (depth, evaluation, noise) = match level {
             0 | 1 => (1, Evaluation::Difference, 12.0),
             2 => (1, Evaluation::Difference, 1.5),
             3 => (3, Evaluation::Difference, 1.5),
@@ -38,15 +38,15 @@ impl Handicap {
             9 => (12, Evaluation::Learned, 0.125),
             _ => return None,
         };
-        Some(Handicap { depth, evaluation, blur })
+        Some(Handicap { depth, evaluation, noise })
     }
 
     /// A random error in stones, as likely above zero as below.
     pub(super) fn error(self, random: &mut Rng) -> f32 {
-        self.blur * (random.f32() - 0.5)
+        self.noise * (random.f32() - 0.5)
     }
 
-    /// The move that seems best, among those of a board that is not over.
+    /// The move of the best noisy value, on a board that is not over.
     pub(super) fn choose(
         self,
         board: Board,
@@ -55,12 +55,12 @@ impl Handicap {
         deadline: &Deadline,
     ) -> Estimate {
         let moves = board.moves().count();
-        let blurred = (1..=moves).rev().zip(board.moves()).map(|(left, bowl)| {
+        let noisy = (1..=moves).rev().zip(board.moves()).map(|(left, bowl)| {
             let estimate =
                 search.after(board, bowl, Limits::exactly(self.depth), &deadline.share(1.0 / left as f64));
-            (estimate.value + (self.blur * STONE as f32 * random.f32()) as i32, estimate)
+            (estimate.value + (self.noise * STONE as f32 * random.f32()) as i32, estimate)
         });
-        let (_, seems_best) = blurred.max_by_key(|&(seems, _)| seems).expect("the board has a move");
-        Estimate { complete: false, ..seems_best }
+        let (_, best) = noisy.max_by_key(|&(value, _)| value).expect("the board has a move");
+        Estimate { complete: false, ..best }
     }
 }

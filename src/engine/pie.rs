@@ -40,7 +40,7 @@ impl Player {
     pub fn wants_swap(&mut self, position: &Position) -> Result<bool, EngineError> {
         // An opening that was chosen to be even says nothing of how the opponent plays to win.
         if let Some(cunning) = &mut self.strategy.cunning {
-            cunning.forget_unseen();
+            cunning.forget_pending();
         }
         let (appraisal, _) =
             self.with_oracle(position, |strategy, oracle, time| strategy.appraise(oracle, position, time))?;

@@ -61,7 +61,7 @@ pub struct Settings {
     pub pace: Pace,
     /// What a player does with the time that its proofs leave.
     pub style: Style,
-    /// The stones that a cunning player may stake of its first proven value; by default some from a lost
+    /// The stones that a cunning player may risk of its first proven value; by default some from a lost
     /// start and none otherwise.
     pub risk: Option<u32>,
     /// The most CPU that a cunning player spends in a game once it has solved the board. One move gets under

@@ -1,4 +1,4 @@
-//! Chooses, among the moves proven to keep the promise, one expected to do best.
+//! Chooses a move of high expected utility among those that are proven to keep the floor.
 
 use fastrand::Rng;
 
@@ -6,13 +6,13 @@ use super::{
     Promise,
     belief::{Belief, weight_of},
     expansion::{Expander, search_effort},
-    expectimax::{Arrival, Expectimax, passes},
+    expectimax::{Context, Expectimax, efforts},
     fixed_depth::ModelSearch,
     model::ByBowl,
     prepared,
     time::CunningTime,
     tree::{GameState, Node},
-    utility::draws,
+    utility::move_probabilities,
 };
 use crate::{
     book::Oracle,
@@ -26,22 +26,22 @@ const NODES_A_SECOND_LEFT: f64 = 1e6;
 /// The share of the time left for learning from one move of the opponent's, and from all that are waiting.
 const LEARNING_SHARE: f64 = 0.05;
 const MOST_LEARNING_SHARE: f64 = 0.3;
-/// The effort of a look at a board where the opponent chose.
-const LOOK_EFFORT: f32 = 5000.0;
-/// A move that leads by this many stones gets only a quarter of its time.
+/// The effort of expanding a position in which the opponent moved.
+const LEARNING_EFFORT: f32 = 5000.0;
+/// If one move leads by this many stones, the search ends after a quarter of its time.
 const CLEAR_LEAD: f32 = 6.0;
-/// How far below the last root the next is sought.
+/// The depth to which the old tree is searched for the new root.
 const MOVES_KEPT: u32 = 6;
 
 pub(crate) struct Cunning {
     pub(super) belief: Belief,
     model_search: ModelSearch,
-    /// Bytes for the tree and the model_search's transposition table.
+    /// Bytes for the tree and the models' transposition table.
     memory: usize,
     root: Option<GameState>,
     tree: Node,
     /// The opponent's moves that the belief has not taken in yet.
-    unseen: Vec<(GameState, Bowl)>,
+    pending: Vec<(GameState, Bowl)>,
     risk: Option<u32>,
     promise: Option<Promise>,
     pub(super) most_effort: f32,
@@ -55,7 +55,7 @@ impl Cunning {
             memory,
             root: None,
             tree: Node::default(),
-            unseen: Vec::new(),
+            pending: Vec::new(),
             risk,
             promise: None,
             most_effort: 1e10,
@@ -71,16 +71,16 @@ impl Cunning {
         self.promise?.floor()
     }
 
-    /// Costs nothing yet, so that no CPU is used on the opponent's turn.
+    /// The belief is updated later, so that no CPU is used on the opponent's turn.
     pub(crate) fn observe(&mut self, before: &Position, bowl: Bowl) {
         if before.board().moves().count() > 1 {
-            self.unseen.push((GameState::of(before, before.mover().other()), bowl));
+            self.pending.push((GameState::of(before, before.mover().other()), bowl));
         }
     }
 
     /// Drops the observed moves that the belief has not taken in yet.
-    pub(crate) fn forget_unseen(&mut self) {
-        self.unseen.clear();
+    pub(crate) fn forget_pending(&mut self) {
+        self.pending.clear();
     }
 
     /// The move for a position whose gain is proven; none if there is no time for more than the best one.
@@ -96,7 +96,7 @@ impl Cunning {
         let (board, value) = (state.board, state.margin(gain));
         let promise = self.promise.get_or_insert_with(|| {
             let start = self
-                .unseen
+                .pending
                 .first()
                 .and_then(|&(start, _)| Some(start.margin(oracle.book.find(start.board)?.gain)));
             Promise::new(start.unwrap_or(value), self.risk)
@@ -110,7 +110,7 @@ impl Cunning {
         let share = 1.0 / (1.7 + 0.15 * f64::from(board.stones().saturating_sub(16)));
         let seconds = time.share(share).left()?.as_secs_f64();
         if let Some(utilities) = prepared::find(prepared::embedded(oracle), state, least, seconds) {
-            return draw(state, utilities, random);
+            return sample(state, utilities, random);
         }
         if time.left_for_move().is_zero() {
             return None;
@@ -121,13 +121,16 @@ impl Cunning {
         self.model_search
             .transpositions
             .grow((self.memory / 5).min(affordable_bytes(time.game.left(), 0.02) as usize));
-        self.learn(oracle, &time.share((LEARNING_SHARE * self.unseen.len() as f64).min(MOST_LEARNING_SHARE)));
+        self.learn(
+            oracle,
+            &time.share((LEARNING_SHARE * self.pending.len() as f64).min(MOST_LEARNING_SHARE)),
+        );
         self.move_root(oracle.rules, state);
-        (self.tree.value, self.tree.care) = (value as f32, f32::INFINITY);
-        let mut utilities = self.weigh(oracle, state, promise, least, &time.share(share));
+        (self.tree.value, self.tree.value_effort) = (value as f32, f32::INFINITY);
+        let mut utilities = self.search(oracle, state, promise, least, &time.share(share));
         let last_proofs = time.share(0.2);
         loop {
-            let bowl = draw(state, utilities, random)?;
+            let bowl = sample(state, utilities, random)?;
             if oracle.move_reaches(board, bowl, least - state.lead, &last_proofs) == Some(true) {
                 return Some(bowl);
             }
@@ -136,7 +139,7 @@ impl Cunning {
     }
 
     /// The utility of each move that seems to have a value of at least `least`.
-    fn weigh(
+    fn search(
         &mut self,
         oracle: &mut Oracle,
         state: GameState,
@@ -147,8 +150,8 @@ impl Cunning {
         let expander =
             Expander::new(oracle, &mut self.model_search, deadline).within(&self.tree, self.memory / 4 * 3);
         let (mut expectimax, early) = (Expectimax::new(expander), deadline.share(0.25));
-        for effort in passes(self.most_effort) {
-            expectimax.visit(&mut self.tree, Arrival { state, posterior: &self.belief, promise }, effort);
+        for effort in efforts(self.most_effort) {
+            expectimax.visit(&mut self.tree, Context { state, posterior: &self.belief, promise }, effort);
             let allowed =
                 self.tree.children.iter().filter(|child| !child.is_proven() || child.reaches(least));
             let mut ranked = self.tree.utilities(state, least);
@@ -168,32 +171,36 @@ impl Cunning {
 
     /// Takes the opponent's moves into the belief.
     pub(super) fn learn(&mut self, oracle: &mut Oracle, deadline: &Deadline) {
-        let unseen = std::mem::take(&mut self.unseen);
-        for (left, &(state, bowl)) in (1..=unseen.len()).rev().zip(&unseen) {
+        let pending = std::mem::take(&mut self.pending);
+        for (left, &(state, bowl)) in (1..=pending.len()).rev().zip(&pending) {
             self.move_root(oracle.rules, state);
             let deadline = deadline.share(1.0 / left as f64);
             let mut expander = Expander::new(oracle, &mut self.model_search, &deadline);
-            if !expander.open(&mut self.tree, state, LOOK_EFFORT) {
+            if !expander.expand(&mut self.tree, state, LEARNING_EFFORT) {
                 continue;
             }
-            // Habits are asked in order of their weight for their cost, while there is time.
-            let urgency = |alike: &[_]| weight_of(alike).sqrt() / search_effort(&alike[0].0, state);
-            let mut asked: Vec<_> = self.belief.alike().map(|alike| (urgency(alike), alike[0].0)).collect();
-            asked.sort_by(|a, b| b.0.total_cmp(&a.0));
-            for (_, model) in
-                asked.iter().take_while(|(urgency, _)| urgency * self.most_effort.min(1e7) > 1.0)
+            // The models' searches run in order of weight for cost, while there is time.
+            let merit = |group: &[_]| weight_of(group).sqrt() / search_effort(&group[0].0, state);
+            let mut searched: Vec<_> = self.belief.groups().map(|group| (merit(group), group[0].0)).collect();
+            searched.sort_by(|a, b| b.0.total_cmp(&a.0));
+            for (_, model) in searched.iter().take_while(|(merit, _)| merit * self.most_effort.min(1e7) > 1.0)
             {
-                expander.opinion(&mut self.tree, state, model, f32::INFINITY);
+                expander.regrets_of(&mut self.tree, state, model, f32::INFINITY);
             }
-            self.belief.update(bowl, &self.tree.sight(oracle.rules, state), |model| self.tree.opinion(model));
+            self.belief
+                .update(bowl, &self.tree.features(oracle.rules, state), |model| self.tree.regrets_of(model));
         }
     }
 }
 
 /// None if no move has a utility.
-pub(super) fn draw(state: GameState, utilities: ByBowl, random: &mut Rng) -> Option<Bowl> {
-    let chances = draws(state, utilities);
-    // Of waiting times with these rates, each is the shortest with its own chance.
-    let waits = chances.map(|chance| -(1.0 - random.f32()).ln() / chance);
-    state.board.moves().filter(|&bowl| chances[bowl] > 0.0).min_by(|&a, &b| waits[a].total_cmp(&waits[b]))
+pub(super) fn sample(state: GameState, utilities: ByBowl, random: &mut Rng) -> Option<Bowl> {
+    let probabilities = move_probabilities(state, utilities);
+    // Of exponential waiting times with these rates, each is the shortest with just its probability.
+    let waits = probabilities.map(|probability| -(1.0 - random.f32()).ln() / probability);
+    state
+        .board
+        .moves()
+        .filter(|&bowl| probabilities[bowl] > 0.0)
+        .min_by(|&a, &b| waits[a].total_cmp(&waits[b]))
 }

@@ -1,12 +1,9 @@
-//! Fills in the nodes of the tree: their values, their moves and what the models think of those.
-//!
-//! Each step is taken only if the effort allowed pays for it. Effort is in microseconds of a usual machine,
-//! but is reckoned from the board and never timed, so that the same effort always gives the same tree.
+//! Node expansion: values, children and the models' regrets, each computed only if the effort pays for it.
 
 use super::{
     fixed_depth::{ModelSearch, Regrets},
     model::OpponentModel,
-    tree::{GameState, Node, Opinion},
+    tree::{GameState, ModelRegrets, Node},
 };
 use crate::{
     book::Oracle,
@@ -16,8 +13,8 @@ use crate::{
     tables::Lookup,
 };
 
-/// While memory is plentiful.
-const OPENING_EFFORT: f32 = 10.0;
+/// The effort of an expansion while memory is plentiful.
+const EXPANSION_EFFORT: f32 = 10.0;
 /// Cheaper estimates err by more than a deep opponent does, and the best of many is mostly luck.
 const LEAST_ESTIMATE_EFFORT: f32 = 250.0;
 const EFFORT_BETWEEN_POLLS: f32 = 200.0;
@@ -26,7 +23,7 @@ pub(super) struct Expander<'a> {
     pub oracle: &'a mut Oracle,
     model_search: &'a mut ModelSearch,
     deadline: &'a Deadline,
-    /// Of the tree.
+    /// The size of the tree.
     bytes: usize,
     most_bytes: usize,
     unpolled_effort: f32,
@@ -77,15 +74,15 @@ impl<'a> Expander<'a> {
         }
         if self.affords(proof_effort(self.oracle.prover.table(), state.board.stones()), effort) {
             match self.prove(state, node.value.round() as i32, least) {
-                Some(value) => (node.value, node.care) = (value as f32, f32::INFINITY),
+                Some(value) => (node.value, node.value_effort) = (value as f32, f32::INFINITY),
                 None => self.stopped = true,
             }
-        } else if self.affords(LEAST_ESTIMATE_EFFORT.max(6.0 * node.care), effort) {
+        } else if self.affords(LEAST_ESTIMATE_EFFORT.max(6.0 * node.value_effort), effort) {
             let depth = (0.3 * effort).log(1.95).min(17.0) as u32;
             let value = self.estimate(state, self.oracle.known(state.board), depth, self.deadline);
             self.stopped = self.deadline.passed();
             if !self.stopped {
-                (node.value, node.care) = (value, effort);
+                (node.value, node.value_effort) = (value, effort);
             }
         }
     }
@@ -111,16 +108,16 @@ impl<'a> Expander<'a> {
         state.lead as f32 + state.sign() as f32 * gain
     }
 
-    /// Gives the node its children, with a glance at each. Returns whether it has them.
-    pub(super) fn open(&mut self, node: &mut Node, state: GameState, effort: f32) -> bool {
-        // As memory fills, the effort goes to proofs and imitations, which need next to none.
+    /// Gives the node its children, each with a shallow estimate. Returns whether it has them.
+    pub(super) fn expand(&mut self, node: &mut Node, state: GameState, effort: f32) -> bool {
+        // As memory fills, expansion costs more, and the effort goes to searches, which add little to the tree.
         let room = 1.0 - self.bytes as f32 / self.most_bytes as f32;
-        let cost = OPENING_EFFORT / room.max(1e-3).powi(3);
-        if node.is_open() || state.board.is_over() || !self.affords(cost, effort) {
-            return node.is_open();
+        let cost = EXPANSION_EFFORT / room.max(1e-3).powi(3);
+        if node.is_expanded() || state.board.is_over() || !self.affords(cost, effort) {
+            return node.is_expanded();
         }
         let depth = (0.1 * effort).log(2.2).clamp(2.0, 8.0) as u32;
-        let glance = |bowl| {
+        let child = |bowl| {
             let state = state.after(self.oracle.rules, bowl);
             match self.oracle.known(state.board) {
                 known if known.is_exact() => Node::proven(state.margin(known.lower)),
@@ -129,35 +126,36 @@ impl<'a> Expander<'a> {
                 }
             }
         };
-        let children = state.board.moves().map(glance).collect();
+        let children = state.board.moves().map(child).collect();
         self.enlarge(node, |node| node.children = children);
-        align_glances(node, state.sign() as f32);
+        align_estimates(node, state.sign() as f32);
         true
     }
 
-    /// What a model's habit thinks of the node's moves.
-    pub(super) fn opinion(
+    /// The regrets of the node's moves in a model's search. None if the effort or the time does not allow it.
+    pub(super) fn regrets_of(
         &mut self,
         node: &mut Node,
         state: GameState,
         model: &OpponentModel,
         effort: f32,
     ) -> Option<Regrets> {
-        let known = node.opinion(model);
+        let known = node.regrets_of(model);
         if known.is_some() || !self.affords(search_effort(model, state), effort) {
             return known;
         }
-        let (fixed_depth, graded) = (model.fixed_depth, !model.is_steady());
+        let (fixed_depth, graded) = (model.fixed_depth, !model.plays_best());
         let regrets = self.model_search.regrets(state.board, fixed_depth, graded, self.deadline);
         match regrets {
             Some(regrets) => {
-                self.enlarge(node, |node| node.opinions.push(Opinion { fixed_depth, graded, regrets }))
+                self.enlarge(node, |node| node.regrets.push(ModelRegrets { fixed_depth, graded, regrets }))
             }
             None => self.stopped = true,
         }
         regrets
     }
 
+    /// Changes a node, and counts the memory that it gains.
     fn enlarge(&mut self, node: &mut Node, change: impl FnOnce(&mut Node)) {
         let before = node.own_bytes();
         change(node);
@@ -166,14 +164,14 @@ impl<'a> Expander<'a> {
     }
 }
 
-/// Glances at a node's moves share much of their error, which its own value shows.
-fn align_glances(node: &mut Node, sign: f32) {
+/// The children's shallow estimates share much of their error, so they are shifted to agree with the node's value.
+fn align_estimates(node: &mut Node, sign: f32) {
     let best = node.children.iter().map(|child| sign * child.value).fold(f32::MIN, f32::max);
     if !node.is_evaluated() {
         node.value = sign * best;
     }
     let value = sign * node.value;
-    // If a best move is known, the best glance need not be one.
+    // If a best move is known, the child with the best estimate need not be one.
     let best_known = node.children.iter().any(|child| child.is_proven() && child.value == node.value);
     let (shift, most) = if best_known { (0.5 * (value - best), value - 0.01) } else { (value - best, value) };
     for child in node.children.iter_mut().filter(|child| !child.is_proven()) {
@@ -181,13 +179,13 @@ fn align_glances(node: &mut Node, sign: f32) {
     }
 }
 
-/// Roughly what it takes to learn a model's opinion.
+/// The estimated effort of a model's search.
 pub(super) fn search_effort(model: &OpponentModel, state: GameState) -> f32 {
     let growth = 1.25 + 0.012 * state.board.stones().min(50) as f32;
-    (if model.is_steady() { 0.8 } else { 2.0 }) * growth.powi(i32::from(model.fixed_depth.depth))
+    (if model.plays_best() { 0.8 } else { 2.0 }) * growth.powi(i32::from(model.fixed_depth.depth))
 }
 
-/// Roughly what a proof takes among many of its like. Fitted on six bowls, from 22 to 42 stones.
+/// The estimated effort of one proof among many that share a transposition table. Fitted on six bowls, from 22 to 42 stones.
 fn proof_effort(table: Lookup, stones: u32) -> f32 {
     const BOARDS_OF_20_STONES: f32 = 2.26e8;
     if stones > table.index.most_stones() {

@@ -1,40 +1,42 @@
-//! The expected result of each move against a belief, several turns ahead.
+//! Expectimax against a posterior over opponent models, several turns ahead.
 //!
-//! The models travel down the tree with their weights. At the opponent's boards they part by the moves
-//! that they would play; at ours, the move that is best for those who came is taken. Effort travels with
-//! them, shared out by weight and interest at the opponent's boards and by hope at ours. A line ends where
-//! its effort pays for no more, so those that have shown a mistake to play for are followed furthest.
+//! At the opponent's nodes the posterior is split by the move that each model would play, so every child has
+//! the posterior given that move. At our nodes we choose for the posterior that reaches them.
+//!
+//! The tree is limited by effort, not depth. A node shares its effort among its children: by weight and priority
+//! at the opponent's nodes, and by expected utility at ours. A line ends where its effort pays for no more, so the
+//! likeliest and most profitable lines are searched deepest.
 
 use super::{
     Promise,
-    belief::{Belief, generosity_of, interest_of, weight_of},
+    belief::{Belief, error_rate_of, priority_of, weight_of},
     expansion::Expander,
     model::softmax,
     tree::{GameState, Node},
-    utility::{draws, room_to_err, utility},
+    utility::{losable_margin, move_probabilities, utility},
 };
 use crate::rules::{Bowl, MAX_BOWLS};
 
 /// A node is visited again once its effort has grown by this factor.
 const GROWTH: f32 = 1.3;
-/// A move that looks this many stones worse than another gets e times less effort.
-const BREADTH: f32 = 1.8;
-/// The share of a gift, seen at a glance, that is believed.
-const TRUST_IN_GLANCES: f32 = 0.8;
-/// Models with less of a node's weight are not worth carrying.
+/// The temperature, in stones, of the softmax that shares effort among our moves.
+const EFFORT_TEMPERATURE: f32 = 1.8;
+/// How much of an opponent's loss counts when only a shallow estimate shows it.
+const SHALLOW_LOSS_WEIGHT: f32 = 0.8;
+/// A group of models with less than this share of a node's weight is not searched.
 const LEAST_SHARE: f32 = 2e-4;
 const VISIT_EFFORT: f32 = 2.0;
 
-/// The efforts of passes that each go further than the last, up to `most`.
-pub(super) fn passes(most: f32) -> impl Iterator<Item = f32> {
+/// The growing efforts of iterative deepening, up to `most`.
+pub(super) fn efforts(most: f32) -> impl Iterator<Item = f32> {
     const FIRST: f32 = 5000.0;
     let step = 1.01 * GROWTH;
     (0..=(most / FIRST).log(step).max(0.0) as i32).rev().map(move |before| most / step.powi(before))
 }
 
-/// Who comes to a node, and what we have sworn on the way.
+/// A node's position, the opponent models that reach it, and the promised floor.
 #[derive(Clone, Copy)]
-pub(super) struct Arrival<'a> {
+pub(super) struct Context<'a> {
     pub state: GameState,
     pub posterior: &'a Belief,
     pub promise: Promise,
@@ -42,7 +44,7 @@ pub(super) struct Arrival<'a> {
 
 pub(super) struct Expectimax<'a> {
     pub expander: Expander<'a>,
-    /// Whether more effort could change anything below the node in hand.
+    /// Whether more effort could change anything below the current node.
     cut_short: bool,
 }
 
@@ -51,49 +53,50 @@ impl<'a> Expectimax<'a> {
         Expectimax { expander, cut_short: false }
     }
 
-    /// Brings the utility of a judged node up to date, as far as `effort` goes.
-    pub(super) fn visit(&mut self, node: &mut Node, arrival: Arrival, effort: f32) {
-        let (state, generosity) = (arrival.state, arrival.posterior.generosity());
-        let posterior = arrival.posterior.weight() * (generosity + 0.3 + 1e-3 * node.value);
-        let mut is_stale = (node.posterior - posterior).abs() > 3e-4 * posterior;
+    /// Brings the utility of an evaluated node up to date, as far as `effort` goes.
+    pub(super) fn visit(&mut self, node: &mut Node, context: Context, effort: f32) {
+        let (state, error_rate) = (context.state, context.posterior.error_rate());
+        // Any mix of these would do: it only has to change when the posterior or the value does.
+        let checksum = context.posterior.weight() * (error_rate + 0.3 + 1e-3 * node.value);
+        let mut is_stale = (node.checksum - checksum).abs() > 3e-4 * checksum;
         let cut_short_elsewhere = self.cut_short;
-        if generosity * room_to_err(state, node.value) <= 0.0 {
-            (node.utility, node.posterior, node.effort) =
-                (utility(state, node.value, 0.0), posterior, f32::INFINITY);
+        if error_rate * losable_margin(state, node.value) <= 0.0 {
+            (node.utility, node.checksum, node.effort) =
+                (utility(state, node.value, 0.0), checksum, f32::INFINITY);
             return;
         }
         if node.effort == 0.0 {
-            (node.utility, node.effort) = (utility(state, node.value, generosity), f32::MIN_POSITIVE);
+            (node.utility, node.effort) = (utility(state, node.value, error_rate), f32::MIN_POSITIVE);
         }
         while (is_stale || effort >= GROWTH * node.effort)
             && self.expander.affords(VISIT_EFFORT, f32::INFINITY)
         {
-            // In steps, so that each can aim by the one before.
+            // Effort grows in steps, so that each step's utilities direct the next.
             let step = effort.min((3.0 * node.effort).max(effort / 10.0).max(100.0));
-            self.cut_short = !self.expander.open(node, state, effort);
-            node.utility = match (node.is_open(), state.ours) {
-                (false, _) => utility(state, node.value, generosity),
-                (true, true) => self.our_turn(node, arrival, step),
-                (true, false) => self.their_turn(node, arrival, step),
+            self.cut_short = !self.expander.expand(node, state, effort);
+            node.utility = match (node.is_expanded(), state.ours) {
+                (false, _) => utility(state, node.value, error_rate),
+                (true, true) => self.our_turn(node, context, step),
+                (true, false) => self.their_turn(node, context, step),
             };
             if !self.expander.stopped {
                 node.effort = if self.cut_short { step.max(f32::MIN_POSITIVE) } else { f32::INFINITY };
-                (node.posterior, is_stale) = (posterior, false);
+                (node.checksum, is_stale) = (checksum, false);
             }
         }
         self.cut_short = cut_short_elsewhere || node.effort.is_finite();
     }
 
-    fn our_turn(&mut self, node: &mut Node, arrival: Arrival, effort: f32) -> f32 {
-        let Arrival { state, posterior, mut promise } = arrival;
+    fn our_turn(&mut self, node: &mut Node, context: Context, effort: f32) -> f32 {
+        let Context { state, posterior, mut promise } = context;
         let least = promise.least(node.value.round() as i32);
-        let (rules, generosity) = (self.expander.oracle.rules, posterior.generosity());
+        let (rules, error_rate) = (self.expander.oracle.rules, posterior.error_rate());
         let mut logits = [f32::NEG_INFINITY; MAX_BOWLS];
         for (bowl, child) in state.board.moves().zip(&node.children) {
-            let unseen = || utility(state.after(rules, bowl), child.value, generosity);
-            let hope = if child.effort > 0.0 { child.utility } else { unseen() };
+            let as_leaf = || utility(state.after(rules, bowl), child.value, error_rate);
+            let expected = if child.effort > 0.0 { child.utility } else { as_leaf() };
             if !child.is_proven() || child.reaches(least) {
-                logits[bowl] = hope / BREADTH - (least as f32 - child.value).max(0.0);
+                logits[bowl] = expected / EFFORT_TEMPERATURE - (least as f32 - child.value).max(0.0);
             }
         }
         let (shares, mut value_kept) = (softmax(logits), false);
@@ -102,79 +105,83 @@ impl<'a> Expectimax<'a> {
             self.expander.evaluate(child, state, Some(least), effort);
             self.cut_short |= !child.is_proven();
             if child.reaches(least) {
-                self.visit(child, Arrival { state, posterior, promise }, effort);
+                self.visit(child, Context { state, posterior, promise }, effort);
                 value_kept |= child.value >= node.value - 1.0;
             }
         }
         let utilities = node.utilities(state, least);
-        let drawn = draws(state, utilities).into_iter().zip(utilities).filter(|&(chance, _)| chance > 0.0);
-        let expected = drawn.map(|(chance, utility)| chance * utility).reduce(|a, b| a + b);
+        let played = move_probabilities(state, utilities)
+            .into_iter()
+            .zip(utilities)
+            .filter(|&(probability, _)| probability > 0.0);
+        let expected = played.map(|(probability, utility)| probability * utility).reduce(|a, b| a + b);
         // Some move keeps the value, even if it has not been found.
-        let unfound = (!value_kept).then(|| utility(state, node.value, generosity));
+        let unfound = (!value_kept).then(|| utility(state, node.value, error_rate));
         expected.into_iter().chain(unfound).fold(f32::NEG_INFINITY, f32::max)
     }
 
-    fn their_turn(&mut self, node: &mut Node, arrival: Arrival, effort: f32) -> f32 {
-        let (parted, mut expected) = self.part(node, arrival, effort);
-        let (weight, interest) =
-            (arrival.posterior.weight(), parted.iter().map(Belief::interest).sum::<f32>());
-        for (bowl, child) in arrival.state.board.moves().zip(&mut node.children) {
-            let (state, posterior) = (arrival.state.after(self.expander.oracle.rules, bowl), &parted[bowl]);
+    fn their_turn(&mut self, node: &mut Node, context: Context, effort: f32) -> f32 {
+        let (posteriors, mut expected) = self.split(node, context, effort);
+        let (weight, priority) =
+            (context.posterior.weight(), posteriors.iter().map(Belief::priority).sum::<f32>());
+        for (bowl, child) in context.state.board.moves().zip(&mut node.children) {
+            let (state, posterior) =
+                (context.state.after(self.expander.oracle.rules, bowl), &posteriors[bowl]);
             let share = posterior.weight() / weight;
             if share < 1e-9 {
                 continue;
             }
-            let effort = effort * posterior.interest() / interest;
+            let effort = effort * posterior.priority() / priority;
             self.expander.evaluate(child, state, None, effort);
             self.cut_short |= !child.is_proven();
             if child.is_evaluated() {
-                self.visit(child, Arrival { state, posterior, ..arrival }, effort);
+                self.visit(child, Context { state, posterior, ..context }, effort);
                 expected += share * child.utility;
             } else {
-                let gift = TRUST_IN_GLANCES * (child.value - node.value - 1.0).max(0.0);
-                expected += share * utility(state, node.value + gift, posterior.generosity());
+                let loss = SHALLOW_LOSS_WEIGHT * (child.value - node.value - 1.0).max(0.0);
+                expected += share * utility(state, node.value + loss, posterior.error_rate());
             }
         }
         expected
     }
 
-    /// Those who would play each move of an open node. A model whose effort does not pay for imitating it
-    /// goes on as the perfect player; the second result is what we expect from such models beyond that.
-    pub(super) fn part(
+    /// The posterior after each move of an expanded node, not normalised. A model whose effort does not pay
+    /// for its search goes on as the perfect player; the second result is what such models are expected to lose.
+    pub(super) fn split(
         &mut self,
         node: &mut Node,
-        arrival: Arrival,
+        context: Context,
         effort: f32,
     ) -> ([Belief; MAX_BOWLS], f32) {
-        let Arrival { state, posterior, .. } = arrival;
-        let (mut parted, mut forgone): ([Belief; MAX_BOWLS], f32) = Default::default();
-        let sight = node.sight(self.expander.oracle.rules, state);
-        let by_loss = |a: &Bowl, b: &Bowl| sight.losses[*a].total_cmp(&sight.losses[*b]);
-        let best = state.board.moves().rev().min_by(by_loss).expect("an open node has a move");
+        let Context { state, posterior, .. } = context;
+        let (mut posteriors, mut unsearched_rate): ([Belief; MAX_BOWLS], f32) = Default::default();
+        let features = node.features(self.expander.oracle.rules, state);
+        let by_loss = |a: &Bowl, b: &Bowl| features.losses[*a].total_cmp(&features.losses[*b]);
+        let best = state.board.moves().rev().min_by(by_loss).expect("an expanded node has a move");
         if node.children.len() == 1 {
-            parted[best] = posterior.clone();
-            return (parted, 0.0);
+            posteriors[best] = posterior.clone();
+            return (posteriors, 0.0);
         }
-        parted[best].perfect = posterior.perfect;
-        let (whole, interest) = (posterior.weight(), posterior.interest());
-        for alike in posterior.alike() {
-            let share = weight_of(alike) / whole;
-            let effort = effort * interest_of(alike) / interest;
-            let asked =
-                (share > LEAST_SHARE).then(|| self.expander.opinion(node, state, &alike[0].0, effort));
-            let Some(regrets) = asked.flatten() else {
-                self.cut_short |= asked.is_some();
-                parted[best].perfect += share * whole;
-                forgone += generosity_of(alike) / whole;
+        posteriors[best].perfect = posterior.perfect;
+        let (whole, priority) = (posterior.weight(), posterior.priority());
+        for group in posterior.groups() {
+            let share = weight_of(group) / whole;
+            let effort = effort * priority_of(group) / priority;
+            let searched =
+                (share > LEAST_SHARE).then(|| self.expander.regrets_of(node, state, &group[0].0, effort));
+            let Some(regrets) = searched.flatten() else {
+                self.cut_short |= searched.is_some();
+                posteriors[best].perfect += share * whole;
+                unsearched_rate += error_rate_of(group) / whole;
                 continue;
             };
-            for &(model, weight) in alike {
-                let chances = model.chances(regrets, &sight);
-                for bowl in state.board.moves().filter(|&bowl| chances[bowl] > 0.0) {
-                    parted[bowl].models.push((model, weight * chances[bowl]));
+            for &(model, weight) in group {
+                let probabilities = model.probabilities(regrets, &features);
+                for bowl in state.board.moves().filter(|&bowl| probabilities[bowl] > 0.0) {
+                    posteriors[bowl].models.push((model, weight * probabilities[bowl]));
                 }
             }
         }
-        (parted, forgone * room_to_err(state, node.value))
+        (posteriors, unsearched_rate * losable_margin(state, node.value))
     }
 }

@@ -1,8 +1,8 @@
-//! What a fixed-depth player thinks of each move.
+//! The search of a fixed-depth opponent model: the regret that it sees in each move.
 //!
 //! Such a player counts a stone in its kalah as four and one on its own side as some weight, and looks a
-//! number of moves ahead, extra turns counted. Its values do not depend on how it searches, so a transposition table and
-//! a good order find them for a fraction of what they cost the player.
+//! number of moves ahead, extra turns counted. Its values do not depend on how it searches, so MTD(f) with a
+//! transposition table finds them for a fraction of what they cost the player.
 
 use crate::{
     rules::{Board, Bowl, MAX_BOWLS, Rules},
@@ -18,7 +18,7 @@ const INFINITY: i32 = 30_000;
 const NODES_BETWEEN_POLLS: u64 = 4096;
 const LEAST_STORED_DEPTH: u32 = 3;
 
-/// Worse moves are all alike.
+/// Regrets are capped at this.
 const WIDEST_REGRET: i32 = 8 * KALAH_STONE;
 
 /// How far each of the mover's bowls falls short of the best, in quarters of a stone.
@@ -36,7 +36,7 @@ impl Regrets {
     }
 }
 
-/// How one such player searches.
+/// The parameters of the model's search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct FixedDepthModel {
     pub depth: u8,
@@ -118,11 +118,11 @@ impl Search<'_> {
         Some(gain.plus(rest))
     }
 
-    /// A result of at least `need` is a lower bound on the value, and any other an upper bound.
+    /// A fail-soft null-window search. A result of at least `need` is a lower bound on the value, and any other an upper bound.
     fn test(&mut self, board: Board, depth: u32, need: i32) -> Option<i32> {
-        let reach = KALAH_STONE * board.stones() as i32;
-        if need > reach || need <= -reach {
-            return Some(if need > reach { reach } else { -reach });
+        let most_gain = KALAH_STONE * board.stones() as i32;
+        if need > most_gain || need <= -most_gain {
+            return Some(if need > most_gain { most_gain } else { -most_gain });
         }
         self.model_search.nodes += 1;
         let mut best = -INFINITY;

@@ -1,4 +1,7 @@
-//! Plays for the opponent's mistakes: a belief about how it chooses, and a search for the best reply to that.
+//! The cunning style: Bayesian opponent modelling, and an expectimax search against the posterior.
+//!
+//! Work is planned in units of *effort*: microseconds of a usual machine, estimated from the board and never
+//! timed, so that the same effort always gives the same tree.
 
 mod belief;
 mod cunning;

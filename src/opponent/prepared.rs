@@ -1,4 +1,4 @@
-//! The likeliest first turns of the usual game, weighed ahead of time by `player book`.
+//! The likeliest first turns of the usual game, searched ahead of time by `player book`.
 //!
 //! A file has a line for each position, with tabs between: our bowls, the opponent's, our lead, the seconds
 //! of effort that it got, and `bowl:value:utility` for each move that keeps the default promise. The values
@@ -10,11 +10,11 @@ use super::{
     Promise,
     belief::Belief,
     expansion::Expander,
-    expectimax::{Arrival, Expectimax, passes},
+    expectimax::{Context, Expectimax, efforts},
     fixed_depth::ModelSearch,
     model::ByBowl,
     tree::{GameState, Node},
-    utility::draws,
+    utility::move_probabilities,
 };
 use crate::{
     book::{self, Oracle},
@@ -23,12 +23,12 @@ use crate::{
 };
 
 const EFFORT_A_SECOND: f32 = 1e6;
-/// MIN may stake nothing at first, so it has fewer lines to weigh.
+/// Each side's share of the effort. MIN may risk nothing at first, so it has fewer lines to search.
 const SHARES: [(Side, f32); 2] = [(Side::Max, 0.75), (Side::Min, 0.25)];
 /// An early position is kept if it got at least this share of the effort.
 const LEAST_SHARE: f32 = 2.5e-4;
 /// A game's own search is preferred when it has this many times the effort; it has smaller tables.
-const OUTDONE_BY: f64 = 2.0;
+const OWN_SEARCH_FACTOR: f64 = 2.0;
 
 /// The file that goes with an oracle's book; empty if it has none.
 pub(crate) fn embedded(oracle: &Oracle) -> &'static str {
@@ -45,11 +45,11 @@ fn key(state: GameState) -> String {
 }
 
 /// The utilities of the prepared moves whose value is at least `least`. None if there are none, or if a
-/// search of `seconds` would know better.
+/// search of `seconds` would be better.
 pub(super) fn find(file: &str, state: GameState, least: i32, seconds: f64) -> Option<ByBowl> {
     let key = key(state);
     let mut fields = file.lines().find_map(|line| line.strip_prefix(&key))?.split('\t');
-    if OUTDONE_BY * fields.next()?.parse::<f64>().ok()? < seconds {
+    if OWN_SEARCH_FACTOR * fields.next()?.parse::<f64>().ok()? < seconds {
         return None;
     }
     let mut utilities = [f32::NEG_INFINITY; MAX_BOWLS];
@@ -62,8 +62,8 @@ pub(super) fn find(file: &str, state: GameState, least: i32, seconds: f64) -> Op
     utilities.iter().any(|utility| utility.is_finite()).then_some(utilities)
 }
 
-/// The file for a start of six bowls, with a tree of at most `bytes`. Its `seconds` are reckoned and not
-/// timed, so the machine's speed changes nothing. `report` is told the share that is done.
+/// The file for a start of six bowls, with a tree of at most `bytes`. Its `seconds` are effort and not
+/// time, so the machine's speed changes nothing. `report` is told the share that is done.
 pub(crate) fn compile(
     oracle: &mut Oracle,
     start: &Position,
@@ -77,18 +77,18 @@ pub(crate) fn compile(
     let (whole, mut done, mut lines) = (seconds * EFFORT_A_SECOND, 0.0, BTreeMap::new());
     for (side, share) in SHARES {
         let (state, posterior) = (GameState::of(start, side), &Belief::prior());
-        let arrival = Arrival { state, posterior, promise: Promise::new(state.margin(gain), None) };
+        let context = Context { state, posterior, promise: Promise::new(state.margin(gain), None) };
         let mut root = Node::proven(state.margin(gain));
         let expander =
             Expander::new(oracle, &mut model_search, &Deadline::NEVER).within(&root, bytes / 16 * 15);
         let mut expectimax = Expectimax::new(expander);
-        for effort in passes(share * whole) {
-            expectimax.visit(&mut root, arrival, effort);
+        for effort in efforts(share * whole) {
+            expectimax.visit(&mut root, context, effort);
             report(done + effort / whole);
         }
-        Scribe { expectimax, least_effort: LEAST_SHARE * whole, lines: &mut lines }.write(
+        Collector { expectimax, least_effort: LEAST_SHARE * whole, lines: &mut lines }.write(
             &mut root,
-            arrival,
+            context,
             share * whole,
         );
         done += share;
@@ -99,33 +99,33 @@ pub(crate) fn compile(
     lines.into_iter().map(line).collect()
 }
 
-/// Writes down the positions of a tree that a game may come to.
-struct Scribe<'a> {
+/// Collects the positions of a tree that a game may reach.
+struct Collector<'a> {
     expectimax: Expectimax<'a>,
     least_effort: f32,
-    /// The effort and the moves by key. Of two lines to one position, the better searched stands.
+    /// The effort and the moves by key. Of two lines to one position, the one with more effort is kept.
     lines: &'a mut BTreeMap<String, (f32, String)>,
 }
 
-impl Scribe<'_> {
+impl Collector<'_> {
     /// `effort` is that of the node's parent.
-    fn write(&mut self, node: &mut Node, arrival: Arrival, effort: f32) {
+    fn write(&mut self, node: &mut Node, context: Context, effort: f32) {
         let (state, rules, effort) =
-            (arrival.state, self.expectimax.expander.oracle.rules, node.effort.min(effort));
-        if !node.is_open() || effort < self.least_effort || !state.is_early() {
+            (context.state, self.expectimax.expander.oracle.rules, node.effort.min(effort));
+        if !node.is_expanded() || effort < self.least_effort || !state.is_early() {
             return;
         }
         if !state.ours {
-            let (parted, _) = self.expectimax.part(node, arrival, 0.0);
+            let (posteriors, _) = self.expectimax.split(node, context, 0.0);
             for (bowl, child) in state.board.moves().zip(&mut node.children) {
-                let (state, posterior) = (state.after(rules, bowl), &parted[bowl]);
+                let (state, posterior) = (state.after(rules, bowl), &posteriors[bowl]);
                 if posterior.weight() > 0.0 {
-                    self.write(child, Arrival { state, posterior, ..arrival }, effort);
+                    self.write(child, Context { state, posterior, ..context }, effort);
                 }
             }
             return;
         }
-        let (oracle, mut promise) = (&mut self.expectimax.expander.oracle, arrival.promise);
+        let (oracle, mut promise) = (&mut self.expectimax.expander.oracle, context.promise);
         let least = promise.least(state.margin(oracle.prove(state.board, &Deadline::NEVER).lower));
         let (mut utilities, mut moves) = (node.utilities(state, least), String::new());
         for (bowl, utility) in utilities.iter_mut().enumerate().filter(|(_, utility)| utility.is_finite()) {
@@ -140,11 +140,11 @@ impl Scribe<'_> {
                 *line = (effort, moves);
             }
         }
-        let chances = draws(state, utilities);
+        let probabilities = move_probabilities(state, utilities);
         for (bowl, child) in
-            state.board.moves().zip(&mut node.children).filter(|(bowl, _)| chances[*bowl] > 0.01)
+            state.board.moves().zip(&mut node.children).filter(|(bowl, _)| probabilities[*bowl] > 0.01)
         {
-            self.write(child, Arrival { state: state.after(rules, bowl), promise, ..arrival }, effort);
+            self.write(child, Context { state: state.after(rules, bowl), promise, ..context }, effort);
         }
     }
 }

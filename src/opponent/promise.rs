@@ -1,9 +1,9 @@
-//! What a cunning player may stake.
+//! The floor: the least final margin that a cunning player guarantees.
 
-/// The default stake from a lost start; docs/strength.md has the measurements behind it.
+/// The default risk from a lost start; docs/strength.md has the measurements behind it.
 const RISK_WHEN_LOST: u32 = 4;
 
-/// A final margin that the player swears to reach, at the first position that it proves on its own turn.
+/// The floor is set at the first position that the player proves on its own turn: that value less the risk.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Promise {
     risk: u32,

@@ -3,9 +3,9 @@ use std::{cell::Cell, collections::HashMap, time::Duration};
 use fastrand::Rng;
 
 use super::{
-    cunning::draw,
+    cunning::sample,
     fixed_depth::{FixedDepthModel, ModelSearch},
-    model::{Manner, Ties},
+    model::{Policy, Ties},
     tree::GameState,
     *,
 };
@@ -43,13 +43,13 @@ fn minimax(rules: Rules, board: Board, bowl: Bowl, fixed_depth: FixedDepthModel)
     4 * gain.net + if gain.passed { -rest } else { rest }
 }
 
-/// Of a habit that breaks ties towards its kalah.
+/// The move of a model that breaks ties towards its kalah.
 fn model_move(rules: Rules, board: Board, fixed_depth: FixedDepthModel) -> Bowl {
     board.moves().max_by_key(|&bowl| minimax(rules, board, bowl, fixed_depth)).unwrap()
 }
 
 #[test]
-fn imitation_finds_the_best_moves_and_what_the_others_lose() {
+fn a_models_search_finds_the_best_moves_and_what_the_others_lose() {
     check(120, (boards_of(2..=6, 48), captures(), 0..=4u8), |((bowls, board), capture, side_weight)| {
         let rules = Rules::new(bowls, capture);
         let mut model_search = ModelSearch::new(rules);
@@ -87,9 +87,9 @@ fn recognised(mut choose: impl FnMut(Rules, Board) -> Bowl) -> model::OpponentMo
 fn the_belief_finds_a_member_of_its_family_and_knows_a_stranger() {
     let fixed_depth = FixedDepthModel { depth: 5, side_weight: 1 };
     let member = recognised(|rules, board| model_move(rules, board, fixed_depth));
-    assert_eq!((member.fixed_depth, member.manner), (fixed_depth, Manner::Steady(Ties::NearestKalah)));
+    assert_eq!((member.fixed_depth, member.policy), (fixed_depth, Policy::Best(Ties::NearestKalah)));
     let mut random = Rng::with_seed(1);
-    assert!(!recognised(|_, board| random.choice(board.moves().collect::<Vec<_>>()).unwrap()).is_steady());
+    assert!(!recognised(|_, board| random.choice(board.moves().collect::<Vec<_>>()).unwrap()).plays_best());
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_promise_stakes_gifts_but_never_a_won_game() {
     assert_eq!([2, 8].map(|value| Promise::new(-10, None).least(value)), [1, 4]);
 }
 
-/// The most that can be won from a known habit by moves that keep the promise.
+/// The most that can be won from a known model by moves that keep the promise.
 fn best_reply(
     oracle: &mut Oracle,
     state: GameState,
@@ -138,7 +138,7 @@ fn from_a_known_opponent_it_wins_nearly_all_that_its_promise_allows() {
         let (rules, fixed_depth) = (Rules::new(bowls, capture), FixedDepthModel { depth, side_weight: 0 });
         let (mut oracle, mut cunning) = (Oracle::bookless(rules), Cunning::new(rules, 16 * MIB, Some(risk)));
         let is_it = |model: &model::OpponentModel| {
-            (model.fixed_depth, model.manner) == (fixed_depth, Manner::Steady(Ties::NearestKalah))
+            (model.fixed_depth, model.policy) == (fixed_depth, Policy::Best(Ties::NearestKalah))
         };
         cunning.belief.models.retain(|(model, _)| is_it(model));
         (cunning.belief.perfect, cunning.most_effort) = (0.0, 1e6);
@@ -236,7 +236,8 @@ fn the_prepared_turns_often_part_two_games_against_one_opponent() {
                     let bowl = if state.board.moves().count() == 1 {
                         state.board.moves().next()
                     } else if state.ours {
-                        prepared::find(file, state, i32::MIN, 0.0).and_then(|it| draw(state, it, &mut random))
+                        prepared::find(file, state, i32::MIN, 0.0)
+                            .and_then(|it| sample(state, it, &mut random))
                     } else {
                         let reply =
                             || model_search.regrets(state.board, fixed_depth, false, NEVER).unwrap().best();

@@ -1,18 +1,18 @@
-//! What is remembered of the lines ahead, from pass to pass and from move to move.
+//! The expectimax tree, which is kept between iterations and between moves.
 
 use super::{
     fixed_depth::{FixedDepthModel, Regrets},
-    model::{ByBowl, OpponentModel, Sight},
+    model::{ByBowl, MoveFeatures, OpponentModel},
 };
 use crate::rules::{Board, Bowl, MAX_BOWLS, Position, Rules, Side};
 
 /// How far below a floor an estimate may lie and still be believed to reach it.
 const SLACK: f32 = 0.75;
-/// A move's utility is lowered by this for each stone that it stakes: the stake is real, and what the
-/// models promise for it may not be.
-const CAUTION: f32 = 0.15;
+/// A move's utility is lowered by this for each stone of proven value that it gives up: that loss is certain,
+/// and the gain that the models predict is not.
+const RISK_PENALTY: f32 = 0.15;
 
-/// A board in a line, and where we stand there.
+/// A position, seen from our side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct GameState {
     pub board: Board,
@@ -53,10 +53,10 @@ impl GameState {
     }
 }
 
-/// What a habit thinks of a board's moves.
-pub(super) struct Opinion {
+/// The stored result of a model's search.
+pub(super) struct ModelRegrets {
     pub fixed_depth: FixedDepthModel,
-    /// Otherwise it only tells the best moves from the rest.
+    /// Whether the regrets are measured, or only tell the best moves from the rest.
     pub graded: bool,
     pub regrets: Regrets,
 }
@@ -65,76 +65,77 @@ pub(super) struct Opinion {
 pub(super) struct Node {
     /// Our final margin under perfect play, as well as it is known.
     pub value: f32,
-    /// The effort that `value` took: zero for a glance, infinite for a proof.
-    pub care: f32,
-    /// What we expect against those who last came here.
+    /// The effort that `value` took: zero for a shallow estimate, infinite for a proof.
+    pub value_effort: f32,
+    /// The expected utility against the posterior of the last visit.
     pub utility: f32,
-    /// What the last visit was allowed: zero before the first, infinite if more would change nothing.
+    /// The effort of the last visit: zero before the first, infinite if more would change nothing.
     pub effort: f32,
-    /// A sum over those who last came, to tell whether the next are the same.
-    pub posterior: f32,
-    /// One for each move, in rising order, once the node is open.
+    /// Of the last visit's posterior and value. If either has changed, `utility` is stale.
+    pub checksum: f32,
+    /// One for each move, in rising order, once the node is expanded.
     pub children: Box<[Node]>,
-    pub opinions: Vec<Opinion>,
+    pub regrets: Vec<ModelRegrets>,
 }
 
 impl Node {
     pub(super) fn proven(value: i32) -> Node {
-        Node { value: value as f32, care: f32::INFINITY, ..Node::default() }
+        Node { value: value as f32, value_effort: f32::INFINITY, ..Node::default() }
     }
 
-    pub(super) fn is_open(&self) -> bool {
+    pub(super) fn is_expanded(&self) -> bool {
         !self.children.is_empty()
     }
 
     pub(super) fn is_evaluated(&self) -> bool {
-        self.care > 0.0
+        self.value_effort > 0.0
     }
 
     pub(super) fn is_proven(&self) -> bool {
-        self.care.is_infinite()
+        self.value_effort.is_infinite()
     }
 
-    /// Whether it has been judged, and found to have a value of at least `least`.
+    /// Whether it has been evaluated, and found to have a value of at least `least`.
     pub(super) fn reaches(&self, least: i32) -> bool {
         self.is_evaluated() && self.value >= least as f32 - SLACK
     }
 
-    pub(super) fn opinion(&self, model: &OpponentModel) -> Option<Regrets> {
-        let serves = |it: &&Opinion| it.fixed_depth == model.fixed_depth && (it.graded || model.is_steady());
-        self.opinions.iter().find(serves).map(|opinion| opinion.regrets)
+    pub(super) fn regrets_of(&self, model: &OpponentModel) -> Option<Regrets> {
+        let serves =
+            |it: &&ModelRegrets| it.fixed_depth == model.fixed_depth && (it.graded || model.plays_best());
+        self.regrets.iter().find(serves).map(|regrets_of| regrets_of.regrets)
     }
 
-    /// The moves of an open node, for its mover.
-    pub(super) fn sight(&self, rules: Rules, state: GameState) -> Sight {
-        let mut sight = Sight { losses: [f32::INFINITY; MAX_BOWLS], lures: [0.0; MAX_BOWLS] };
+    /// The features of an expanded node's moves, for its mover.
+    pub(super) fn features(&self, rules: Rules, state: GameState) -> MoveFeatures {
+        let mut features = MoveFeatures { losses: [f32::INFINITY; MAX_BOWLS], gains: [0.0; MAX_BOWLS] };
         for (bowl, child) in state.board.moves().zip(&self.children) {
-            sight.losses[bowl] = (state.sign() as f32 * (self.value - child.value)).max(0.0);
+            features.losses[bowl] = (state.sign() as f32 * (self.value - child.value)).max(0.0);
             let (_, gain) = rules.child(state.board, bowl);
-            sight.lures[bowl] = gain.net.clamp(0, 8) as f32 + if gain.passed { 0.0 } else { 4.0 };
+            features.gains[bowl] = gain.net.clamp(0, 8) as f32 + if gain.passed { 0.0 } else { 4.0 };
         }
-        sight
+        features
     }
 
-    /// Of our visited moves that reach `least`; minus infinity for the others.
+    /// The utilities of our visited moves that reach `least`; minus infinity for the others.
     pub(super) fn utilities(&self, state: GameState, least: i32) -> ByBowl {
         let mut utilities = [f32::NEG_INFINITY; MAX_BOWLS];
         for (bowl, child) in state.board.moves().zip(&self.children) {
             if child.reaches(least) && child.effort > 0.0 {
-                utilities[bowl] = child.utility - CAUTION * (self.value - child.value).max(0.0);
+                utilities[bowl] = child.utility - RISK_PENALTY * (self.value - child.value).max(0.0);
             }
         }
         utilities
     }
 
-    /// What the node owns, with all that is below it.
+    /// The heap memory of the subtree.
     pub(super) fn bytes(&self) -> usize {
         self.own_bytes() + self.children.iter().map(Node::bytes).sum::<usize>()
     }
 
     pub(super) fn own_bytes(&self) -> usize {
         const ALLOCATOR_BYTES: usize = 16;
-        let blocks = [size_of_val(&*self.children), self.opinions.capacity() * size_of::<Opinion>()];
+        let blocks = [size_of_val(&*self.children), self.regrets.capacity() * size_of::<ModelRegrets>()];
         blocks.into_iter().filter(|&bytes| bytes > 0).map(|bytes| bytes + ALLOCATOR_BYTES).sum()
     }
 

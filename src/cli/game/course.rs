@@ -27,8 +27,8 @@ pub(super) fn play(side: Side, args: &Args, options: &Options) -> Result<()> {
         }
         let bowl = read_move()?;
         let switched = match bowl {
-            Some(bowl) => game.admit(bowl)?,
-            None => game.admit_end(side.other())?,
+            Some(bowl) => game.accept(bowl)?,
+            None => game.accept_end(side.other())?,
         };
         if switched {
             contestant.switch_rule();

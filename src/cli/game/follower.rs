@@ -17,14 +17,14 @@ impl Follower {
         Follower { capture, position: start, other: Some(start), named }
     }
 
-    /// The moves that are safe whichever rule the referee has; none if that is no concern.
+    /// The moves that are safe whichever rule the referee has; none if the rule is certain.
     pub(super) fn legal_under_both(&self) -> Vec<usize> {
         let other = self.other.filter(|_| !self.named).map(|other| other.legal_moves()).unwrap_or_default();
         self.position.legal_moves().into_iter().filter(|bowl| other.contains(bowl)).collect()
     }
 
-    /// Makes sure that the opponent's move can be played, by switching rules if need be. True if it switched.
-    pub(super) fn admit(&mut self, bowl: usize) -> Result<bool> {
+    /// Checks the opponent's move, and switches rules if only the other allows it. True if it switched.
+    pub(super) fn accept(&mut self, bowl: usize) -> Result<bool> {
         let Err(fault) = self.position.play(bowl, self.capture) else { return Ok(false) };
         let opponent = self.position.mover();
         let fits = |other: &Position| other.mover() == opponent && other.legal_moves().contains(&bowl);
@@ -32,7 +32,7 @@ impl Follower {
     }
 
     /// Input ended with the opponent to move, which is right only if the other rule has ended the game.
-    pub(super) fn admit_end(&mut self, opponent: Side) -> Result<bool> {
+    pub(super) fn accept_end(&mut self, opponent: Side) -> Result<bool> {
         self.switch_or_fail(
             Position::is_over,
             format!("the input ended before {opponent}'s move, in {}", self.position),
