@@ -24,7 +24,7 @@ pub(super) struct Listener {
     requests: Sender<Request>,
     /// Ends the thinker's search, so that it reads the requests.
     interrupt: Arc<AtomicBool>,
-    /// The reasons already given for not searching a board. A game of such boards gets one line, not fifty.
+    /// The notes that have been written. What holds for every state of a game gets one line, not fifty.
     noted: HashSet<String>,
 }
 
@@ -62,7 +62,7 @@ impl Listener {
                 Server::State(board) => self.open(id, &board),
                 Server::Stop => self.request(Request::Stop(reference)),
                 Server::Ping => self.output.send(id, Client::Pong),
-                Server::Error(reason) => note(format_args!("player: the server reports {reason:?}")),
+                Server::Error(reason) => self.note_once(format!("player: the server reports {reason:?}")),
                 Server::Set(_) | Server::Ok => {}
                 Server::Goodbye => break,
             }
@@ -76,15 +76,20 @@ impl Listener {
         };
         self.output.send(id, Client::Move(hole));
         let position = board.position().inspect_err(|error| {
-            if self.noted.insert(error.to_string()) {
-                note(format_args!("player: playing legal moves without a search, since {error}"));
-            }
+            self.note_once(format!("player: playing legal moves without a search, since {error}"));
         });
         self.request(Request::Open {
             id,
             hole,
             position: position.ok().filter(|position| !position.is_over()),
         });
+    }
+
+    fn note_once(&mut self, message: String) {
+        if !self.noted.contains(&message) {
+            note(&message);
+            self.noted.insert(message);
+        }
     }
 
     fn reject(&self, id: Option<u64>, reason: String) {
