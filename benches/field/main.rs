@@ -1,4 +1,4 @@
-//! The cunning style beside the perfect one, on a field of opponents. docs/strength.md has the method.
+//! The cunning style beside the perfect one, on a field of opponents. docs/cunning.md has the method.
 
 mod rivals;
 mod table;

@@ -1,4 +1,4 @@
-//! The field's results, as a table for docs/strength.md.
+//! The field's results, as a table for docs/cunning.md.
 
 use std::collections::BTreeSet;
 

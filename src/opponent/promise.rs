@@ -1,6 +1,6 @@
 //! The floor: the least final margin that a cunning player guarantees.
 
-/// The default risk from a lost start; docs/strength.md has the measurements behind it.
+/// The default risk from a lost start; docs/cunning.md has the measurements behind it.
 const RISK_WHEN_LOST: u32 = 4;
 
 /// The floor is set at the first position that the player proves on its own turn: that value less the risk.
