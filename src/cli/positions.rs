@@ -14,7 +14,9 @@ const MOST_MIB: u64 = 16;
 pub(crate) fn read(path: &Path) -> Result<Vec<Position>> {
     let text = encoding::read(path, MOST_MIB).with_context(|| Usage::new(format!("cannot read {path:?}")))?;
     let parse = |(number, row): (usize, &str)| {
-        row.parse().with_context(|| Usage::new(format!("{path:?}, line {number}")))
+        let is_words = row.trim_start_matches(['"', ' ']).starts_with(char::is_alphabetic);
+        let advice = if is_words { " (a title or header must begin with #)" } else { "" };
+        row.parse().with_context(|| Usage::new(format!("{path:?}, line {number}{advice}")))
     };
     let positions = encoding::rows(&text).map(parse).collect::<Result<Vec<_>>>()?;
     ensure!(!positions.is_empty(), Usage::new(format!("{path:?} holds no position")));

@@ -28,11 +28,11 @@ pub(super) fn split(text: &str) -> Result<(Vec<&str>, &str), ParseError> {
     Ok((words, &text[counts.len()..]))
 }
 
-/// A whole number, which a spreadsheet may show as `4.0` or `4,00`.
+/// A whole number, which a spreadsheet may show as `4.0`, `4,00` or `4E+00`.
 pub(super) fn count(word: &str) -> Result<u32, ParseError> {
-    let (whole, fraction) = word.split_once(['.', ',']).unwrap_or((word, "0"));
-    let is_whole = !fraction.is_empty() && fraction.bytes().all(|digit| digit == b'0');
-    whole.parse().ok().filter(|_| is_whole).ok_or_else(|| ParseError::new("a count of stones", word))
+    let number = word.replace(',', ".").parse::<f64>().ok();
+    let whole = number.filter(|&number| f64::from(number as u32) == number);
+    whole.map(|number| number as u32).ok_or_else(|| ParseError::new("a count of stones", word))
 }
 
 fn is_separator(c: char) -> bool {
@@ -79,7 +79,7 @@ mod tests {
             "1,00\t2,00\t0\t3\t10\t0\tMIN\t\t",
             "1,0 2,0 0,0 3,0 10,0 0,0 MIN",
             "\"1,0\",\"2,0\",\"0,0\",\"3,0\",\"10,0\",\"0,0\",\"MIN\"",
-            "1.00,2.0,0,3,10,0,MIN,,",
+            "1.00,2.0,0,3,1E+01,0,MIN,,",
             "\"1,2,0,3,10,0,MIN\"",
             "1,2,0;3,10,0;MIN",
             "1,2 0 3,10 0 MIN",
@@ -102,6 +102,8 @@ mod tests {
             (";;3;1;1;0;MIN", "a count in every cell"),
             ("1,5;2;3;0;3,5;2;1;0;MIN", "found \"1,5\""),
             ("1.5 2 3 0 MIN", "found \"1.5\""),
+            ("NaN 2 3 0 MIN", "found \"NaN\""),
+            ("-1 2 3 0 MIN", "found \"-1\""),
             ("", "MIN or MAX"),
         ];
         for (text, cause) in cases {

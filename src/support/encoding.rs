@@ -6,14 +6,6 @@ use std::{
     path::Path,
 };
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-/// Turns the UTF-16 that Windows tools write into UTF-8, and drops a byte order mark. It waits for three bytes
-/// before it gives the first, so it does not suit an exchange of short lines.
-pub fn decoder(source: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().strip_bom(true).build(source)
-}
-
 /// The [decoded](decode) text of a file, or of stdin for `-`.
 pub fn read(path: &Path, most_mib: u64) -> io::Result<String> {
     let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
@@ -26,11 +18,10 @@ pub fn read(path: &Path, most_mib: u64) -> io::Result<String> {
     Ok(decode(&bytes))
 }
 
-/// What [`decoder`] gives, with each line ended by `\n`. Bytes that are no text become replacement characters.
+/// Reads UTF-8, or the UTF-16 that Windows tools write, drops the byte order mark and ends each line with `\n`.
+/// Bytes that are no text become replacement characters.
 pub fn decode(bytes: &[u8]) -> String {
-    let mut text = Vec::new();
-    decoder(bytes).read_to_end(&mut text).expect("reading from memory cannot fail");
-    String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n")
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The lines of a list that hold something, numbered from 1 and without their `#` comments.

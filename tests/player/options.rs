@@ -43,3 +43,13 @@ fn a_spreadsheets_error_value_is_no_comment() {
         );
     }
 }
+
+#[test]
+fn a_header_is_refused_with_advice() {
+    let ran = run(&mut player("solve --file -"), "bowl,kalah,bowl,kalah,side\n1,0,1,0,MIN\n");
+    assert!(
+        ran.code == Some(2) && ran.stderr.contains("line 1 (a title or header must begin with #)"),
+        "{}",
+        ran.stderr
+    );
+}

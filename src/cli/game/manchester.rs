@@ -27,6 +27,9 @@ struct Game {
     side: Side,
     /// Whether our next turn is the pie rule's opening or its choice of sides.
     is_pie_turn: bool,
+    /// Manchester's referee counts its hour in wall time, which on a busy machine is more than the CPU. A budget
+    /// that was named is CPU, as everywhere.
+    counts_wall_time: bool,
 }
 
 pub(super) fn play(args: &Args, options: &Options) -> Result<()> {
@@ -40,7 +43,13 @@ pub(super) fn play(args: &Args, options: &Options) -> Result<()> {
         Message::End => return Ok(()),
         other => bail!(out_of_order("START;South or START;North", &other)),
     };
-    let mut game = Game { contestant, position, side, is_pie_turn: args.pie.unwrap_or(true) };
+    let mut game = Game {
+        contestant,
+        position,
+        side,
+        is_pie_turn: args.pie.unwrap_or(true),
+        counts_wall_time: options.budget.is_none(),
+    };
     loop {
         if game.position.mover() == game.side && !game.position.is_over() {
             game.take_turn()?;
@@ -70,8 +79,9 @@ impl Game {
         if action == Action::Swap {
             self.side = self.side.other();
         }
-        // Manchester's referee counts wall time, which on a busy machine is more than the CPU.
-        contestant.charge(started.elapsed().saturating_sub(process_cpu() - cpu_before));
+        if self.counts_wall_time {
+            contestant.charge(started.elapsed().saturating_sub(process_cpu() - cpu_before));
+        }
         send_move(action)
     }
 
