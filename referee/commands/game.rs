@@ -100,6 +100,7 @@ struct Outcome<'a> {
     swapped: bool,
     cpu: Pair<f64>,
     meter: Pair<Option<Meter>>,
+    unmetered: Pair<bool>,
 }
 
 fn json_line(record: &Record) -> Result<String> {
@@ -114,6 +115,7 @@ fn json_line(record: &Record) -> Result<String> {
         swapped: record.swapped,
         cpu: record.cpu,
         meter: Pair::from_fn(|side| record.players[side].meter),
+        unmetered: Pair::from_fn(|side| record.players[side].unmetered),
     })?)
 }
 
@@ -130,5 +132,12 @@ fn summary(record: &Record) -> Result<String> {
         }
     };
     let ([min, max], cpu) = (kalahs(record)?, record.cpu);
-    Ok(format!("{outcome}\nKalahs: MIN {min}, MAX {max}\nCPU:    MIN {:.3} s, MAX {:.3} s", cpu.min, cpu.max))
+    let unmetered = Side::BOTH.into_iter().filter(|&side| record.players[side].unmetered);
+    let notes: String = unmetered
+        .map(|side| format!("\n{side} ran children that the meter could not count in full."))
+        .collect();
+    Ok(format!(
+        "{outcome}\nKalahs: MIN {min}, MAX {max}\nCPU:    MIN {:.3} s, MAX {:.3} s{notes}",
+        cpu.min, cpu.max
+    ))
 }

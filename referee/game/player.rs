@@ -208,6 +208,10 @@ impl Player {
         self.run.iter().for_each(|run| run.seat.describe(&mut history.players[self.began_as]));
     }
 
+    pub(super) fn hold(&mut self, is_held: bool) {
+        self.run.iter_mut().for_each(|run| run.seat.hold(is_held));
+    }
+
     pub(super) fn dismiss(&mut self) {
         self.run.iter_mut().for_each(|run| run.seat.dismiss());
     }

@@ -65,6 +65,11 @@ impl Game {
         self.players[side] = Player::new(contender, side);
     }
 
+    /// Stops the programs that are running, or lets them go on. Neither a hold nor steps during it count against them.
+    pub(crate) fn hold(&mut self, is_held: bool) {
+        Side::BOTH.into_iter().for_each(|side| self.players[side].hold(is_held));
+    }
+
     /// Makes the move of the person whose turn it is, or says why it is illegal.
     pub(crate) fn feed(&mut self, played: Move) -> Result<Ply> {
         self.history.play(played, Duration::ZERO, Duration::ZERO)

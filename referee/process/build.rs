@@ -105,8 +105,12 @@ impl BuildJob<'_> {
             let Some(left) = self.time_limit.checked_sub(began.elapsed()) else { break };
             link.listen(left)?;
         }
-        link.dismiss(Duration::ZERO);
-        link.finish()?;
+        if link.ending == Some(Ending::Status(0)) {
+            link.dismiss(Duration::ZERO);
+            link.finish()?;
+        } else {
+            link.rule_out_machine().context("a build was spoiled")?;
+        }
         Ok(Some(match (link.breach, link.ending) {
             (Some(breach), _) => BuildFailure::Breach(breach),
             _ if link.state == State::Lost => BuildFailure::SupervisorKilled,

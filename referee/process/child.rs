@@ -1,15 +1,16 @@
 //! A supervisor as the referee's child process: its start and its end.
 
 use std::{
-    io::{self, Read},
+    io::Read,
     os::{fd::OwnedFd, unix::process::CommandExt},
     process::{ChildStderr, Command, Stdio},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use nix::sys::signal::Signal;
 
 use super::{os, status::Ending, supervisor};
-use crate::support::{text, usage::Usage};
+use crate::support::text;
 
 /// Dropping it waits for the supervisor, so its socket must be shut first.
 pub(super) struct Child {
@@ -22,7 +23,6 @@ pub(super) struct Child {
 impl Child {
     /// Starts a supervisor on `socket`. In a group of its own it outlives a Ctrl-C, and so can clean up after it.
     pub(super) fn start(socket: OwnedFd, sandbox: Option<Command>) -> Result<Child> {
-        let is_sandboxed = sandbox.is_some();
         let mut command = match sandbox {
             Some(command) => command,
             None => {
@@ -31,18 +31,14 @@ impl Child {
                 command
             }
         };
-        let spawned = match command.arg(supervisor::ARGUMENT).stdin(socket).process_group(0).spawn() {
-            Err(error) if is_sandboxed && error.kind() == io::ErrorKind::NotFound => {
-                bail!(Usage::new("--sandbox needs bubblewrap, and there is no bwrap in PATH"))
-            }
-            spawned => spawned.context("cannot start a supervisor")?,
-        };
+        let spawned = command.arg(supervisor::ARGUMENT).stdin(socket).process_group(0).spawn();
+        let spawned = spawned.context("cannot start a supervisor")?;
         Ok(Child { pid: Some(spawned.id() as i32), stderr: spawned.stderr })
     }
 
     /// Lets it go on, in case a program has stopped it.
     pub(super) fn resume(&self) {
-        self.pid.into_iter().for_each(os::resume);
+        self.pid.into_iter().for_each(|pid| os::signal(pid, Signal::SIGCONT));
     }
 
     pub(super) fn wait(&mut self) -> Option<Ending> {

@@ -10,6 +10,8 @@ use super::settings::Settings;
 pub(super) const MOST_TASKS: u64 = 512;
 /// What a program may write beside the copy of its files.
 pub(super) const SPARE_DISK_MIB: u64 = 64;
+/// A disk with less room counts as full.
+pub(super) const LEAST_FREE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Job {

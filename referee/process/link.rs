@@ -12,18 +12,21 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail};
+use nix::sys::signal::Signal;
 
 use super::{
+    bubblewrap,
+    cgroup::Cgroup,
     child::Child,
     error::{CopyError, StartError},
     files::{self, FileList},
     job::{Job, Workspace},
     os, sandbox,
     settings::Meter,
-    status::{Breach, Ending, Look},
+    shortage::Promise,
+    status::{Breach, Ending, Look, Summary},
     wire::{Channel, Order, Report, is_hang_up},
 };
-use crate::support::usage::Usage;
 
 /// How long an answer may take before the supervisor is woken, in case a program has stopped it.
 const NUDGE: Duration = Duration::from_millis(200);
@@ -32,6 +35,9 @@ const NUDGE: Duration = Duration::from_millis(200);
 pub(crate) struct Link {
     channel: Channel,
     supervisor: Child,
+    /// It goes after the supervisor, when it is empty.
+    cgroup: Option<Cgroup>,
+    promise: Promise,
     /// The program's process group, unless it is in a namespace of its own.
     group: Option<i32>,
     pub meter: Meter,
@@ -40,6 +46,7 @@ pub(crate) struct Link {
     pub breach: Option<Breach>,
     /// The start of what the program wrote on stdout after its dismissal.
     pub farewell: Vec<u8>,
+    pub summary: Summary,
     pub state: State,
 }
 
@@ -67,8 +74,11 @@ impl Link {
         let sandbox = is_sandboxed.then(|| sandbox::command(job, files, private)).transpose()?;
         let (near, far) = UnixStream::pair().context("cannot make a socket")?;
         let mut link = Link {
+            promise: Promise::of(job),
             supervisor: Child::start(far.into(), sandbox)?,
             channel: Channel(near),
+            cgroup: (job.settings.meter == Meter::Cgroup).then(Cgroup::create).flatten(),
+            summary: Summary::default(),
             group: None,
             meter: Meter::Posix,
             cpu: Duration::ZERO,
@@ -95,7 +105,9 @@ impl Link {
 
     /// A supervisor that hangs up is no error here, since its last report says why it did.
     fn hand_over(&self, job: &Job, log: Option<&File>, files: &FileList) -> Result<()> {
-        match self.channel.send(job, log.map(AsFd::as_fd).as_slice()) {
+        let cgroup = self.cgroup.as_ref().map(Cgroup::files).transpose().context("cannot open a cgroup")?;
+        let descriptors: Vec<_> = cgroup.iter().flatten().chain(log).map(AsFd::as_fd).collect();
+        match self.channel.send(job, &descriptors) {
             Err(error) if !is_hang_up(&error) => {
                 Err(error).context("cannot hand a program to its supervisor")
             }
@@ -112,14 +124,13 @@ impl Link {
         self.hang_up();
         match (is_sandboxed, self.supervisor.wait()) {
             // Bubblewrap adds 128 to the number of a signal.
-            (false, Some(Ending::Signal(libc::SIGKILL))) | (true, Some(Ending::Status(137))) => {
-                StartError::SupervisorKilled.into()
-            }
+            (false, Some(Ending::Signal(libc::SIGKILL))) | (true, Some(Ending::Status(137))) => self
+                .promise
+                .check(None, self.cpu, self.summary)
+                .map_or_else(Into::into, |()| StartError::SupervisorKilled.into()),
             (false, Some(ending)) => anyhow!("a supervisor {ending} as it started"),
             (false, None) => anyhow!("a supervisor died as it started"),
-            (true, _) => {
-                Usage::new(format!("bubblewrap cannot run here: {}", self.supervisor.complaint())).into()
-            }
+            (true, _) => bubblewrap::refusal(&self.supervisor.complaint()).into(),
         }
     }
 
@@ -155,6 +166,22 @@ impl Link {
 
     pub(crate) fn look(&mut self) -> Result<Look> {
         self.ask(&Order::Look)
+    }
+
+    pub(crate) fn hold(&mut self, is_held: bool) {
+        if self.state == State::Running {
+            let _ = self.channel.send(&Order::Hold(is_held), &[]);
+        }
+    }
+
+    /// Ends a program that has failed, and gives an error if the machine may be the cause.
+    pub(crate) fn rule_out_machine(&mut self) -> Result<()> {
+        self.dismiss(Duration::ZERO);
+        self.finish()?;
+        if self.breach.is_none() {
+            self.promise.check(self.ending, self.cpu, self.summary)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn dismiss(&mut self, grace: Duration) {
@@ -202,7 +229,8 @@ impl Link {
             }
             Ok(Report::Ended(ending)) => self.ending = Some(ending),
             Ok(Report::Breach(breach)) => self.breach = Some(breach),
-            Ok(Report::Finished { cpu, farewell }) => {
+            Ok(Report::Finished { cpu, farewell, summary }) => {
+                self.summary = summary;
                 (self.cpu, self.farewell, self.state) = (cpu, farewell, State::Finished);
             }
             Ok(Report::Failed(why)) => bail!("a supervisor failed: {why}"),
@@ -211,7 +239,7 @@ impl Link {
             }
             Err(error) if is_hang_up(&error) => {
                 self.state = State::Lost;
-                self.group.into_iter().for_each(os::kill_group);
+                self.group.into_iter().for_each(|group| os::signal_group(group, Signal::SIGKILL));
             }
             Err(error) => return Err(error).context("cannot hear a supervisor"),
         }

@@ -5,7 +5,9 @@
 //!    └────── pipes: input and output ───── program, and all that it starts
 //! ```
 
+mod bubblewrap;
 mod build;
+mod cgroup;
 mod child;
 mod error;
 mod executable;
@@ -15,6 +17,7 @@ mod link;
 pub(crate) mod os;
 mod sandbox;
 mod settings;
+mod shortage;
 mod status;
 mod supervisor;
 mod system_folders;

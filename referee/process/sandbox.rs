@@ -4,6 +4,7 @@
 //! program cannot kill it. The root is one size-capped tmpfs, into which it unpacks the program's files.
 
 use std::{
+    collections::BTreeMap,
     fs::{self, File},
     os::unix::process::CommandExt,
     path::{Path, PathBuf},
@@ -13,6 +14,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::{
+    bubblewrap::{self, Abilities},
     files::FileList,
     job::{Job, SPARE_DISK_MIB},
     os,
@@ -29,26 +31,39 @@ pub(super) fn command(job: &Job, files: &FileList, private: &[PathBuf]) -> Resul
     ensure!(cfg!(target_os = "linux"), Usage::new("--sandbox needs Linux"));
     let system = SystemFolders::new(&job.settings);
     let bytes = if job.is_build { BUILD_BYTES } else { files.room() + (SPARE_DISK_MIB << 20) };
-    let mut command = Command::new("bwrap");
-    command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--as-pid-1", "--new-session"]);
-    command.args(["--cap-drop", "ALL"]);
+    let abilities = Abilities::find()?;
+    let mut command = Command::new(bubblewrap::PROGRAM);
+    command.args(["--unshare-all", "--unshare-user", "--as-pid-1", "--new-session", "--cap-drop", "ALL"]);
+    command.args(abilities.disables_user_namespaces.then_some("--disable-userns"));
     let tmpfs = |command: &mut Command, bytes: u64, at: &Path| {
-        command.args(["--size", &bytes.to_string(), "--tmpfs"]).arg(at);
+        if abilities.caps_tmpfs {
+            command.args(["--size", &bytes.to_string()]);
+        }
+        command.arg("--tmpfs").arg(at);
     };
     tmpfs(&mut command, bytes, Path::new("/"));
-    for folder in &system.0 {
-        match fs::read_link(folder) {
-            Ok(target) if system.shows(&Path::new("/").join(&target)) => command.arg("--symlink").arg(target),
-            _ => command.arg("--ro-bind-try").arg(folder),
-        };
-        command.arg(folder);
+
+    // Nothing can be mounted on a link, so each folder goes at its real path, and the links to it are made again.
+    let mut links = BTreeMap::new();
+    let shown = outermost(system.0.iter().filter_map(|folder| resolve(folder, &mut links)));
+    let is_shown = |path: &Path| shown.iter().any(|folder| path.starts_with(folder));
+    let covered = private.iter().filter(|folder| {
+        folder.canonicalize().is_ok_and(|real| {
+            real.is_dir()
+                && (system.shows(folder) || is_shown(&real))
+                && !system.owns(folder)
+                && !system.owns(&real)
+        })
+    });
+    let covered = outermost(covered.filter_map(|folder| resolve(folder, &mut links)));
+    for folder in &shown {
+        command.arg("--ro-bind-try").args([folder, folder]);
     }
-    let mut covered: Vec<_> =
-        private.iter().filter(|path| system.shows(path) && !system.owns(path) && path.is_dir()).collect();
-    covered.sort();
-    covered.dedup_by(|inner, outer| inner.starts_with(outer));
-    for folder in covered {
+    for folder in &covered {
         tmpfs(&mut command, bytes, folder);
+    }
+    for (link, target) in links.iter().filter(|(link, _)| !is_shown(link)) {
+        command.arg("--symlink").args([target, link]);
     }
     command.args(["--proc", "/proc", "--dev", "/dev", "--dir", "/tmp", "--chdir", "/"]);
     tmpfs(&mut command, SHARED_MEMORY_BYTES, Path::new("/dev/shm"));
@@ -61,4 +76,26 @@ pub(super) fn command(job: &Job, files: &FileList, private: &[PathBuf]) -> Resul
     let referee = File::open(os::own_executable()?).context("cannot read the referee's own file")?;
     command.args(["--", "/proc/self/fd/1"]).stdout(referee).stderr(Stdio::piped());
     Ok(command)
+}
+
+/// The real path of `path`. Each link on the way there is added to `links`, by its own real path.
+fn resolve(path: &Path, links: &mut BTreeMap<PathBuf, PathBuf>) -> Option<PathBuf> {
+    // Once this has worked, the links are known to form no circle.
+    let real = path.canonicalize().ok()?;
+    for step in path.components().collect::<PathBuf>().ancestors() {
+        if let Ok(target) = fs::read_link(step) {
+            let folder = step.parent()?.canonicalize().ok()?;
+            resolve(&folder.join(&target), links);
+            links.insert(folder.join(step.file_name()?), target);
+        }
+    }
+    Some(real)
+}
+
+/// Those of the folders that lie in no other.
+fn outermost(folders: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut folders: Vec<_> = folders.collect();
+    folders.sort();
+    folders.dedup_by(|inner, outer| inner.starts_with(outer));
+    folders
 }

@@ -3,6 +3,7 @@
 use std::{
     env,
     ffi::OsStr,
+    fmt,
     path::{self, PathBuf},
 };
 
@@ -21,8 +22,8 @@ const READ_VARIABLE: &str = "KALAH_SANDBOX_READ";
 #[group(id = "process-settings")]
 #[serde(default)]
 pub(crate) struct Settings {
-    /// The best CPU meter to try: perf, proc or posix
-    #[arg(long, env = METER_VARIABLE, default_value = "perf", value_parser = Meter::parse)]
+    /// The best CPU meter to try: cgroup, perf, proc or posix
+    #[arg(long, env = METER_VARIABLE, default_value = "cgroup", value_parser = Meter::parse)]
     pub meter: Meter,
     /// More folders that the sandbox shows, read-only, such as an interpreter's
     #[arg(long = "sandbox-read", env = READ_VARIABLE, value_name = "DIR:DIR", value_delimiter = ':')]
@@ -70,8 +71,10 @@ fn absolute(folder: PathBuf) -> PathBuf {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Meter {
-    /// A task clock that every child inherits, and `/proc` too.
+    /// A cgroup of the program's own, and `/proc` too.
     #[default]
+    Cgroup,
+    /// A task clock that every child inherits, and `/proc` too.
     Perf,
     /// The tree of processes in `/proc`, and `wait4`.
     Proc,
@@ -79,11 +82,17 @@ pub(crate) enum Meter {
     Posix,
 }
 
+impl fmt::Display for Meter {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.to_possible_value().unwrap_or_default().get_name())
+    }
+}
+
 impl Meter {
     fn parse(name: &str) -> Result<Meter, Usage> {
         if name.is_empty() {
             return Ok(Meter::default());
         }
-        Meter::from_str(name, true).map_err(|_| Usage::new("KALAH_METER must be perf, proc or posix"))
+        Meter::from_str(name, true).map_err(|_| Usage::new("KALAH_METER must be cgroup, perf, proc or posix"))
     }
 }

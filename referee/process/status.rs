@@ -33,9 +33,23 @@ pub(crate) enum Breach {
     #[error("used {:.3} s of CPU, past its budget of {} s", .used.as_secs_f64(), .limit.as_secs_f64())]
     Cpu { used: Duration, limit: Duration },
     #[error("held {mib} MiB, past its limit of {limit} MiB")]
-    Memory { mib: u64, limit: u64 },
+    Memory { mib: u64, limit: u64, has_jvm: bool },
     #[error("ran {0} processes and threads, past its limit of {MOST_TASKS}")]
     Tasks(u64),
+    #[error("wrote {mib} MiB, and so filled the disk that all programs share")]
+    Disk { mib: u64 },
+}
+
+/// What is known of a program once nothing of it is left.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    /// Whether it ran children in a way that its meter cannot count in full.
+    pub has_unmetered_cpu: bool,
+    /// The resident size of its largest process, by the kernel's own count.
+    pub peak_mib: u64,
+    pub peak_tasks: u64,
+    /// Whether the disk with its copy was full at any reading.
+    pub disk_was_full: bool,
 }
 
 /// How a program ended by itself.

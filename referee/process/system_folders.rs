@@ -19,12 +19,16 @@ const ALWAYS: [&str; 12] = [
     "/sys/kernel/mm/transparent_hugepage",
 ];
 
+/// Each by the name that it was given and by its real path.
 pub(crate) struct SystemFolders(pub(super) Vec<PathBuf>);
 
 impl SystemFolders {
     pub(crate) fn new(settings: &Settings) -> SystemFolders {
         let added = settings.readable.iter().filter(|folder| folder.is_absolute()).cloned();
-        SystemFolders(ALWAYS.iter().map(PathBuf::from).chain(added).collect())
+        let named = ALWAYS.iter().map(PathBuf::from).chain(added);
+        SystemFolders(
+            named.filter_map(|folder| Some([folder.canonicalize().ok()?, folder])).flatten().collect(),
+        )
     }
 
     pub(crate) fn shows(&self, path: &Path) -> bool {

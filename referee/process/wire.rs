@@ -1,6 +1,6 @@
 //! What the referee and a supervisor say to each other: frames of JSON on a socket, some with descriptors.
 //!
-//! The first frame is the job, with the log file if there is one. Unless it runs in place, an archive follows.
+//! The first frame is the job, with the two files of a cgroup and then the log file, each if there is one. Unless it runs in place, an archive follows.
 
 use std::{
     io::{self, Read, Write},
@@ -17,7 +17,7 @@ use super::{
     error::StartError,
     os,
     settings::Meter,
-    status::{Breach, Ending, Look},
+    status::{Breach, Ending, Look, Summary},
 };
 
 const LONGEST_FRAME: usize = 1 << 24;
@@ -28,6 +28,8 @@ pub(super) enum Order {
     ReadCpu,
     /// Answered by `Report::Look`.
     Look,
+    /// Stop all its processes, or let them go on.
+    Hold(bool),
     /// Stop the meter, end the input, and kill what is left after the grace. Answered by `Report::Finished`.
     Finish { grace: Duration },
 }
@@ -52,6 +54,7 @@ pub(super) enum Report {
     Finished {
         cpu: Duration,
         farewell: Vec<u8>,
+        summary: Summary,
     },
 }
 

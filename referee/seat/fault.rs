@@ -118,7 +118,14 @@ impl Fault {
 
     pub(super) fn of_breach(breach: Breach) -> Fault {
         let reason = if matches!(breach, Breach::Cpu { .. }) { Reason::Cpu } else { Reason::Memory };
-        Fault::new(reason, breach.to_string())
+        let fault = Fault::new(reason, breach.to_string());
+        match breach {
+            Breach::Memory { has_jvm: true, limit, .. } => fault.with_hint(&format!(
+                "Java's garbage counts until it is collected; keep the heap well below the limit, as with -Xmx{}m.",
+                limit / 2
+            )),
+            _ => fault,
+        }
     }
 
     pub(super) fn with_stderr(mut self, last_lines: &[String]) -> Fault {

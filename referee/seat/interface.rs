@@ -40,6 +40,9 @@ pub(crate) trait Seat: Send {
     /// Notes in the record how its CPU was read.
     fn describe(&self, _participant: &mut Participant) {}
 
+    /// Stops a program where it is, or lets it go on. While it is held, no clock runs against it.
+    fn hold(&mut self, _is_held: bool) {}
+
     /// Ends the game for it without waiting: a program's meter stops and its input ends.
     fn dismiss(&mut self) {}
 

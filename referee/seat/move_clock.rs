@@ -27,6 +27,11 @@ impl MoveClock {
         self.asleep_at = is_asleep.then_some(cpu);
     }
 
+    /// Leaves out a time for which the program was held.
+    pub(super) fn skip(&mut self, held: Duration) {
+        (self.began, self.asleep_at) = ((self.began + held).min(Instant::now()), None);
+    }
+
     /// Its CPU and its sleep; but threads that work side by side are charged no more than the wall clock shows.
     pub(super) fn read(&self, cpu: Duration) -> Duration {
         self.began.elapsed().min(cpu.saturating_sub(self.cpu_at_start) + self.asleep)

@@ -28,11 +28,14 @@ pub(crate) struct Participant {
     /// How a program's CPU was read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub meter: Option<Meter>,
+    /// Whether it ran children in a way that this meter cannot count in full, so that its CPU may be too low.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unmetered: bool,
 }
 
 impl Participant {
     pub(crate) fn new(name: impl Into<String>, kind: SeatKind) -> Participant {
-        Participant { name: name.into(), kind, opponent: None, protocol: None, meter: None }
+        Participant { name: name.into(), kind, opponent: None, protocol: None, meter: None, unmetered: false }
     }
 }
 

@@ -46,10 +46,13 @@ impl Seat for ProgramSeat {
             self.running.begin_turn()?;
             self.dialect.ask(&mut self.running, turn);
         }
-        let answer = self.dialect.poll(&mut self.running, turn)?;
-        match &answer {
+        let mut answer = self.dialect.poll(&mut self.running, turn)?;
+        match &mut answer {
             Answer::Move(_) => self.asked = None,
-            Answer::Fault(fault) => self.fault = Some(fault.clone()),
+            Answer::Fault(fault) => {
+                *fault = self.running.confirm(fault.clone())?;
+                self.fault = Some(fault.clone());
+            }
             Answer::Pending | Answer::Person => {}
         }
         Ok(answer)
@@ -61,7 +64,7 @@ impl Seat for ProgramSeat {
 
     fn fault(&mut self) -> Result<Option<Fault>> {
         if self.fault.is_none() {
-            self.fault = self.running.breach()?;
+            self.fault = self.running.breach()?.map(|fault| self.running.confirm(fault)).transpose()?;
         }
         Ok(self.fault.clone())
     }
@@ -72,6 +75,11 @@ impl Seat for ProgramSeat {
 
     fn describe(&self, participant: &mut Participant) {
         participant.meter = Some(self.running.meter());
+        participant.unmetered = self.running.has_unmetered_cpu();
+    }
+
+    fn hold(&mut self, is_held: bool) {
+        self.running.hold(is_held);
     }
 
     fn dismiss(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    thread,
+    mem, thread,
     time::{Duration, Instant},
 };
 
@@ -20,7 +20,7 @@ use super::{
     ply::{Move, Turn},
 };
 use crate::{
-    process::{Activity, Ending, Link, Look, Meter, State, os},
+    process::{Activity, Breach, Ending, Link, Look, Meter, State, os},
     submission::Program,
 };
 
@@ -56,6 +56,7 @@ pub(crate) struct Running {
     connection: Connection,
     lines: Lines,
     has_spoken: bool,
+    held_since: Option<Instant>,
     move_limit: Option<Duration>,
     move_clock: MoveClock,
     idle: IdleTimeout,
@@ -81,6 +82,7 @@ impl Running {
             connection,
             lines: Lines::new(program.protocol),
             has_spoken: false,
+            held_since: None,
             move_limit: options.move_limit(),
             move_clock: MoveClock::start(Duration::ZERO),
             idle: IdleTimeout::new(Duration::from_secs_f64(options.silence), options.cpu_limit()),
@@ -95,6 +97,18 @@ impl Running {
 
     pub(crate) fn meter(&self) -> Meter {
         self.link.meter
+    }
+
+    /// It is known once the program has finished.
+    pub(super) fn has_unmetered_cpu(&self) -> bool {
+        self.link.summary.has_unmetered_cpu
+    }
+
+    pub(super) fn hold(&mut self, is_held: bool) {
+        self.link.hold(is_held);
+        if let Some(since) = mem::replace(&mut self.held_since, is_held.then(Instant::now)) {
+            self.move_clock.skip(since.elapsed());
+        }
     }
 
     pub(super) fn is_connected(&self) -> bool {
@@ -174,7 +188,7 @@ impl Running {
         let stdout = (!self.lines.has_ended()).then(|| self.connection.source());
         let [output, report] = os::readable([stdout, Some(self.link.socket())], MOMENT)?;
         // Any longer, and it was the referee that stood still.
-        let waited = began.elapsed().min(2 * MOMENT);
+        let waited = if self.held_since.is_some() { Duration::ZERO } else { began.elapsed().min(2 * MOMENT) };
         self.waited_since_look += waited;
         self.waited_since_gone += if gone { waited } else { Duration::ZERO };
         if report {
@@ -192,7 +206,7 @@ impl Running {
 
     /// Asks the supervisor what the program is doing, and advances the clocks.
     fn look(&mut self) -> Result<(Look, Option<Expired>)> {
-        let (look, waited) = (self.link.look()?, std::mem::take(&mut self.waited_since_look));
+        let (look, waited) = (self.link.look()?, mem::take(&mut self.waited_since_look));
         self.move_clock.advance(waited, look.cpu, look.activity);
         let expired = self.idle.advance(waited, look.cpu, look.activity);
         Ok((look, expired))
@@ -262,6 +276,17 @@ impl Running {
         Ok(self.known_breach())
     }
 
+    /// Every fault passes through here. One that a shortage could have caused stands only if there is none.
+    pub(super) fn confirm(&mut self, fault: Fault) -> Result<Fault> {
+        if !matches!(fault.reason, Reason::Crash | Reason::BadOutput | Reason::Silence) {
+            return Ok(fault);
+        }
+        self.link.rule_out_machine()?;
+        // A program that has filled the disk may well crash before it is caught.
+        let filled_disk = self.link.breach.filter(|breach| matches!(breach, Breach::Disk { .. }));
+        Ok(filled_disk.map_or(fault, Fault::of_breach))
+    }
+
     fn known_breach(&self) -> Option<Fault> {
         let lost = || {
             outlast_shutdown();
@@ -279,7 +304,7 @@ impl Running {
 
     pub(crate) fn finish(&mut self) -> Result<Exit> {
         self.link.finish()?;
-        self.lines.push(&std::mem::take(&mut self.link.farewell));
+        self.lines.push(&mem::take(&mut self.link.farewell));
         Ok(Exit { ending: self.link.ending, unread_output: self.lines.unread() })
     }
 }

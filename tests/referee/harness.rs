@@ -6,6 +6,7 @@
 use std::{
     env, fs,
     io::Write,
+    os::unix::process::CommandExt,
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
     sync::LazyLock,
@@ -89,6 +90,20 @@ impl Room {
     pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("TEST_ROOM", self.0.path()).stdin(Stdio::null());
+        command
+    }
+
+    /// A command of a user whom limits and file modes bind. It finds the referee as `./referee`, and may write to
+    /// all that the room holds by now.
+    pub(crate) fn as_ordinary_user(&self, program: &str) -> Command {
+        const NOBODY: u32 = 65534;
+        let prepare = "cp -n \"$0\" referee; chmod -Rf a+rwX .; true";
+        self.run(self.command("sh").args(["-c", prepare]).arg(&*REFEREE)).succeeded();
+        let mut command = self.command(program);
+        if nix::unistd::geteuid().is_root() {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        command.env("PATH", "/usr/bin:/bin");
         command
     }
 

@@ -4,8 +4,10 @@
 mod check;
 mod cleanup;
 mod command;
+mod copies;
 mod fallback;
 mod harness;
+mod machine;
 mod metering;
 mod people;
 mod pie;

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use crate::harness::{Game, Room};
+use crate::harness::{Game, Room, is_sandboxed};
 
 fn game(room: &Room, meter: &str, min: &str, options: &[&str]) -> Game {
     room.run(room.game_command(min, "./s", options).env("KALAH_METER", meter)).game()
@@ -63,6 +63,81 @@ fn the_task_clock_sees_short_lived_children_that_nobody_waits_for() {
     assert!(kernels >= 0.2 && ours <= kernels + allowed, "{ours} for {kernels}");
     assert_eq!(game.0["meter"]["MIN"], "perf");
     assert!(ours >= kernels - allowed, "{ours} for {kernels}, give or take {allowed}");
+}
+
+/// Plays `min`, which logs what it has really used, and gives that with the meter's figure and the record's flag.
+fn hidden_work(room: &Room, meter: &str, min: &str, options: &[&str]) -> (f64, f64, bool) {
+    let mut command = room.as_ordinary_user("./referee");
+    command.args([min, "random", "--json", "--logs", "logs", "--meter", meter]).args(options);
+    let game = room.run(&mut command).game();
+    assert_eq!(game.scored().0["meter"]["MIN"], meter);
+    (last_figure(&room.read("logs/MIN.log")), game.cpu("MIN"), game.0["unmetered"]["MIN"] == true)
+}
+
+/// It runs the scripted player from a file that it cannot read, which costs it the task clock.
+fn add_unreadable_player(room: &Room) {
+    room.add_script("unreadable", "rm -f hidden; cp s hidden; chmod 111 hidden; exec ./hidden \"$@\"");
+}
+
+#[test]
+fn a_player_whose_work_the_meter_misses_is_flagged() {
+    let room = Room::new();
+    for (habit, is_flagged) in
+        [("unwaited", true), ("no-zombies", true), ("children", false), ("orphans", false)]
+    {
+        let game = game(&room, "proc", &format!("./s {habit} 0.4"), &["--record", "game.json"]);
+        let is_flagged = is_flagged && !is_sandboxed();
+        assert_eq!(game.scored().0["unmetered"]["MIN"], is_flagged, "{habit}");
+        assert_eq!(room.read("game.json").contains("\"unmetered\": true"), is_flagged);
+    }
+}
+
+#[test]
+#[ignore = "needs kernel.perf_event_paranoid at most 2"]
+fn a_player_that_sheds_the_task_clock_is_flagged() {
+    let room = Room::new();
+    add_unreadable_player(&room);
+    for (player, is_flagged) in
+        [("./unreadable unwaited", true), ("./unreadable children", false), ("./s unwaited", false)]
+    {
+        assert_eq!(hidden_work(&room, "perf", &format!("{player} 0.4"), &[]).2, is_flagged, "{player}");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn no_work_can_be_hidden_in_the_sandbox() {
+    let room = Room::new();
+    add_unreadable_player(&room);
+    for player in ["./s unwaited 0.3", "./s no-zombies 0.3", "./unreadable no-zombies 0.3"] {
+        let (used, charged, is_flagged) = hidden_work(&room, "proc", player, &["--sandbox"]);
+        assert!(
+            (used - 0.005..used + 0.06).contains(&charged) && !is_flagged,
+            "{player}: {charged} for {used}"
+        );
+    }
+    for (options, answer) in
+        [(&["--logs", "logs"][..], "allowed\n"), (&["--logs", "logs", "--sandbox"], "refused\n")]
+    {
+        room.run(room.referee(&["./s untraced", "random", "--json"]).args(options)).game().scored();
+        assert_eq!(room.read("logs/MIN.log"), answer);
+    }
+}
+
+#[test]
+#[ignore = "needs a delegated cgroup"]
+fn a_cgroup_counts_all_work_and_leaves_no_process() {
+    let room = Room::new();
+    add_unreadable_player(&room);
+    for player in ["./s unwaited 0.3", "./unreadable no-zombies 0.3"] {
+        let game = game(&room, "cgroup", player, &["--logs", "logs"]);
+        let (used, charged) = (last_figure(&room.read("logs/MIN.log")), game.scored().cpu("MIN"));
+        assert_eq!((&game.0["meter"]["MIN"], &game.0["unmetered"]["MIN"]), (&"cgroup".into(), &false.into()));
+        assert!((used - 0.005..used + 0.06).contains(&charged), "{player}: {charged} for {used}");
+    }
+    // A daemon outlives a killed supervisor under any other meter.
+    room.add_script("rebel", "setsid sleep 30 >/dev/null & sleep 0.3; kill -9 $PPID; exit 1");
+    game(&room, "cgroup", "./rebel", &[]).forfeited("MIN", "crash", &[]);
 }
 
 #[test]

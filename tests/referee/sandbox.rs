@@ -116,3 +116,47 @@ fn a_folder_too_big_to_copy_is_named() {
     // A folder that was only guessed at, such as a whole project, gives way to the program alone.
     room.game("class/ann/player", "random", &["--sandbox"]).scored();
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_folder_is_opened_for_reading_through_links() {
+    let room = Room::new();
+    fs::set_permissions(room.path(""), PermissionsExt::from_mode(0o777)).unwrap();
+    room.write("data/conda-1/library", "library\n");
+    room.write("opt/other", "");
+    for (target, link) in [("conda-1", "data/conda"), ("../data/conda", "opt/conda")] {
+        std::os::unix::fs::symlink(target, room.path(link)).unwrap();
+    }
+    room.add_script("ann/player", &format!("cat {} >&2", room.path("opt/conda/library").display()));
+    // The link may lie in a folder that is itself in sight, as /opt is.
+    for folders in [&["opt/conda"][..], &["opt", "opt/conda/"]] {
+        let mut command = room.game_command("ann/player", "random", &["--sandbox", "--logs", "logs"]);
+        let folders = std::env::join_paths(folders.iter().map(|folder| room.path(folder))).unwrap();
+        room.run(command.env("KALAH_SANDBOX_READ", folders)).game();
+        assert_eq!(room.read("logs/MIN.log"), "library\n");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn an_interpreter_that_the_sandbox_hides_is_named_with_the_remedy() {
+    let room = Room::new();
+    room.add_player("home/python");
+    room.add_executable("ann/player", &format!("#!{}\n", room.path("home/python").display()));
+    let mut command = room.game_command("ann/player", "random", &["--sandbox"]);
+    room.run(&mut command).refused(&["home/python, is missing in the sandbox", "KALAH_SANDBOX_READ"]);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn an_old_bubblewrap_serves_with_one_warning() {
+    // Like 0.6, this one neither lists the newer options nor takes them.
+    let room = Room::new();
+    fs::set_permissions(room.path(""), PermissionsExt::from_mode(0o777)).unwrap();
+    let script = "case \"$*\" in --help) exit 0;; *--size*|*--disable-userns*) exit 1;; esac; PATH=${PATH#*:} exec bwrap \"$@\"";
+    room.add_script("old/bwrap", script);
+    let path = format!("{}:{}", room.path("old").display(), std::env::var("PATH").unwrap());
+    let run = room.run(room.referee(&["./s", "./s", "--sandbox", "--json"]).env("PATH", path));
+    assert_eq!((&run.json()["reason"], run.stderr.lines().count()), (&"score".into(), 1));
+    assert_says(&run.stderr, &["older than 0.8", "write files", "user namespaces"]);
+}

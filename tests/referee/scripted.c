@@ -6,6 +6,7 @@
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -149,6 +151,17 @@ static void use_cpu(void)
         double hidden = spend_in_children(25, 0);
         fprintf(stderr, "%.4f\n", hidden + seconds_on(CLOCK_PROCESS_CPUTIME_ID));
     }
+    if (is("no-zombies")) {
+        /* As "unwaited", but nothing in /proc shows the setting. */
+        sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL, .sa_flags = SA_NOCLDWAIT}, NULL);
+        double hidden = spend_in_children(25, 0);
+        fprintf(stderr, "%.4f\n", hidden + seconds_on(CLOCK_PROCESS_CPUTIME_ID));
+    }
+    if (is("untraced")) {
+        long pid = syscall(SYS_clone, CLONE_UNTRACED | SIGCHLD, 0, 0, 0, 0);
+        if (pid == 0) _exit(0);
+        fputs(pid < 0 ? "refused\n" : "allowed\n", stderr);
+    }
     if (is("unwaited-long")) signal(SIGCHLD, SIG_IGN), spend_in_children(2, 0);
     if (is("spin"))
         for (;;) spend(0.01), fprintf(stderr, "%.3f\n", seconds_on(CLOCK_PROCESS_CPUTIME_ID));
@@ -210,10 +223,11 @@ static void before_first_move(void)
     if (is("hop")) hop();
     if (is("kill-group")) kill(0, SIGKILL);
     if (is("raise")) raise((int)number);
-    if (is("fork-many")) {
+    if (is("fork-many") || is("crowd")) {
         int started = 0;
         for (pid_t pid; started < number && (pid = split()) >= 0; started++)
             if (pid == 0) close(1), rest(LIFETIME_SECONDS), _exit(0);
+        if (is("crowd")) pause();
         fprintf(stderr, "started %d\n", started), exit(1);
     }
     if (is("leave-child-and-sleep")) pause();

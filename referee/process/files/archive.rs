@@ -36,11 +36,14 @@ pub(in crate::process) fn receive(channel: &Channel, root: &Path, within: &Path)
         }
         let bytes = if let FileKind::File { bytes, .. } = kind { bytes } else { 0 };
         // Nothing is written through a link, which could lead anywhere. Its contents would come straight after it.
-        if last_link.as_ref().is_some_and(|link| path.starts_with(link)) {
+        let is_through_link = last_link.as_ref().is_some_and(|link| path.starts_with(link));
+        let target = under(root, &path);
+        // The sandbox may show the original already, in a folder that is read-only.
+        if is_through_link || target.symlink_metadata().is_ok() {
             io::copy(&mut (&channel.0).take(bytes), &mut io::sink())?;
             continue;
         }
-        copy::write(&under(root, &path), &kind, Some(&channel.0))?;
+        copy::write(&target, &kind, Some(&channel.0))?;
         total += bytes;
         if matches!(kind, FileKind::Link(_)) {
             last_link = Some(path);

@@ -15,9 +15,33 @@ impl TaskClock {
         None
     }
 
+    pub(crate) fn has_lost(_: i32) -> bool {
+        false
+    }
+
     pub(crate) fn correct(&self, _: Duration) -> io::Result<Duration> {
         match *self {}
     }
+}
+
+pub(crate) enum Tracer {}
+
+impl Tracer {
+    pub(crate) fn attach(_: i32) -> Option<Tracer> {
+        None
+    }
+
+    pub(crate) fn read(&self) -> Duration {
+        match *self {}
+    }
+
+    pub(crate) fn next_ended(&mut self) -> i32 {
+        match *self {}
+    }
+}
+
+pub(crate) fn forbid_untraced_children() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 pub(crate) fn own_executable() -> io::Result<PathBuf> {

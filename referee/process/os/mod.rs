@@ -1,5 +1,5 @@
-//! Every system call that the standard library lacks. `posix` and `ps` serve on any Unix; `linux`, `perf` and
-//! `procfs` do better on Linux.
+//! Every system call that the standard library lacks. `posix` and `ps` serve on any Unix; `linux`, `perf`,
+//! `procfs` and `tracer` do better on Linux.
 
 #[cfg(not(target_os = "linux"))]
 mod elsewhere;
@@ -14,6 +14,8 @@ mod procfs;
 mod ps;
 mod socket;
 mod spawn;
+#[cfg(target_os = "linux")]
+mod tracer;
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) use elsewhere::*;
@@ -23,4 +25,8 @@ pub(crate) use process_list::ProcessList;
 pub(crate) use socket::{receive_with, send_with};
 pub(crate) use spawn::{HeldProgram, Streams};
 #[cfg(target_os = "linux")]
-pub(crate) use {linux::*, perf::TaskClock};
+pub(crate) use {
+    linux::*,
+    perf::TaskClock,
+    tracer::{Tracer, forbid_untraced_children},
+};

@@ -1,7 +1,7 @@
 //! The task clock of perf_event_open(2), which sees even the children that nobody waits for.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Read},
     os::fd::FromRawFd,
     time::Duration,
@@ -50,6 +50,12 @@ impl TaskClock {
         // SAFETY: the descriptor is new, so nothing else owns it.
         let counter = (fd >= 0).then(|| unsafe { File::from_raw_fd(fd as i32) })?;
         Some(TaskClock { counter, stolen_before: procfs::stolen_time() })
+    }
+
+    /// A process that runs a file which it cannot read loses the clock, and is closed to inspection from then on.
+    pub(crate) fn has_lost(pid: i32) -> bool {
+        fs::read_link(format!("/proc/{pid}/exe"))
+            .is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
     }
 
     /// The CPU to charge, given what was `seen` in the processes themselves.

@@ -18,6 +18,7 @@ use nix::{
         select::{FdSet, pselect},
         signal::{self, SaFlags, SigAction, SigHandler, SigSet, Signal},
         stat::fstat,
+        statvfs::statvfs,
         time::TimeSpec,
         wait::{WaitPidFlag, WaitStatus, waitpid},
     },
@@ -60,6 +61,15 @@ pub(crate) fn may_execute(file: &Path) -> bool {
     unistd::access(file, AccessFlags::X_OK).is_ok()
 }
 
+/// Whether the disk that holds `folder` has no room for `bytes` more, or for another file.
+pub(crate) fn lacks_room(folder: &Path, bytes: u64) -> bool {
+    statvfs(folder).is_ok_and(|disk| {
+        let free = (disk.blocks_available() as u64).saturating_mul(disk.fragment_size() as u64);
+        // A file system without a limit gives zero as its total.
+        (disk.blocks() > 0 && free < bytes) || (disk.files() > 0 && disk.files_available() == 0)
+    })
+}
+
 pub(crate) fn is_root() -> bool {
     unistd::geteuid().is_root()
 }
@@ -79,26 +89,21 @@ pub(super) fn process_cpu(pid: i32) -> Option<Duration> {
     return Some(pid).and(None);
 }
 
-pub(crate) fn kill(pid: i32) {
+pub(crate) fn signal(pid: i32, signal: Signal) {
     // Zero and below would name whole groups.
     if pid > 0 {
-        let _ = signal::kill(Pid::from_raw(pid), Signal::SIGKILL);
+        let _ = signal::kill(Pid::from_raw(pid), signal);
     }
 }
 
-pub(crate) fn kill_group(group: i32) {
+pub(crate) fn signal_group(group: i32, signal: Signal) {
     if group > 1 {
-        let _ = signal::killpg(Pid::from_raw(group), Signal::SIGKILL);
+        let _ = signal::killpg(Pid::from_raw(group), signal);
     }
 }
 
 pub(crate) fn group_exists(group: i32) -> bool {
     signal::killpg(Pid::from_raw(group), None).is_ok()
-}
-
-/// Lets a child of this process go on if it was stopped.
-pub(crate) fn resume(child: i32) {
-    let _ = signal::kill(Pid::from_raw(child), Signal::SIGCONT);
 }
 
 /// Waits until a child has ended, resuming it whenever it is stopped.
@@ -107,7 +112,7 @@ pub(crate) fn wait_for(child: i32) -> Option<Ending> {
         match waitpid(Pid::from_raw(child), Some(WaitPidFlag::WUNTRACED)) {
             Ok(WaitStatus::Exited(_, status)) => return Some(Ending::Status(status)),
             Ok(WaitStatus::Signaled(_, signal, _)) => return Some(Ending::Signal(signal as i32)),
-            Ok(_) | Err(Errno::EINTR) => resume(child),
+            Ok(_) | Err(Errno::EINTR) => signal(child, Signal::SIGCONT),
             Err(_) => return None,
         }
     }
@@ -117,7 +122,7 @@ pub(crate) fn wait_for(child: i32) -> Option<Ending> {
 pub(crate) fn hear_only_children() -> io::Result<()> {
     extern "C" fn wake(_: i32) {}
     SigSet::all().thread_set_mask()?;
-    let action = SigAction::new(SigHandler::Handler(wake), SaFlags::SA_NOCLDSTOP, SigSet::empty());
+    let action = SigAction::new(SigHandler::Handler(wake), SaFlags::empty(), SigSet::empty());
     // SAFETY: the handler does nothing.
     Ok(unsafe { signal::sigaction(Signal::SIGCHLD, &action) }.map(drop)?)
 }
@@ -151,24 +156,26 @@ pub(crate) fn close_inherited() {
 }
 
 pub(crate) enum Reaped {
-    Child { pid: i32, ending: Ending, cpu: Duration },
+    Child { pid: i32, ending: Ending, cpu: Duration, peak_mib: u64 },
     NoneYet,
     NoChildren,
 }
 
-/// Collects one child that has ended, without waiting.
-pub(crate) fn reap() -> Reaped {
+/// Collects a child that has ended, without waiting: this one, or with -1 any.
+pub(crate) fn reap(child: i32) -> Reaped {
     // SAFETY: `rusage` is plain numbers, for which zero is valid.
     let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
     // SAFETY: both pointers are to live values of the right types.
-    let pid = unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) };
+    let pid = unsafe { libc::wait4(child, &mut status, libc::WNOHANG, &mut usage) };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let status = ExitStatus::from_raw(status);
     let ending = status.signal().map_or(Ending::Status(status.code().unwrap_or(0)), Ending::Signal);
+    // Apple counts this in bytes, and the others in KiB.
+    let peak_mib = usage.ru_maxrss as u64 >> if cfg!(target_vendor = "apple") { 20 } else { 10 };
     match pid {
         0 => Reaped::NoneYet,
         ..0 => Reaped::NoChildren,
-        pid => Reaped::Child { pid, ending, cpu: time(usage.ru_utime) + time(usage.ru_stime) },
+        pid => Reaped::Child { pid, ending, cpu: time(usage.ru_utime) + time(usage.ru_stime), peak_mib },
     }
 }
 

@@ -95,16 +95,23 @@ fn children_of_all() -> HashMap<i32, Vec<i32>> {
     children
 }
 
-fn descend(first: Vec<i32>, mut children: impl FnMut(i32, &Stat) -> Vec<i32>) -> Vec<Member> {
-    let mut waiting: Vec<(i32, bool)> = first.into_iter().map(|pid| (pid, false)).collect();
+fn descend(mut waiting: Vec<i32>, mut children: impl FnMut(i32, &Stat) -> Vec<i32>) -> Vec<Member> {
     let (mut members, mut seen) = (Vec::new(), HashSet::new());
-    while let Some((pid, unwaited)) = waiting.pop() {
+    while let Some(pid) = waiting.pop() {
         if let Some(stat) = seen.insert(pid).then(|| stat(&format!("/proc/{pid}"))).flatten() {
             let own_cpu = posix::process_cpu(pid).unwrap_or_else(|| time(stat.utime + stat.stime));
-            let cpu = own_cpu + time((stat.cutime + stat.cstime) as u64);
-            members.push(Member { pid, cpu, threads: stat.num_threads as u64, unwaited });
-            let ignores_children = stat.sigignore >> (libc::SIGCHLD - 1) & 1 == 1;
-            waiting.extend(children(pid, &stat).into_iter().map(|child| (child, ignores_children)));
+            let children_ticks = (stat.cutime + stat.cstime) as u64;
+            members.push(Member {
+                pid,
+                parent: stat.ppid,
+                cpu: own_cpu + time(children_ticks),
+                threads: stat.num_threads as u64,
+                is_jvm: stat.comm == "java",
+                ignores_children: stat.sigignore >> (libc::SIGCHLD - 1) & 1 == 1,
+                // Even a child that is too brief for a tick has page faults, unless the kernel counts none.
+                waiting_mark: (stat.minflt > 0).then_some(stat.cminflt + children_ticks),
+            });
+            waiting.extend(children(pid, &stat));
         }
     }
     members

@@ -42,7 +42,7 @@ impl Row {
             pid: self.pid,
             cpu: posix::process_cpu(self.pid).unwrap_or(self.cpu),
             threads: 1,
-            unwaited: false,
+            ..Member::default()
         }
     }
 }

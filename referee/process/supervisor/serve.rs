@@ -1,4 +1,4 @@
-//! A supervisor's life: it takes one job, answers the referee's orders, and sees the program out.
+//! A supervisor's life: it takes one job, starts its program, and reports what came of it.
 
 use std::{
     env,
@@ -6,30 +6,24 @@ use std::{
     io,
     net::{Ipv4Addr, TcpListener},
     os::fd::AsFd,
-    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
 
 use super::{
-    log::Log,
-    pipes::{self, Pipes},
-    tree::Tree,
-    workspace::Installation,
+    limits::LimitCheck, log::Log, pipes::Pipes, tree::Tree, watch::Supervisor, workspace::Installation,
 };
 use crate::process::{
     error::{Blame, StartError},
     files::{self, FileList},
     job::{Job, MOST_TASKS, Workspace},
     os,
-    status::Look,
-    wire::{Channel, Order, Report},
+    wire::{Channel, Report},
 };
 
 /// Unlike the referee's name, so that `killall -9 referee` and `pkill -9 -f referee` leave the supervisors to clean up.
 pub(in crate::process) const NAME: &str = "kalah-seat";
 pub(in crate::process) const ARGUMENT: &str = "--supervise-seat";
-const FAREWELL_BYTES: usize = 200;
 
 /// Serves as a supervisor if that is what this program was started for, and says whether it was.
 /// Its stdin is then the referee's socket.
@@ -57,21 +51,24 @@ fn serve(channel: &Channel) -> Result<()> {
     let (mut job, mut descriptors): (Job, _) = channel.receive()?;
     let is_sandboxed = job.workspace == Workspace::Sandbox;
     let installation = Installation::prepare(&job, channel)?;
-    let mut tree = Tree::new(&job, if is_sandboxed { installation.bytes } else { 0 })?;
+    // The log is the odd one, after the cgroup's two.
+    let log = (descriptors.len() % 2 == 1).then(|| descriptors.pop().map(File::from)).flatten();
+    let mut tree = Tree::new(&job)?;
     let listener = listen(&mut job).context("cannot listen on 127.0.0.1")?;
     let (pipes, streams) = Pipes::new(job.is_build || listener.is_some()).context("cannot make a pipe")?;
     if is_sandboxed {
         os::cap_tasks(MOST_TASKS)?;
     }
     let pid = installation.start(&job, streams, |pid| {
-        tree.plant(pid);
+        tree.attach(pid, descriptors.try_into().ok());
         if is_sandboxed { os::forbid_inspection() } else { Ok(()) }
     })?;
     let far_ends: Vec<_> = pipes.far_ends().into_iter().chain(listener.as_ref().map(AsFd::as_fd)).collect();
     channel.send(&Report::Started { pid, meter: tree.meter() }, &far_ends)?;
     drop(listener);
-    let log = Log::new(descriptors.pop().map(File::from), job.log_bytes);
-    match (Supervisor { channel, tree, pipes, log, farewell: Vec::new() }).run() {
+    let log = Log::new(log, job.log_bytes);
+    let limits = LimitCheck { job: &job, installation: &installation, disk_was_full: false };
+    match Supervisor::new(channel, tree, limits, pipes, log).run() {
         // The start needed more, so the program has lowered this limit, as it can even in the sandbox. To end without a
         // report costs it the game, where a reported failure would stop a whole tournament.
         Err(error) if os::is_own_limit(&error) => return Ok(()),
@@ -93,104 +90,4 @@ fn listen(job: &mut Job) -> io::Result<Option<TcpListener>> {
     listener.set_nonblocking(true)?;
     job.env.push((variable, Some(listener.local_addr()?.port().to_string())));
     Ok(Some(listener))
-}
-
-struct Supervisor<'a> {
-    channel: &'a Channel,
-    tree: Tree,
-    pipes: Pipes,
-    log: Log,
-    farewell: Vec<u8>,
-}
-
-impl Supervisor<'_> {
-    fn run(mut self) -> io::Result<()> {
-        let outcome = self.watch().and_then(|grace| self.see_out(grace));
-        self.tree.kill();
-        self.drain_stderr();
-        self.log.close();
-        outcome?;
-        self.drain_stdout();
-        self.channel.send(&Report::Finished { cpu: self.tree.cpu(), farewell: self.farewell }, &[])
-    }
-
-    /// Serves until the order to finish, and gives its grace.
-    fn watch(&mut self) -> io::Result<Duration> {
-        let mut next_check = Instant::now() + self.tree.check_interval();
-        loop {
-            let sources = [Some(self.channel.0.as_fd()), self.pipes.stderr()];
-            let [order, stderr] =
-                os::readable_or_child_ended(sources, next_check.saturating_duration_since(Instant::now()))?;
-            if stderr {
-                self.drain_stderr();
-            }
-            self.reap()?;
-            if Instant::now() >= next_check {
-                self.check(true)?;
-                next_check = Instant::now() + self.tree.check_interval();
-            }
-            if order {
-                let (order, _) = self.channel.receive()?;
-                self.check(false)?;
-                let answer = match order {
-                    Order::Finish { grace } => return Ok(grace),
-                    Order::ReadCpu => Report::Cpu(self.tree.cpu()),
-                    Order::Look => Report::Look(self.look()?),
-                };
-                self.channel.send(&answer, &[])?;
-            }
-        }
-    }
-
-    fn look(&mut self) -> io::Result<Look> {
-        self.drain_stderr();
-        let activity = self.tree.activity(self.pipes.input_inode())?;
-        Ok(Look { cpu: self.tree.cpu(), activity, stderr: self.log.last_lines() })
-    }
-
-    fn check(&mut self, memory_too: bool) -> io::Result<()> {
-        if let Some(breach) = self.tree.check(memory_too)? {
-            self.channel.send(&Report::Breach(breach), &[])?;
-            self.tree.kill();
-        }
-        Ok(())
-    }
-
-    fn reap(&mut self) -> io::Result<()> {
-        self.tree.reap().map_or(Ok(()), |ending| self.channel.send(&Report::Ended(ending), &[]))
-    }
-
-    /// Lets the program finish its files, off the meter.
-    fn see_out(&mut self, grace: Duration) -> io::Result<()> {
-        self.pipes.end_input();
-        let (began, mut checked) = (Instant::now(), Instant::now());
-        self.reap()?;
-        while !self.tree.is_gone() && began.elapsed() < grace {
-            let sources = [Some(self.channel.0.as_fd()), self.pipes.stderr(), self.pipes.stdout()];
-            let [hung_up, ..] = os::readable_or_child_ended(sources, self.tree.check_interval())?;
-            self.drain_stderr();
-            self.drain_stdout();
-            self.reap()?;
-            if checked.elapsed() >= self.tree.check_interval() {
-                checked = Instant::now();
-                if self.tree.is_too_big()? {
-                    break;
-                }
-            }
-            if hung_up {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn drain_stderr(&mut self) {
-        pipes::drain(&mut self.pipes.stderr, |bytes| self.log.push(bytes));
-    }
-
-    fn drain_stdout(&mut self) {
-        pipes::drain(&mut self.pipes.stdout, |bytes| {
-            self.farewell.extend(bytes.iter().take(FAREWELL_BYTES - self.farewell.len()));
-        });
-    }
 }

@@ -6,11 +6,12 @@ use std::{
     ffi::{OsStr, OsString},
     fs::{self, Permissions},
     io,
-    os::unix::fs::PermissionsExt,
+    os::unix::fs::{MetadataExt, PermissionsExt},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
+use walkdir::WalkDir;
 
 use crate::{
     process::{
@@ -24,9 +25,12 @@ use crate::{
     support::text,
 };
 
+/// About what a JVM needs beside its heap.
+const JVM_OWN_MIB: u64 = 32;
+
 /// The files that a program runs among. A temporary copy goes when this does.
 pub(super) struct Installation {
-    temporary_root: Option<PathBuf>,
+    pub temporary_root: Option<PathBuf>,
     /// The size of the copy.
     pub bytes: u64,
 }
@@ -66,6 +70,14 @@ impl Installation {
 
     fn root(&self) -> &Path {
         self.temporary_root.as_deref().unwrap_or(Path::new("/"))
+    }
+
+    /// How much more room a temporary copy takes than the bytes that it began with.
+    pub(super) fn growth(&self) -> u64 {
+        let files = self.temporary_root.iter().flat_map(WalkDir::new).flatten();
+        let room: u64 =
+            files.filter_map(|file| Some(512 * file.path().symlink_metadata().ok()?.blocks())).sum();
+        room.saturating_sub(self.bytes)
     }
 
     /// Starts the job's program, and gives its id. `before_exec` is given that id first.
@@ -115,6 +127,15 @@ fn variables(job: &Job) -> io::Result<BTreeMap<OsString, OsString>> {
     }
     if job.workspace == Workspace::Sandbox {
         variables.extend(["HOME", "TMPDIR"].map(|name| (name.into(), "/tmp".into())));
+        // The leak checker of `-fsanitize=address` fails a program that is traced.
+        variables.entry("LSAN_OPTIONS".into()).or_insert("detect_leaks=0".into());
+    }
+    if !job.is_build {
+        // A JVM sizes its heap by the machine, and would pass the limit with mere garbage. Its own -Xmx still wins.
+        let heap_mib = (job.limits.memory_mib * 3 / 4).saturating_sub(JVM_OWN_MIB).max(JVM_OWN_MIB);
+        let options = variables.entry("JAVA_TOOL_OPTIONS".into()).or_default();
+        options
+            .push(format!("{}-XX:ErgoHeapSizeLimit={heap_mib}m", if options.is_empty() { "" } else { " " }));
     }
     for (name, value) in &job.env {
         match value {
