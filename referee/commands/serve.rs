@@ -1,6 +1,9 @@
 //! `referee serve`.
 
-use std::net::{Ipv4Addr, TcpListener};
+use std::{
+    net::{Ipv4Addr, TcpListener},
+    path::PathBuf,
+};
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,7 +12,7 @@ use crate::{
     process::check_sandbox,
     seat::Entrant,
     support::{text, usage::Usage},
-    web::Server,
+    web::{Config, PublicUrl, Server},
 };
 
 const USUAL_PORT: u16 = 6404;
@@ -17,7 +20,8 @@ const EXAMPLES: &str = "\
 Examples:
   referee serve                           play the engine; open the link that it prints
   referee serve ./mine 'python3 bot.py'   offer these programs for the seats too
-  referee serve --lan                     play someone on another device";
+  referee serve --lan                     play someone on another device
+  referee serve --games games             keep the open games when the server stops";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -31,6 +35,12 @@ pub(crate) struct Args {
     /// Listen on every interface, so that a guest can join from another device
     #[arg(long)]
     lan: bool,
+    /// Keep the open games in this folder, and open those that it holds
+    #[arg(long, value_name = "DIR")]
+    games: Option<PathBuf>,
+    /// The page's address behind a proxy, such as https://hub.example/user/NAME/proxy/6404/
+    #[arg(long, value_name = "URL")]
+    public_url: Option<PublicUrl>,
     #[command(flatten)]
     options: Options,
 }
@@ -41,12 +51,29 @@ pub(crate) fn run(args: Args) -> Result<()> {
     if args.options.sandbox {
         check_sandbox()?;
     }
-    let server = Server::new(listen(&args)?, args.lan, args.options, &programs)?;
+    let listener = listen(&args)?;
+    let Args { lan, games, public_url, options, .. } = args;
+    let proxy_note = public_url.as_ref().and(listener.local_addr().ok());
+    let server = Server::new(Config {
+        listener,
+        lan,
+        public_url,
+        games: games.as_deref(),
+        programs: &programs,
+        options,
+    })?;
+    for warning in &server.warnings {
+        eprintln!("referee: {}", text::escape(&format!("{warning:#}")));
+    }
     let mut lines = vec![format!("Open {}", server.host_link)];
     lines.extend(server.guest_link.iter().map(|link| format!("Your guest plays MAX at {link}")));
-    lines.push(
-        "Keep the first link to yourself. Ctrl-C stops the server, and unsaved games end with it.".into(),
+    lines.extend(
+        proxy_note.map(|own| format!("The proxy must pass that address on to / at port {}.", own.port())),
     );
+    let fate = games.map_or("unsaved games end with it".to_owned(), |folder| {
+        format!("the games stay in {}", text::escape_path(&folder))
+    });
+    lines.push(format!("Keep the first link to yourself. Ctrl-C stops the server, and {fate}."));
     text::print_line(lines.join("\n"))?;
     server.run()
 }
@@ -61,11 +88,12 @@ fn program(name: &str) -> Result<Entrant> {
     Ok(entrant)
 }
 
-/// On a shared machine someone else may have the usual port, so any other will do unless one was named.
+/// On a shared machine someone else may have the usual port, so any other will do, unless one was named or a
+/// proxy counts on it.
 fn listen(args: &Args) -> Result<TcpListener> {
     let address = if args.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
     let bind = |port| TcpListener::bind((address, port));
-    match args.port {
+    match args.port.or(args.public_url.as_ref().map(|_| USUAL_PORT)) {
         Some(port) => bind(port).with_context(|| Usage::new(format!("cannot listen on port {port}"))),
         None => bind(USUAL_PORT).or_else(|_| bind(0)).context("cannot listen"),
     }

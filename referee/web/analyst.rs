@@ -1,6 +1,7 @@
-//! Hints and values. One thread with one solver serves all games in turn, which caps the work.
+//! Hints and values. One thread serves all games, which caps the work.
 
 use std::{
+    collections::{HashMap, hash_map::Entry},
     sync::{atomic::Ordering, mpsc::Receiver},
     time::Duration,
 };
@@ -9,36 +10,46 @@ use kalah::{Capture, Query, Settings, Solver};
 
 use super::{lobby::Lobby, shared::SharedRoom};
 
-/// After this long without work, the solver gives its memory back.
+/// After this long without work, the solvers give their memory back.
 const IDLE: Duration = Duration::from_secs(600);
 
 /// Works for as long as the server runs, and sleeps until `woken` when nothing is asked.
 pub(super) fn run(lobby: &Lobby, woken: &Receiver<()>) {
-    let mut solver = None;
+    let (mut solvers, mut last_served) = (HashMap::new(), 0);
     loop {
-        let worked = lobby.rooms().iter().filter(|shared| answer_one(shared, &mut solver)).count();
-        if worked == 0 && woken.recv_timeout(IDLE).is_err() {
-            solver = None;
+        // Among questions of equal effort, the games take turns.
+        let rank = |shared: &SharedRoom| {
+            Some((shared.lock().questions.next()?.1, shared.id <= last_served, shared.id))
+        };
+        let waiting = lobby.rooms().into_iter().filter_map(|shared| Some((rank(&shared)?, shared)));
+        if let Some((_, shared)) = waiting.min_by_key(|(rank, _)| *rank) {
+            answer_one(&shared, lobby, &mut solvers);
+            last_served = shared.id;
+        } else if woken.recv_timeout(IDLE).is_err() {
+            solvers.clear();
         }
     }
 }
 
-fn answer_one(shared: &SharedRoom, solver: &mut Option<(Capture, Solver)>) -> bool {
+fn answer_one(shared: &SharedRoom, lobby: &Lobby, solvers: &mut HashMap<Capture, Solver>) {
     let (mut settings, mut query, mut room) = (Settings::default(), Query::default(), shared.lock());
-    let Some((position, budget, cancel)) = room.questions.begin() else { return false };
-    settings.capture = room.history.capture();
+    let Some(job) = room.questions.begin() else { return };
+    settings.capture = room.history().capture();
     drop(room);
-    (query.all_moves, query.budget, query.cancel) = (true, Some(budget), Some(cancel.clone()));
-    let kept = solver.take().filter(|(capture, _)| *capture == settings.capture);
-    let ready = kept.map_or_else(|| Solver::new(&settings).map(|new| (settings.capture, new)), Ok);
-    let solution = ready.map(|ready| solver.insert(ready).1.solve(&position, &query));
+    // A quicker question may have come since this one was picked.
+    lobby.wake_analyst();
+    (query.all_moves, query.budget, query.cancel) = (true, Some(job.effort.cpu()), Some(job.cancel.clone()));
+    let solver = match solvers.entry(settings.capture) {
+        Entry::Occupied(kept) => Ok(kept.into_mut()),
+        Entry::Vacant(place) => Solver::new(&settings).map(|solver| place.insert(solver)),
+    };
+    let solution = solver.map(|solver| solver.solve(&job.position, &query));
     shared.change(|room| match solution {
-        _ if cancel.load(Ordering::Relaxed) => {}
-        Ok(solution) => room.questions.learn(position, solution, budget),
+        _ if job.cancel.load(Ordering::Relaxed) => {}
+        Ok(solution) => room.questions.learn(job, solution),
         Err(error) => {
             room.questions.stop();
             room.stall(format!("The solver failed: {error}."));
         }
     });
-    true
 }

@@ -34,6 +34,7 @@ struct Snapshot {
     history: History,
     seats: Pair<Occupant>,
     round: u64,
+    budget: Option<f64>,
     /// How soon a machine should move.
     due: Option<Duration>,
     awaits_person: bool,
@@ -48,8 +49,7 @@ pub(super) fn run(shared: &SharedRoom, options: &Options) {
         if let Some(before) = &before {
             now.reseat(&mut game, before);
         }
-        let has_program =
-            game.is_some() && Side::BOTH.iter().any(|&side| now.kind(side) == SeatKind::Program);
+        let has_program = game.is_some() && now.has_program();
         let has_ended = game.is_some() && now.history.to_move().is_none();
         if now.due == Some(Duration::ZERO) || has_ended {
             take_turn(&mut game, &now, shared, options);
@@ -70,7 +70,8 @@ fn take_turn(game: &mut Option<Game>, now: &Snapshot, shared: &SharedRoom, optio
     }
     // Otherwise every rematch would be the same game.
     let seed = options.seed.wrapping_add((shared.id - 1) << 32).wrapping_add(now.round);
-    let stepped = now.step(game, &Options { seed, ..options.clone() });
+    let stepped =
+        now.step(game, &Options { seed, budget: now.budget.unwrap_or(options.budget), ..options.clone() });
     match stepped {
         Ok((Step::Person, _)) => return,
         Ok((Step::Ended, _)) | Err(_) => *game = None,
@@ -89,11 +90,12 @@ impl Snapshot {
     fn of(shared: &SharedRoom) -> Option<Snapshot> {
         let room = shared.lock();
         (!room.closed).then(|| Snapshot {
-            history: room.history.clone(),
+            history: room.sheet.signed(&room.seats),
+            budget: room.sheet.budget(),
             seats: room.seats.clone(),
             round: room.round,
             due: room.due(),
-            awaits_person: room.is_persons_turn() && room.notice.is_none(),
+            awaits_person: room.is_persons_turn() && room.notice.is_none() && !room.is_paused(),
             stale: room.stale.clone(),
             version: shared.version(),
         })
@@ -101,6 +103,10 @@ impl Snapshot {
 
     fn kind(&self, player: Side) -> SeatKind {
         self.seats[player].participant().kind
+    }
+
+    fn has_program(&self) -> bool {
+        Side::BOTH.iter().any(|&side| self.kind(side) == SeatKind::Program)
     }
 
     /// Ends the runs of those who have left.
@@ -119,6 +125,10 @@ impl Snapshot {
         let contenders = Side::BOTH.map(|side| self.seats[side].contender.clone());
         let game = game.get_or_insert_with(|| Game::resume(self.history.clone(), options, contenders));
         game.history = self.history.clone();
+        // Of a loaded game's limits only the budget is taken up, so that no file can switch the sandbox off.
+        if mover.is_some() && self.has_program() {
+            game.history.limits = Some(options.into());
+        }
         let _alone = mover.filter(|&mover| self.kind(mover) == SeatKind::Builtin).map(|_| locked(&ENGINE));
         loop {
             match game.step(&self.stale)? {
@@ -131,25 +141,20 @@ impl Snapshot {
 
 fn accept(room: &mut Room, step: Step, history: History) -> Result<()> {
     match step {
-        Step::Moved(ply) => {
-            room.history.players = history.players;
-            room.play(ply.played, ply.cpu)?;
-        }
+        Step::Moved(ply) => room.sheet.add(history, ply.by, room.clock.read()),
         Step::Ended => match history.verdict() {
             // Nobody has won a game that could not begin.
             Some(verdict) if verdict.reason == Reason::CannotStart => bail!("{}", verdict.detail),
-            _ => {
-                room.history = history;
-                room.begin_turn();
-            }
+            _ => room.sheet.take_over(history),
         },
         Step::Strayed { at } => bail!(
             "{} can only play from the start, and this time it chose differently at move {}. Play on from \
              before that move, or give its seat to another player",
             room.seats[history.standing()[at].by].label(),
-            at + 1
+            history.turn_at(at).number
         ),
-        Step::Thinking | Step::Person => {}
+        Step::Thinking | Step::Person => return Ok(()),
     }
+    room.begin_turn();
     Ok(())
 }

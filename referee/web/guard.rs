@@ -57,11 +57,13 @@ pub(super) async fn check(
 
 fn admit(mut request: Request, trust: &Trust, names: &Names, lobby: &Lobby) -> Result<Request, Refusal> {
     let headers = request.headers();
-    let host =
-        headers.get(header::HOST).and_then(|host| host.to_str().ok()).filter(|host| names.include(host));
-    let host =
-        host.ok_or_else(|| forbidden("this server does not go by that name; use the link that it printed"))?;
-    if headers.get_all(header::ORIGIN).iter().any(|origin| *origin != format!("http://{host}")) {
+    let origins = names.origins(header_text(headers, "host").unwrap_or_default());
+    if origins.is_empty() {
+        return Err(forbidden(
+            "this server does not go by that name; use the link that it printed, or give it --public-url",
+        ));
+    }
+    if !headers.get_all(header::ORIGIN).iter().all(|origin| origins.iter().any(|ours| origin == ours)) {
         return Err(forbidden("requests from other sites are refused"));
     }
     if !page::has(request.uri().path()) {
@@ -72,10 +74,16 @@ fn admit(mut request: Request, trust: &Trust, names: &Names, lobby: &Lobby) -> R
     Ok(request)
 }
 
+fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
+}
+
+/// The page has a header of its own for the secret, since a proxy may need `Authorization` for its login.
 pub(super) fn identify(headers: &HeaderMap, lobby: &Lobby) -> Result<Visitor, Refusal> {
-    let secret =
-        headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
-    secret.and_then(|secret| lobby.visitor(secret)).ok_or_else(|| {
-        forbidden("this link holds no valid secret: open the whole link that the server printed, or ask for a new one")
+    let bearer = || header_text(headers, "authorization")?.strip_prefix("Bearer ");
+    let secret = header_text(headers, "kalah-secret").or_else(bearer).unwrap_or_default();
+    lobby.visitor(secret).ok_or_else(|| match lobby.was_guest(secret) {
+        true => forbidden("the host has closed this game"),
+        false => forbidden("this link holds no valid secret: open the whole link that the server printed, or ask for a new one"),
     })
 }

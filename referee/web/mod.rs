@@ -15,12 +15,16 @@ mod guard;
 mod lobby;
 mod occupant;
 mod page;
+mod plies;
 mod questions;
 mod room;
 mod routes;
+mod scoresheet;
 mod secret;
 mod server;
 mod shared;
+mod store;
 mod view;
 
-pub(crate) use server::Server;
+pub(crate) use address::PublicUrl;
+pub(crate) use server::{Config, Server};

@@ -38,7 +38,11 @@ impl Occupant {
     }
 
     pub(super) fn person(side: Side) -> Occupant {
-        Occupant::new(PERSON, &format!("Player {}", side.index() + 1), Kind::Human)
+        Occupant::human(&format!("Player {}", side.index() + 1))
+    }
+
+    pub(super) fn human(name: &str) -> Occupant {
+        Occupant::new(PERSON, name, Kind::Human)
     }
 
     pub(super) fn named(name: &str) -> Result<Occupant> {
@@ -46,7 +50,7 @@ impl Occupant {
         let fits = (1..=LONGEST_NAME).contains(&name.chars().count());
         ensure!(fits, "a name has 1 to {LONGEST_NAME} characters");
         ensure!(text::escape(name) == name, "a name cannot hold control characters");
-        Ok(Occupant::new(PERSON, name, Kind::Human))
+        Ok(Occupant::human(name))
     }
 
     pub(super) fn participant(&self) -> &Participant {
@@ -61,9 +65,10 @@ impl Occupant {
         label(self.participant())
     }
 
-    /// Whether it can take over from `player` in the present position.
+    /// Whether it can take over from `player` in the present position. After the end, it is for the next game.
     pub(super) fn can_join(&self, player: Side, history: &History) -> bool {
         self.contender.is_known_to_take_position()
+            || history.to_move().is_none()
             || (history.starting_stones().is_some() && !history.has_moved(player))
     }
 
@@ -115,7 +120,7 @@ impl Offered {
         let absent =
             || Occupant { key: ABSENT.to_owned(), contender: Contender::absent(who.clone(), "is not here") };
         match who.kind {
-            SeatKind::Human => Occupant::new(PERSON, &who.name, Kind::Human),
+            SeatKind::Human => Occupant::human(&who.name),
             _ => self.0.iter().find(is_same).cloned().unwrap_or_else(absent),
         }
     }

@@ -11,41 +11,87 @@ use std::{
 
 use kalah::{Position, Solution};
 
-/// A first answer comes at once; what it leaves unproven goes to the back of the line for the usual time.
-const FIRST_CPU: Duration = Duration::from_millis(200);
-const USUAL_CPU: Duration = Duration::from_secs(5);
-const LONGER_CPU: Duration = Duration::from_secs(30);
+/// How hard the solver tries. Less effort goes first, and interrupts more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effort {
+    /// For a position of which nothing is known yet.
+    First,
+    Usual,
+    Longer,
+}
+
+impl Effort {
+    pub(super) fn cpu(self) -> Duration {
+        Duration::from_millis(match self {
+            Effort::First => 200,
+            Effort::Usual => 5000,
+            Effort::Longer => 30_000,
+        })
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Job {
+    pub position: Position,
+    pub effort: Effort,
+    pub cancel: Arc<AtomicBool>,
+}
 
 #[derive(Default)]
 pub(super) struct Questions {
-    known: HashMap<Position, Solution>,
-    /// Each position at most once.
-    asked: VecDeque<(Position, Duration)>,
-    /// The position under way, and the flag that ends the work on it.
-    current: Option<(Position, Arc<AtomicBool>)>,
+    known: HashMap<Position, (Solution, Effort)>,
+    /// Each position at most once, the latest first. It stays until it is proven or has had its effort.
+    asked: VecDeque<(Position, Effort)>,
+    current: Option<Job>,
 }
 
 impl Questions {
     pub(super) fn solution(&self, position: &Position) -> Option<&Solution> {
-        self.known.get(position)
+        self.known.get(position).map(|(solution, _)| solution)
     }
 
     pub(super) fn pending(&self) -> impl Iterator<Item = Position> {
-        self.current.iter().map(|job| job.0).chain(self.asked.iter().map(|job| job.0))
+        self.asked.iter().map(|(position, _)| *position)
     }
 
-    /// Puts a position first in line, unless there is nothing more to learn about it.
+    /// Puts a position first in line, unless it is proven or has had more effort already.
     pub(super) fn ask(&mut self, position: Position, longer: bool) {
-        let settled = self.known.get(&position).is_some_and(|solution| !longer || is_proven(solution));
-        if !settled && self.current.as_ref().is_none_or(|job| job.0 != position) {
-            self.asked.retain(|job| job.0 != position);
-            self.asked.push_front((position, if longer { LONGER_CPU } else { FIRST_CPU }));
+        let effort = if longer { Effort::Longer } else { Effort::Usual };
+        let is_settled = |(solution, spent): &(Solution, Effort)| is_proven(solution) || *spent > effort;
+        if !position.is_over() && !self.known.get(&position).is_some_and(is_settled) {
+            let at = self.asked.iter().position(|(own, _)| *own == position);
+            let earlier = at.and_then(|at| self.asked.remove(at));
+            self.asked.push_front((position, earlier.map_or(effort, |(_, wanted)| wanted.max(effort))));
         }
+    }
+
+    /// The question whose turn it is, and the effort that it gets now.
+    pub(super) fn next(&self) -> Option<(Position, Effort)> {
+        let due = |&(position, wanted): &(Position, Effort)| {
+            (position, if self.known.contains_key(&position) { wanted } else { Effort::First })
+        };
+        self.asked.iter().map(due).min_by_key(|(_, effort)| *effort)
+    }
+
+    pub(super) fn begin(&mut self) -> Option<Job> {
+        self.current = self.next().map(|(position, effort)| Job { position, effort, cancel: Arc::default() });
+        self.current.clone()
+    }
+
+    pub(super) fn learn(&mut self, Job { position, effort, .. }: Job, solution: Solution) {
+        self.asked.retain(|&(own, wanted)| own != position || (wanted > effort && !is_proven(&solution)));
+        self.known.insert(position, (solution, effort));
+        self.current = None;
+    }
+
+    /// Breaks off work that takes more effort than this. It stays in line, and the solver keeps what it has found.
+    pub(super) fn give_way_to(&mut self, effort: Effort) {
+        self.cancel_if(|job| job.effort > effort);
     }
 
     pub(super) fn stop(&mut self) {
         self.asked.clear();
-        self.cancel_current();
+        self.cancel_if(|_| true);
     }
 
     pub(super) fn forget(&mut self) {
@@ -54,29 +100,13 @@ impl Questions {
 
     pub(super) fn keep_only(&mut self, positions: HashSet<Position>) {
         self.known.retain(|position, _| positions.contains(position));
-        self.asked.retain(|job| positions.contains(&job.0));
-        if self.current.as_ref().is_some_and(|job| !positions.contains(&job.0)) {
-            self.cancel_current();
-        }
+        self.asked.retain(|(position, _)| positions.contains(position));
+        self.cancel_if(|job| !positions.contains(&job.position));
     }
 
-    /// Takes the next question, its CPU and the flag that cancels it.
-    pub(super) fn begin(&mut self) -> Option<(Position, Duration, Arc<AtomicBool>)> {
-        let (position, budget) = self.asked.pop_front()?;
-        Some((position, budget, self.current.insert((position, Arc::default())).1.clone()))
-    }
-
-    pub(super) fn learn(&mut self, position: Position, solution: Solution, budget: Duration) {
-        self.current = None;
-        if budget == FIRST_CPU && !is_proven(&solution) {
-            self.asked.push_back((position, USUAL_CPU));
-        }
-        self.known.insert(position, solution);
-    }
-
-    fn cancel_current(&mut self) {
-        if let Some((_, cancel)) = self.current.take() {
-            cancel.store(true, Ordering::Relaxed);
+    fn cancel_if(&mut self, should: impl FnOnce(&mut Job) -> bool) {
+        if let Some(job) = self.current.take_if(should) {
+            job.cancel.store(true, Ordering::Relaxed);
         }
     }
 }

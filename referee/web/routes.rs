@@ -16,26 +16,29 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::time::timeout;
 
 use super::{
-    action::{Action, Setup},
+    action::{self, Action, Setup},
     address::Names,
     guard::{self, Refusal, forbidden},
     lobby::{Lobby, Visitor},
     page,
     room::Room,
+    scoresheet::Scoresheet,
     shared::SharedRoom,
     view::{self, GameView, LobbyView},
 };
 use crate::{
-    game::{
-        History,
-        record::{self, Pair, Record},
-    },
+    game::record::{self, Pair, Record},
     support::encoding,
 };
 
 const MOST_ACTION_BYTES: usize = 4096;
 /// How long a request may wait for a change, or take over its body.
 const TIMEOUT: Duration = Duration::from_secs(25);
+
+#[derive(Serialize)]
+struct Preview {
+    counts: Vec<u32>,
+}
 
 type Shared = State<Arc<Lobby>>;
 type Who = Extension<Visitor>;
@@ -52,6 +55,7 @@ pub(super) fn router(lobby: Arc<Lobby>, names: Names) -> Router {
         .route("/api/games/{id}", get(watch).post(act).delete(close))
         .route("/api/games/{id}/record", get(save))
         .route("/api/records", post(load))
+        .route("/api/positions", post(preview))
         .layer(middleware::from_fn_with_state((Arc::new(names), lobby.clone()), guard::check))
         .with_state(lobby)
 }
@@ -88,17 +92,23 @@ async fn open(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Repl
     }
     ensure_host(visitor)?;
     let Another { setup, seats_of } = read_json(body).await?;
-    let seats = find(&lobby, visitor, seats_of)?.lock().seats.clone();
-    Ok(Json(Opened { id: lobby.open(Room::new(setup.history(&lobby.options)?, seats))? }))
+    let (sheet, seats) = setup.game(&find(&lobby, visitor, seats_of)?.lock(), &lobby)?;
+    Ok(Json(Opened { id: lobby.open(Room::new(sheet, seats))?.id }))
+}
+
+/// A typed position, read as it would be for a game.
+async fn preview(Extension(visitor): Who, body: Body) -> Reply<Preview> {
+    ensure_host(visitor)?;
+    Ok(Json(Preview { counts: action::read_start(&read_json::<String>(body).await?)?.counts() }))
 }
 
 async fn load(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply<Opened> {
     ensure_host(visitor)?;
     let bytes = read(body, (record::MOST_MIB << 20) as usize).await?;
     let record = Record::parse(&encoding::decode(&bytes)).context("cannot load that file")?;
-    let history = History::of_record(&record)?;
-    let seats = Pair::from_fn(|side| lobby.offered.recorded(&history.players[side]));
-    Ok(Json(Opened { id: lobby.open(Room::new(history, seats))? }))
+    let sheet = Scoresheet::of_record(&record)?;
+    let seats = Pair::from_fn(|side| lobby.offered.recorded(&sheet.history.players[side]));
+    Ok(Json(Opened { id: lobby.open(Room::new(sheet, seats))?.id }))
 }
 
 #[derive(Deserialize)]
@@ -114,8 +124,11 @@ async fn watch(
     Query(seen): Query<Seen>,
     headers: HeaderMap,
 ) -> Reply<GameView> {
-    if let Some(version) = seen.after {
-        let _ = timeout(TIMEOUT, find(&lobby, visitor, id)?.changed_from(version)).await;
+    let shared = find(&lobby, visitor, id)?;
+    match seen.after {
+        Some(version) => drop(timeout(TIMEOUT, shared.changed_from(version)).await),
+        None if visitor == Visitor::Host => lobby.host_turns_to(id),
+        None => {}
     }
     // Meanwhile the invitation may have been taken back, or the game closed.
     let visitor = guard::identify(&headers, &lobby)?;
@@ -130,6 +143,9 @@ async fn act(State(lobby): Shared, Path(id): Path<u64>, headers: HeaderMap, body
         true => Ok(action.apply(room, &lobby)?),
         false => Err(forbidden("this link does not allow that")),
     })?;
+    if visitor == Visitor::Host {
+        lobby.host_turns_to(id);
+    }
     lobby.wake_analyst();
     Ok(Json(view::of_game(&shared, &lobby, visitor)))
 }
@@ -139,8 +155,9 @@ async fn save(
     Extension(visitor): Who,
     Path(id): Path<u64>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let record = find(&lobby, visitor, id)?.lock().record();
-    Ok(([(CONTENT_TYPE, "application/json")], record.to_json()))
+    let shared = find(&lobby, visitor, id)?;
+    let room = shared.lock();
+    Ok(([(CONTENT_TYPE, "application/json")], room.sheet.record(&room.seats).to_json()))
 }
 
 async fn close(State(lobby): Shared, Extension(visitor): Who, Path(id): Path<u64>) -> Result<(), Refusal> {

@@ -1,4 +1,4 @@
-//! A game as the threads share it: each change gets a version and wakes whoever waits.
+//! A game as the threads share it: each change is stored, gets a version and wakes whoever waits.
 
 use std::{
     sync::{Condvar, Mutex, MutexGuard, PoisonError},
@@ -7,11 +7,12 @@ use std::{
 
 use tokio::sync::watch;
 
-use super::room::Room;
+use super::{room::Room, store::GameFile};
 
 pub(super) struct SharedRoom {
     pub id: u64,
     room: Mutex<Room>,
+    file: Option<Mutex<GameFile>>,
     changed: Condvar,
     version: watch::Sender<u64>,
 }
@@ -22,8 +23,21 @@ pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl SharedRoom {
-    pub(super) fn new(id: u64, room: Room) -> SharedRoom {
-        SharedRoom { id, room: Mutex::new(room), changed: Condvar::new(), version: watch::Sender::new(0) }
+    pub(super) fn new(id: u64, room: Room, file: Option<GameFile>) -> SharedRoom {
+        let (room, file) = (Mutex::new(room), file.map(Mutex::new));
+        let shared = SharedRoom { id, room, file, changed: Condvar::new(), version: watch::Sender::new(0) };
+        shared.store(&mut shared.lock());
+        shared
+    }
+
+    pub(super) fn is_stored(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// A failure does not stop the game, and the next change tries again.
+    fn store(&self, room: &mut Room) {
+        let error = self.file.as_ref().and_then(|file| locked(file).update(room).err());
+        room.store_error = error.map(|error| format!("This game is not on disk, so save it: {error:#}."));
     }
 
     /// For what no page needs to hear of. Nobody holds it while thinking.
@@ -34,6 +48,7 @@ impl SharedRoom {
     pub(super) fn change<T>(&self, change: impl FnOnce(&mut Room) -> T) -> T {
         let mut room = self.lock();
         let outcome = change(&mut room);
+        self.store(&mut room);
         // Under the lock, so that a version always belongs to one state.
         self.version.send_modify(|version| *version += 1);
         self.changed.notify_all();

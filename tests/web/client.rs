@@ -18,6 +18,8 @@ pub(crate) struct Server {
     pub child: Child,
     pub port: u16,
     pub secret: String,
+    /// All that it printed at its start.
+    pub printed: String,
 }
 
 pub(crate) struct Reply {
@@ -43,10 +45,27 @@ impl Server {
     pub(crate) fn start(folder: impl AsRef<Path>, args: &[&str]) -> Server {
         let mut command = Command::new(REFEREE);
         command.args(["serve", "--port", "0"]).args(args).current_dir(folder).stdout(Stdio::piped());
-        let mut server = Server { child: command.spawn().unwrap(), port: 0, secret: String::new() };
-        let line = BufReader::new(server.child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let (port, secret) = line.strip_prefix("Open http://127.0.0.1:").unwrap().split_once("/#").unwrap();
-        (server.port, server.secret) = (port.parse().unwrap(), secret.to_owned());
+        let mut server = Server {
+            child: command.spawn().unwrap(),
+            port: 0,
+            secret: String::new(),
+            printed: String::new(),
+        };
+        let mut stdout = BufReader::new(server.child.stdout.take().unwrap());
+        while !server.printed.contains("Ctrl-C") {
+            assert!(stdout.read_line(&mut server.printed).unwrap() > 0, "{}", server.printed);
+        }
+        let after =
+            |mark: &str| Some(server.printed.split_once(mark)?.1.split(['/', '.', '\n']).next()?.to_owned());
+        let port = after("at port ").or(after("Open http://127.0.0.1:")).unwrap();
+        (server.secret, server.port) = (after("/#").unwrap(), port.parse().unwrap());
+        server
+    }
+
+    /// One whose machines move without delay.
+    pub(crate) fn instant(folder: impl AsRef<Path>, args: &[&str]) -> Server {
+        let server = Server::start(folder, args);
+        server.act(json!({"action": "pace", "pace": "instant"})).json();
         server
     }
 
@@ -86,6 +105,19 @@ impl Server {
     /// Asks something of the first game, as its host.
     pub(crate) fn act(&self, action: Value) -> Reply {
         self.send("POST /api/games/1", &action.to_string())
+    }
+
+    pub(crate) fn seat(&self, side: &str, choice: &str) -> Value {
+        self.act(json!({"action": "seat", "side": side, "choice": choice})).json()
+    }
+
+    pub(crate) fn sow(&self, bowl: usize) -> Value {
+        let game = self.until(|_| true);
+        self.act(json!({"action": "move", "bowl": bowl, "position": present(&game)["position"]})).json()
+    }
+
+    pub(crate) fn record(&self, id: u64) -> Value {
+        self.send(&format!("GET /api/games/{id}/record"), "").json()
     }
 
     /// The first game, as soon as it is `ready`.

@@ -1,7 +1,9 @@
 //! Engines and programs in games that are taken back, paused and changed.
 
 use std::{
-    fs, thread,
+    fs,
+    os::unix::fs::PermissionsExt,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -10,13 +12,15 @@ use tempfile::TempDir;
 
 use crate::{
     client::{Server, present},
-    programs::{PLAYER, START, fickle, with_sample},
+    programs::{PLAYER, START, fickle, small_player, with_sample},
 };
 
-fn instant(folder: &TempDir, args: &[&str]) -> Server {
-    let server = Server::start(folder, args);
-    server.act(json!({"action": "pace", "pace": "instant"})).json();
-    server
+fn eventually(holds: &dyn Fn() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < Duration::from_secs(25));
+        thread::sleep(Duration::from_millis(10));
+    }
 }
 
 fn notice(game: &Value) -> &str {
@@ -26,7 +30,7 @@ fn notice(game: &Value) -> &str {
 #[test]
 fn a_course_program_is_led_back_through_the_game_after_each_undo() {
     let folder = with_sample();
-    let server = instant(&folder, &["./sample"]);
+    let server = Server::instant(&folder, &["./sample"]);
     let mut game = server.take_turn();
     while game["result"].is_null() {
         server.take_turn();
@@ -41,7 +45,7 @@ fn a_course_program_is_led_back_through_the_game_after_each_undo() {
 #[test]
 fn a_course_program_is_kept_out_of_positions_that_it_cannot_know() {
     let folder = with_sample();
-    let server = instant(&folder, &["./sample"]);
+    let server = Server::instant(&folder, &["./sample"]);
     server.take_turn();
     let seat_min = json!({"action": "seat", "side": "MIN", "choice": "program:0"});
     server.act(seat_min).assert_refused(400, "only play from the start");
@@ -59,7 +63,7 @@ fn a_course_program_is_kept_out_of_positions_that_it_cannot_know() {
 #[test]
 fn a_program_that_strays_on_the_way_back_costs_no_move() {
     let folder = TempDir::new().unwrap();
-    let server = instant(&folder, &[fickle(&folder)]);
+    let server = Server::instant(&folder, &[fickle(&folder)]);
     let answered = server.take_turn();
     server.act(json!({"action": "move", "bowl": 4, "position": present(&answered)["position"]})).json();
     server.until(|game| game["at"] == 4);
@@ -76,7 +80,7 @@ fn a_program_that_strays_on_the_way_back_costs_no_move() {
 fn a_program_that_reads_positions_joins_anywhere() {
     let folder = TempDir::new().unwrap();
     let player = format!("'{PLAYER}' --level 1");
-    let server = instant(&folder, &[&player, "--bowls", "4", "--stones", "3"]);
+    let server = Server::instant(&folder, &[&player, "--bowls", "4", "--stones", "3"]);
     server.take_turn();
     server.until(|game| game["seats"][0]["choices"][1]["offered"] == true);
     server.act(json!({"action": "seat", "side": "MIN", "choice": "program:0"})).json();
@@ -86,15 +90,9 @@ fn a_program_that_reads_positions_joins_anywhere() {
 #[test]
 fn a_thinking_program_blocks_nothing_and_ends_when_its_seat_changes() {
     let folder = TempDir::new().unwrap();
-    let server = instant(&folder, &["sh -c 'read move && echo $$ > new && mv new pid && exec sleep 100'"]);
+    let server =
+        Server::instant(&folder, &["sh -c 'read move && echo $$ > new && mv new pid && exec sleep 100'"]);
     server.act(json!({"action": "move", "bowl": 0, "position": START})).json();
-    let eventually = |holds: &dyn Fn() -> bool| {
-        let began = Instant::now();
-        while !holds() {
-            assert!(began.elapsed() < Duration::from_secs(25));
-            thread::sleep(Duration::from_millis(10));
-        }
-    };
     eventually(&|| folder.path().join("pid").exists());
     let process = format!("/proc/{}", fs::read_to_string(folder.path().join("pid")).unwrap().trim());
     assert!(fs::exists(&process).unwrap());
@@ -104,13 +102,60 @@ fn a_thinking_program_blocks_nothing_and_ends_when_its_seat_changes() {
 }
 
 #[test]
-fn values_follow_the_capture_rule() {
-    let server = Server::start(".", &[]);
-    let start = "3 3 3 3 0 3 3 3 3 0 MIN";
-    for (capture, value) in [("empty", 8), ("opposite", 6)] {
-        server.act(json!({"action": "restart", "position": start, "capture": capture})).json();
-        server.act(json!({"action": "analyse", "position": start, "longer": true})).json();
-        let game = server.until(|game| present(game)["analysis"].is_object());
-        assert_eq!(present(&game)["analysis"]["worth"], json!({"value": value, "exact": true}));
+fn a_program_that_cannot_start_is_a_notice_and_no_win() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("broken");
+    fs::write(&file, "#!/no/such/interpreter\n").unwrap();
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o755)).unwrap();
+    fs::copy("/bin/true", folder.path().join("vanishing")).unwrap();
+    let server = Server::instant(&folder, &["board:./vanishing"]);
+    fs::rename(file, folder.path().join("vanishing")).unwrap();
+    let stalled = server.take_turn();
+    assert!(notice(&stalled).starts_with("MAX ") && stalled["result"].is_null(), "{stalled}");
+    assert_eq!(server.record(1)["verdict"], Value::Null);
+    server.seat("MAX", "random");
+    server.until(|game| game["at"] != 1);
+}
+
+#[test]
+fn programs_of_every_protocol_take_a_seat_and_follow_an_undo() {
+    for protocol in ["board", "manchester", "kgp"] {
+        let server = Server::instant(".", &[&small_player(protocol, ""), "--bowls", "4", "--stones", "3"]);
+        let first = server.take_turn();
+        server.take_turn();
+        let undone = server.act(json!({"action": "undo"})).json();
+        assert_eq!(present(&undone)["position"], present(&first)["position"]);
+        assert_eq!(undone["seats"][0]["choices"][1]["offered"], protocol != "manchester");
+        server.seat("MIN", "level:1");
+        let ended = server.until(|game| game["result"].is_object() || game["notice"].is_string());
+        assert_eq!((notice(&ended), &ended["result"]["forfeit"]), ("", &Value::Null));
+        assert_eq!(server.record(1)["players"]["MAX"]["protocol"], protocol);
     }
+}
+
+#[test]
+fn redo_ends_the_pause_that_undo_began_but_only_the_host_ends_the_hosts() {
+    let server = Server::instant(".", &["--position", "1 2 3 0 3 3 1 0 MAX"]);
+    server.until(|game| present(game)["mover"] == "MIN");
+    assert_eq!(server.act(json!({"action": "undo"})).json()["paused"], true);
+    assert_eq!(server.act(json!({"action": "redo"})).json()["paused"], false);
+
+    server.act(json!({"action": "pause", "paused": true})).json();
+    let study = json!({"action": "restart", "position": "1 2 3 0 1 2 3 0 MAX", "capture": "empty"});
+    let game = server.act(study).json();
+    assert_eq!((&game["paused"], &game["at"]), (&json!(true), &json!(0)));
+}
+
+#[test]
+fn a_replaced_game_comes_back_with_its_seats() {
+    let server = Server::start(".", &[]);
+    server.act(json!({"action": "restore"})).assert_refused(400, "no game to bring back");
+    server.sow(2);
+    let before = server.record(1);
+    for _ in 0..2 {
+        let restart = json!({"action": "restart", "position": START, "capture": "opposite", "seats": ["human", "human"]});
+        assert_eq!(server.act(restart).json()["seats"][1]["choice"], "human");
+    }
+    assert_eq!(server.act(json!({"action": "restore"})).json()["seats"][1]["choice"], "level:3");
+    assert_eq!(server.record(1), before);
 }

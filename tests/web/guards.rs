@@ -28,6 +28,7 @@ fn only_the_bare_page_needs_no_secret() {
         "DELETE /api/games/1",
         "GET /api/games/1/record",
         "POST /api/records",
+        "POST /api/positions",
         "GET /anything",
     ] {
         server.raw(request, "Host: localhost\r\n", "").assert_refused(403, "secret");
@@ -195,10 +196,57 @@ fn a_wrong_call_exits_with_2() {
         (&["./missing"][..], "no such file"),
         (&["perfect"], "is no program"),
         (&["--bowls", "9"], "1 to 8 bowls"),
+        (&["--public-url", "hub.invalid"], "must begin with http"),
+        (&["--public-url", "https://hub.invalid/?token=1"], "only a host, a port and a path"),
+        (&["--games", "/dev/null/games"], "cannot keep games in"),
         (&["--port", &taken], "cannot listen on port"),
     ] {
         let output = Command::new(REFEREE).arg("serve").args(args).output().unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains(why), "{output:?}");
+    }
+}
+
+#[test]
+fn a_public_url_adds_its_host_and_origin_and_no_other() {
+    let server =
+        Server::start(".", &["--lan", "--public-url", "HTTPS://Hub.invalid:443/user/Ann/proxy/6404/"]);
+    assert_eq!(server.printed.matches(" https://hub.invalid/user/Ann/proxy/6404/#").count(), 2);
+    for (host, origin, status) in [
+        ("hub.invalid", "https://hub.invalid", 200),
+        ("127.0.0.1:9", "https://hub.invalid", 200),
+        ("localhost:9", "http://localhost:9", 200),
+        ("hub.invalid", "http://hub.invalid", 403),
+        ("hub.invalid", "https://hub.invalid:8443", 403),
+        ("hub.invalid", "https://hub.invalid.other.invalid", 403),
+        ("other.invalid", "https://hub.invalid", 403),
+        ("a.hub.invalid", "https://a.hub.invalid", 403),
+    ] {
+        let headers = format!("Host: {host}\r\nOrigin: {origin}\r\nKalah-Secret: {}\r\n", server.secret);
+        assert_eq!(server.raw("GET /api/games", &headers, "").status, status, "{headers}");
+    }
+    server.raw("GET /api/games", "Host: hub.invalid\r\n", "").assert_refused(403, "secret");
+}
+
+#[test]
+fn every_file_of_the_page_is_served_as_it_is() {
+    let server = Server::start(".", &[]);
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/referee/web/page")).unwrap() {
+        let file = entry.unwrap().path();
+        let path = match file.file_name().unwrap().to_str().unwrap() {
+            "types.js" => continue,
+            "index.html" => "/".to_owned(),
+            name => format!("/page/{name}"),
+        };
+        let served = server.raw(&format!("GET {path}"), "Host: localhost\r\n", "");
+        assert_eq!(served.body, fs::read_to_string(file).unwrap(), "{path}");
+    }
+}
+
+#[test]
+fn a_wrong_file_gets_plain_words() {
+    let server = Server::start(".", &[]);
+    for file in ["", "[1, 2]", "\"text\"", "{}", "name,mark\nAnn,7", "<!doctype html>"] {
+        server.send("POST /api/records", file).assert_refused(400, "no record of a game");
     }
 }

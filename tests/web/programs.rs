@@ -26,3 +26,8 @@ pub(crate) fn fickle(folder: &TempDir) -> &'static str {
     fs::write(folder.path().join("fickle"), script).unwrap();
     "sh fickle"
 }
+
+/// The command of one of the small players of `tests/referee/players`.
+pub(crate) fn small_player(protocol: &str, habit: &str) -> String {
+    format!("{protocol}:bash '{}/tests/referee/players/{protocol}.bash' {habit}", env!("CARGO_MANIFEST_DIR"))
+}
