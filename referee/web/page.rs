@@ -22,7 +22,7 @@ macro_rules! files {
 const FILES: &[(&str, &str, &str)] = files! {
     "text/css": "board.css" "page.css";
     "text/javascript": "analysis.js" "animation.js" "board.js" "controls.js" "dom.js" "editor.js" "games.js"
-        "graph.js" "keys.js" "main.js" "moves.js" "pieces.js" "preferences.js" "seats.js" "server.js"
+        "graph.js" "input.js" "keys.js" "main.js" "moves.js" "pieces.js" "preferences.js" "seats.js" "server.js"
         "state.js" "words.js";
 };
 

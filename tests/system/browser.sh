@@ -6,6 +6,7 @@ cd "$(dirname "$0")/../.."
 
 source tests/web/node.bash
 [[ -n ${CHROMIUM:-} ]] || need_packages chromium fonts-dejavu-core
+need_packages nginx
 CHROMIUM=${CHROMIUM:-$(command -v chromium)}
 export CHROMIUM REFEREE=${REFEREE:-$PWD/bin/referee}
 node --test --test-concurrency=1 --test-reporter=spec "$@" tests/web/browser/*.test.js

@@ -1,23 +1,17 @@
 // Hints and values. The server thinks; the page only asks, and shows what has come.
 
-import { enable, field, onPress, part, write } from "./dom.js";
-import { preferences, savePreferences } from "./preferences.js";
+import { enable, html, part, redraw, write } from "./dom.js";
+import { onPress } from "./input.js";
+import { preferences, showValues } from "./preferences.js";
 import { act } from "./server.js";
-import { onRender, render, seatOf, shownPly, state } from "./state.js";
-import { counted, worthWords } from "./words.js";
+import { lookAt, onRender, render, shownPly, state } from "./state.js";
+import { counted, decidedWords, playerName } from "./words.js";
 /** @import {Game} from "./types.js" */
 
 /** The last position that the page asked about by itself. It is not asked for twice, so that stopping holds. */
 let askedFor = "";
 
-/** @param {Game} game */
-export function hintWords(game) {
-  const { position, analysis } = shownPly(game);
-  if (state.hinted !== position) return "";
-  const best = analysis?.moves.find((move) => move.bowl === analysis.best);
-  if (best) return ` Hint: bowl ${best.bowl} (${worthWords(best)}).`;
-  return game.pending.includes(position) ? " Looking for a hint…" : "";
-}
+const analyseShown = (longer = false) => state.game && act({ action: "analyse", position: shownPly(state.game).position, longer });
 
 /** @param {Game} game */
 function valueWords(game) {
@@ -27,39 +21,52 @@ function valueWords(game) {
   if (!analysis) return waiting || "This position has not been analysed.";
   if (!mover) return waiting || "The game is over.";
   const { value, exact } = analysis.worth;
-  const outcome = value ? `${seatOf(game, value > 0 ? "MIN" : "MAX").name} wins by ${Math.abs(value)}` : "it is a draw";
+  const outcome = value ? `${playerName(game, value > 0 ? "MIN" : "MAX")} wins by ${Math.abs(value)}` : "it is a draw";
   return `${exact ? "Proven" : "Estimated (≈)"}: with best play ${outcome}. ${waiting}`;
+}
+
+/** @param {Game} game */
+function renderDecided(game) {
+  const [words, at] = [preferences.analysis ? decidedWords(game) : "", game.decided?.at ?? null];
+  redraw(part("decided"), words, () => {
+    if (!words || at === null) return words ? [words] : [];
+    const show = html("button", "", "Show it");
+    onPress(show, () => lookAt(at, true));
+    return [`${words} `, show];
+  });
 }
 
 /** @param {Game} game */
 function renderAnalysis(game) {
   const { position, analysis, mover } = shownPly(game);
-  const waits = game.pending.includes(position);
   const key = `${game.id} ${game.capture} ${position}`;
   if (analysis || !preferences.analysis) askedFor = "";
   else if (askedFor !== key) {
     askedFor = key;
-    void act({ action: "analyse", position });
+    void analyseShown();
   }
   write(part("value"), valueWords(game));
+  renderDecided(game);
   enable(part("hint"), mover !== null && !state.animating);
   enable(part("review"), game.plies.length > 1);
-  part("deeper").hidden = !preferences.analysis || waits || Boolean(analysis?.moves.every((move) => move.exact));
+  part("deeper").hidden = !mover || game.pending.includes(position) || Boolean(analysis?.moves.every((move) => move.exact));
   part("stop").hidden = game.pending.length === 0;
 }
 
 export function setUpAnalysis() {
-  onPress(part("hint"), () => {
+  /** @param {boolean} longer */
+  const hint = (longer) => {
     state.hinted = state.shown;
     render();
-    return act({ action: "analyse", position: state.shown });
-  });
+    return analyseShown(longer);
+  };
+  onPress(part("hint"), () => hint(false));
+  // With the values hidden, the answer can only show as a hint.
+  onPress(part("deeper"), () => (preferences.analysis ? analyseShown(true) : hint(true)));
   onPress(part("review"), () => {
-    field("analysis").checked = true;
-    savePreferences();
+    showValues();
     return act({ action: "review" });
   });
-  onPress(part("deeper"), () => act({ action: "analyse", position: state.shown, longer: true }));
   onPress(part("stop"), () => act({ action: "stop" }));
   onRender(renderAnalysis);
 }

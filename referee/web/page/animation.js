@@ -1,8 +1,8 @@
 // Brings the board to the position that it should show, playing each move's deltas on the way.
 
 import { fillPlace, placeAt } from "./board.js";
-import { find, html, part } from "./dom.js";
-import { onRender, plyIndex, render, state } from "./state.js";
+import { find, html, part, silent } from "./dom.js";
+import { keyOf, onRender, plyIndex, render, state } from "./state.js";
 /** @import {Game, Move, Ply} from "./types.js" */
 
 /** Milliseconds that a stone flies. */
@@ -25,8 +25,7 @@ function centreOf(place) {
  * @param {KeyframeAnimationOptions} timing
  */
 async function flash(thing, frames, timing) {
-  thing.ariaHidden = "true";
-  part("board").append(thing);
+  part("board").append(...silent(thing));
   thing.animate(frames, { easing: "ease-in-out", ...timing });
   // A timer, because a hidden tab does not finish animations.
   await new Promise((resolve) => setTimeout(resolve, Number(timing.duration) + (timing.delay ?? 0)));
@@ -42,7 +41,7 @@ async function animateMove(ply, move, duration) {
   const counts = [...ply.counts];
   const bowls = counts.length / 2 - 1;
   const kalahOf = (/** @type {number} */ place) => (place > bowls ? 2 * bowls + 1 : bowls);
-  const stillShown = () => state.shown === ply.position && state.game?.bowls === bowls;
+  const stillShown = () => state.shown === keyOf(ply) && state.game?.bowls === bowls;
 
   /** @type {(from: number, to: number, stones: number, delay?: number) => Promise<void>} */
   const carry = async (from, to, stones, delay = 0) => {
@@ -83,14 +82,19 @@ function catchUp(game) {
   if (state.animating) return;
   const [from, to] = [plyIndex(game, state.shown), state.viewed ? plyIndex(game, state.viewed) : game.at];
   const duration = stillness.matches || document.hidden ? 0 : FLIGHT_MS[game.pace];
+  // A swap moves no stone, so the move after it comes next.
+  if (from < to && game.plies[from] && !game.plies[from].move) {
+    state.shown = keyOf(game.plies[from + 1]);
+    return catchUp(game);
+  }
   const ply = game.plies[from];
   if (!ply?.move || to <= from || to - from > MOST_BEHIND || duration === 0) {
-    state.shown = game.plies[to].position;
+    state.shown = keyOf(game.plies[to]);
     return;
   }
   state.animating = true;
   void animateMove(ply, ply.move, to - from > 2 ? duration / 2 : duration).finally(() => {
-    if (state.shown === ply.position) state.shown = game.plies[from + 1].position;
+    if (state.shown === keyOf(ply)) state.shown = keyOf(game.plies[from + 1]);
     state.animating = false;
     render();
   });

@@ -1,11 +1,12 @@
 // The board: its bowls, their marks and values, and the preview of a move.
 
-import { enable, find, html, onPress, part, redraw, silent, svg, write } from "./dom.js";
-import { preferences } from "./preferences.js";
+import { enable, find, html, part, redraw, silent, svg, write } from "./dom.js";
+import { onPress } from "./input.js";
 import { drawPieces } from "./pieces.js";
-import { act } from "./server.js";
-import { mayMove, nearSeat, onRender, render, seatOf, shownIndex, shownPly, state } from "./state.js";
-import { counted, landingWords, signed, worthWords } from "./words.js";
+import { preferences } from "./preferences.js";
+import { play } from "./server.js";
+import { bestMove, examined, mayMove, nearSide, onRender, render, shownIndex, shownPly, state } from "./state.js";
+import { counted, landingWords, playerName, signed, worthWords } from "./words.js";
 /** @import {Game, Move} from "./types.js" */
 
 /** @type {number | null} The bowl under the pointer, a finger or the keyboard's focus. */
@@ -64,11 +65,11 @@ function makePlace(game, place) {
     html("span", "spoken"),
   );
   cell.dataset.place = String(place);
-  if (!isKalah) onPress(cell, () => act({ action: "move", bowl: place, position: state.shown }));
+  if (!isKalah) onPress(cell, () => play({ action: "move", bowl: place }));
   cell.addEventListener("pointerenter", () => pointAt(place));
   cell.addEventListener("focus", () => cell.matches(":focus-visible") && pointAt(place));
   for (const leaving of ["pointerleave", "blur"]) cell.addEventListener(leaving, () => pointAt(null));
-  return arrange(cell, place, game.bowls, nearSeat(game).side === side);
+  return arrange(cell, place, game.bowls, nearSide(game) === side);
 }
 
 /** @param {Move | null | undefined} move */
@@ -95,30 +96,34 @@ function showPreview(game) {
  */
 function markPlace(game, place) {
   const cell = placeAt(place);
-  const { counts, analysis, position } = shownPly(game);
-  const last = state.animating ? null : game.plies[shownIndex(game) - 1]?.move;
+  const { counts, analysis } = shownPly(game);
+  const mistake = examined(game);
+  const last = state.animating || mistake ? null : game.plies[shownIndex(game) - 1]?.move;
   const move = mayMove(game) ? game.legal.find((legal) => legal.bowl === place) : undefined;
   const known = state.animating ? null : analysis;
   const worth = preferences.analysis ? known?.moves.find((valued) => valued.bowl === place) : undefined;
-  const hinted = state.hinted === position && known?.best === place;
+  const hinted = mistake ? mistake.lost?.best === place : state.hinted === state.shown && bestMove(known) === place;
   const marks = {
     legal: move,
     hinted,
+    mistaken: mistake?.move?.bowl === place,
     emptied: last?.bowl === place,
     captured: capturedBowls(last).includes(place),
-    best: worth && known?.moves.every((other) => other.value <= worth.value),
+    best: worth && bestMove(known) !== "swap" && known?.moves.every((other) => other.value <= worth.value),
+    valued: worth,
     estimated: worth && !worth.exact,
   };
   for (const [mark, on] of Object.entries(marks)) cell.classList.toggle(mark, Boolean(on));
   write(find(".worth", HTMLElement, cell), worth ? (worth.exact ? "" : "≈\u2009") + signed(worth.value) : "");
 
-  const owner = seatOf(game, place > game.bowls ? "MAX" : "MIN").name;
+  const owner = playerName(game, place > game.bowls ? "MAX" : "MIN");
   const isBowl = cell instanceof HTMLButtonElement;
   const words = [
     `${owner}'s ${isBowl ? `bowl ${place}` : "kalah"}: ${counted(counts[place], "stone")}`,
     move && landingWords(game, move),
     worth && `worth ${worthWords(worth)}`,
-    hinted && "the hint",
+    hinted && (mistake ? "the better bowl" : "the hint"),
+    marks.mistaken && "the bowl that was sown",
   ];
   write(find(".spoken", HTMLElement, cell), words.filter(Boolean).join("; "));
   if (isBowl) enable(cell, Boolean(move));
@@ -126,12 +131,14 @@ function markPlace(game, place) {
 
 export function setUpBoard() {
   addEventListener("resize", render);
+  // A finger that rests on a bowl previews it, and must not open the browser's menu.
+  part("board").addEventListener("contextmenu", (event) => event.preventDefault());
   onRender((game) => {
     const { counts } = shownPly(game);
     const board = part("board");
     board.style.setProperty("--bowls", String(game.bowls));
     board.setAttribute("aria-busy", String(state.animating));
-    redraw(board, [game.bowls, nearSeat(game).side], () => counts.map((_, place) => makePlace(game, place)));
+    redraw(board, [game.bowls, nearSide(game)], () => counts.map((_, place) => makePlace(game, place)));
     counts.forEach((count, place) => {
       if (!state.animating) fillPlace(place, count);
       markPlace(game, place);

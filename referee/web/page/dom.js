@@ -49,7 +49,17 @@ export function svg(tag, attributes, ...children) {
  * Hides figures and marks from screen readers, where a `.spoken` sentence says the same.
  * @param {HTMLElement[]} parts
  */
-export const silent = (...parts) => parts.map((shown) => Object.assign(shown, { ariaHidden: "true" }));
+export function silent(...parts) {
+  for (const shown of parts) shown.setAttribute("aria-hidden", "true");
+  return parts;
+}
+
+/**
+ * Names something for screen readers.
+ * @param {Element} target
+ * @param {string} name
+ */
+export const label = (target, name) => target.setAttribute("aria-label", name);
 
 /**
  * Leaves equal text alone, since a screen reader repeats whatever is written to a live region.
@@ -67,14 +77,6 @@ export function write(target, text) {
  */
 export function enable(button, enabled) {
   button.setAttribute("aria-disabled", String(!enabled));
-}
-
-/**
- * @param {HTMLElement} button
- * @param {() => unknown} handler
- */
-export function onPress(button, handler) {
-  button.addEventListener("click", () => button.getAttribute("aria-disabled") === "true" || handler());
 }
 
 /** @type {WeakMap<Element, string>} */

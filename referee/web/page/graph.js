@@ -1,10 +1,10 @@
 // The value through the game, with MIN's lead upwards and a dot on each mistake.
 
-import { find, redraw, svg } from "./dom.js";
+import { find, label, redraw, svg } from "./dom.js";
+import { mistakeOf, showMove } from "./moves.js";
 import { preferences } from "./preferences.js";
-import { mistakeOf } from "./moves.js";
-import { lookAt, onRender, shownIndex, state } from "./state.js";
-import { counted, signed } from "./words.js";
+import { onRender, shownIndex, state } from "./state.js";
+import { counted, lossWords, numberWords, signed } from "./words.js";
 /** @import {Game} from "./types.js" */
 
 const PLOT = { left: 30, right: 314, middle: 60, reach: 42, band: 57, width: 320 };
@@ -36,7 +36,7 @@ function drawGraph(game) {
     drawn.push(svg("path", { d, class: before.exact && worth.exact ? "line" : "line estimated" }));
     const lost = index > 0 && mistakeOf(game.plies[index - 1]);
     if (!lost) continue;
-    const title = svg("title", {}, `Move ${index} lost ${counted(lost.value, "stone")}`);
+    const title = svg("title", {}, `${numberWords(game.plies[index - 1])} lost ${lossWords(lost)}`);
     dots.push(svg("circle", { cx: x(index), cy: y(worth.value), r: 3.2, class: "mistake" }, title));
   }
   return [...drawn, ...dots];
@@ -47,12 +47,12 @@ export function setUpGraph() {
   graph.addEventListener("click", (event) => {
     const box = graph.getBoundingClientRect();
     const along = ((event.clientX - box.x) / box.width) * PLOT.width - PLOT.left;
-    if (state.game) lookAt(Math.round(along / graphStep(state.game)));
+    if (state.game) showMove(Math.round(along / graphStep(state.game)) - 1);
   });
   onRender((game) => {
     const mistakes = game.plies.filter(mistakeOf).length;
     graph.toggleAttribute("hidden", !preferences.analysis);
-    graph.ariaLabel = `The value through the game, with ${counted(mistakes, "mistake")}; the list of moves names each.`;
+    label(graph, `The value through the game, with ${counted(mistakes, "mistake")}; the list of moves names each.`);
     redraw(graph, [game.id, game.version, shownIndex(game), preferences.analysis], () => drawGraph(game));
   });
 }

@@ -3,7 +3,7 @@
 import { part } from "./dom.js";
 
 /** @type {Record<string, string>} */
-const SHORTCUTS = { h: "hint", u: "undo", r: "redo", p: "pause", s: "step", ",": "earlier", ".": "later" };
+const SHORTCUTS = { h: "hint", u: "undo", r: "redo", p: "pause", s: "step", w: "swap", ",": "earlier", ".": "later" };
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -26,7 +26,7 @@ export function setUpKeys() {
     if (event.ctrlKey || event.altKey || event.metaKey || !(event.target instanceof Element)) return;
     const shortcut = SHORTCUTS[event.key.toLowerCase()];
     if (event.key in ARROWS) neighbour(event.target, ARROWS[event.key])?.focus();
-    else if (shortcut) part(shortcut).click();
+    else if (shortcut && !part(shortcut).hidden) part(shortcut).click();
     else return;
     event.preventDefault();
   });

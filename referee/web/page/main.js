@@ -3,13 +3,14 @@ import { setUpAnimation } from "./animation.js";
 import { setUpBoard } from "./board.js";
 import { setUpControls } from "./controls.js";
 import { setUpEditor } from "./editor.js";
+import { setUpGames } from "./games.js";
 import { setUpGraph } from "./graph.js";
+import { setUpInput } from "./input.js";
 import { setUpKeys } from "./keys.js";
-import { setUpPreferences } from "./preferences.js";
 import { setUpMoves } from "./moves.js";
+import { setUpPreferences } from "./preferences.js";
 import { setUpSeats } from "./seats.js";
 import { follow } from "./server.js";
-import { setUpGames } from "./games.js";
 
 // The animation comes first: it decides which position the rest shows.
 setUpAnimation();
@@ -22,6 +23,7 @@ setUpGraph();
 setUpMoves();
 setUpEditor();
 setUpGames();
+setUpInput();
 setUpKeys();
 
 addEventListener("hashchange", () => location.reload());

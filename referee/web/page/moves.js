@@ -1,14 +1,21 @@
 // The list of moves, and going through it.
 
-import { enable, html, onPress, part, redraw, silent } from "./dom.js";
+import { enable, html, part, redraw, silent } from "./dom.js";
+import { onPress } from "./input.js";
 import { preferences } from "./preferences.js";
-import { act } from "./server.js";
-import { lookAt, onRender, shownIndex, state } from "./state.js";
-import { counted, moveWords } from "./words.js";
+import { attempt, send } from "./server.js";
+import { backToPresent, examined, lookAt, onRender, render, shownIndex, shownPly, state } from "./state.js";
+import { lossWords, moveWords, numberWords } from "./words.js";
 /** @import {Game, Ply} from "./types.js" */
 
-/** @param {Ply} ply */
-export const mistakeOf = (ply) => (preferences.analysis && ply.lost && ply.lost.value > 0 ? ply.lost : null);
+/** @param {Ply} [ply] */
+export const mistakeOf = (ply) => (preferences.analysis && ply?.lost?.value ? ply.lost : null);
+
+/**
+ * Shows the position after a move; for a mistake, the one before it, where the better bowl can be seen.
+ * @param {number} index
+ */
+export const showMove = (index) => (mistakeOf(state.game?.plies[index]) ? lookAt(index, true) : lookAt(index + 1));
 
 /**
  * @param {Game} game
@@ -16,27 +23,26 @@ export const mistakeOf = (ply) => (preferences.analysis && ply.lost && ply.lost.
  * @param {HTMLElement} button
  */
 function fillMove(game, index, button) {
-  const { move, mover } = game.plies[index];
-  const lost = mistakeOf(game.plies[index]);
-  const mark = move?.captured ? `×${move.captured}` : move?.again ? "↻" : "";
-  const loss = lost ? `, losing ${lost.exact ? "" : "about "}${counted(lost.value, "stone")}` : "";
-  const words = `Move ${index + 1}: ${moveWords(game, index)}${loss}`;
+  const ply = game.plies[index];
+  const lost = mistakeOf(ply);
+  const mark = ply.move?.captured ? `×${ply.move.captured}` : ply.move?.again ? "↻" : "";
+  const words = `${numberWords(ply)}: ${moveWords(game, ply)}${lost ? `, losing ${lossWords(lost)}` : ""}`;
   redraw(button, words, () => [
     ...silent(
-      html("small", "", String(index + 1)),
-      html("b", "", String(move?.bowl)),
+      html("small", "", String(ply.number || "")),
+      html("b", "", String(ply.move?.bowl ?? "swap")),
       html("span", "", mark),
       html("span", "lost", lost ? `${lost.exact ? "" : "≈\u2009"}−${lost.value}` : ""),
     ),
     html("span", "spoken", words),
   ]);
-  button.className = index < game.at ? `${mover}` : `${mover} undone`;
+  button.className = index < game.at ? `${ply.mover}` : `${ply.mover} undone`;
   button.title = words;
 
-  const current = index + 1 === shownIndex(game);
+  if (index !== shownIndex(game) - (examined(game) ? 0 : 1)) return button.removeAttribute("aria-current");
   // Scrolls the list alone: `scrollIntoView` would pull a phone's page away from the board.
-  if (current && !button.ariaCurrent) part("moves").scrollTop = button.offsetTop - part("moves").clientHeight / 2;
-  button.ariaCurrent = current ? "step" : null;
+  if (!button.hasAttribute("aria-current")) part("moves").scrollTop = button.offsetTop - part("moves").clientHeight / 2;
+  button.setAttribute("aria-current", "step");
 }
 
 /** @param {Game} game */
@@ -46,7 +52,7 @@ function renderMoves(game) {
   while (list.children.length > length) list.lastElementChild?.remove();
   for (let index = list.children.length; index < length; index++) {
     const button = html("button", "");
-    onPress(button, () => lookAt(index + 1));
+    onPress(button, () => showMove(index));
     list.append(html("li", "", button));
   }
   list.querySelectorAll("button").forEach((button, index) => fillMove(game, index, button));
@@ -55,7 +61,16 @@ function renderMoves(game) {
   for (const id of ["first", "earlier"]) enable(part(id), index > 0);
   enable(part("later"), index < length);
   enable(part("last"), state.viewed !== null);
-  part("past").hidden = state.viewed === null;
+  part("present").hidden = state.viewed === null;
+  part("branch").hidden = state.viewed === null && !(game.result?.forfeit && shownPly(game).mover);
+}
+
+async function playOn() {
+  if (!state.game) return;
+  const { position, swapped } = shownPly(state.game);
+  await send({ action: "jump", position, swapped });
+  backToPresent();
+  render();
 }
 
 export function setUpMoves() {
@@ -64,6 +79,6 @@ export function setUpMoves() {
   onPress(part("earlier"), () => lookAt(current() - 1));
   onPress(part("later"), () => lookAt(current() + (state.animating ? 2 : 1)));
   for (const id of ["last", "present"]) onPress(part(id), () => lookAt(state.game?.at ?? 0));
-  onPress(part("branch"), () => act({ action: "jump", position: state.viewed }));
+  onPress(part("branch"), () => attempt(playOn));
   onRender(renderMoves);
 }

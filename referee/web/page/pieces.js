@@ -33,9 +33,8 @@ function stone(colour) {
 function coin(value) {
   const metal = value >= 20 ? "gold" : value >= 5 ? "silver" : "copper";
   return [
-    svg("circle", { r: 19, class: `coin ${metal}` }),
-    svg("circle", { r: 15.5, class: "rim" }),
-    svg("text", { class: "face", y: 7 }, String(value)),
+    svg("circle", { r: 19.5, class: `coin ${metal}` }),
+    svg("text", { class: value < 10 ? "face" : "face wide" }, String(value)),
   ];
 }
 
@@ -54,12 +53,20 @@ function note(beats) {
 }
 
 /**
+ * A disc of its own keeps each note apart from the next.
+ * @param {number} beats
+ */
+function noteOnDisc(beats) {
+  return [svg("circle", { r: 19, class: "disc" }), svg("g", { class: "note", transform: "scale(0.8)" }, ...note(beats))];
+}
+
+/**
  * Whether a round piece lies within the hollow.
  * @param {Spot} spot
  * @param {Shape} shape
  */
 function fits({ x, y, radius }, shape) {
-  return Math.hypot(Math.max(0, Math.abs(x) - shape.x), Math.max(0, Math.abs(y) - shape.y)) + radius <= 46;
+  return Math.hypot(Math.max(0, Math.abs(x) - shape.x), Math.max(0, Math.abs(y) - shape.y)) + radius <= 48;
 }
 
 /**
@@ -69,7 +76,7 @@ function fits({ x, y, radius }, shape) {
  * @returns {Spot[]}
  */
 function inRows(count, shape) {
-  for (let radius = 27; ; radius *= 0.95) {
+  for (let radius = 30; ; radius *= 0.98) {
     for (let columns = count; columns > 0; columns--) {
       const rows = Math.ceil(count / columns);
       const spots = Array.from({ length: count }, (_, index) => {
@@ -114,7 +121,7 @@ export function drawPieces(theme, count, place, shape) {
   const spots = theme === "stones" ? inHeap(count, shape, 2 * place) : inRows(values.length, shape);
   return values.map((value, index) => {
     const { x, y, radius } = spots[index];
-    const piece = theme === "coins" ? coin(value) : theme === "notes" ? note(value) : stone(5 * place + index);
+    const piece = theme === "coins" ? coin(value) : theme === "notes" ? noteOnDisc(value) : stone(5 * place + index);
     return svg("g", { transform: `translate(${x} ${y}) scale(${radius / 20})`, "data-value": value }, ...piece);
   });
 }

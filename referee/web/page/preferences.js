@@ -16,13 +16,18 @@ export const preferences = {
   },
 };
 
-export function savePreferences() {
+function savePreferences() {
   try {
     localStorage.setItem("kalah", JSON.stringify(preferences));
   } catch {
     // A browser that stores nothing still plays.
   }
   render();
+}
+
+export function showValues() {
+  field("analysis").checked = true;
+  savePreferences();
 }
 
 export function setUpPreferences() {

@@ -1,8 +1,9 @@
 // The two seats: who sits there, their clocks and their invitations.
 
-import { find, part, redraw, write } from "./dom.js";
+import { find, label, part, redraw, write } from "./dom.js";
+import { onChoose, onPress, showChoice } from "./input.js";
 import { act } from "./server.js";
-import { nearSeat, onRender, shownIndex, shownPly, state } from "./state.js";
+import { nearSide, onRender, shownIndex, shownPly, shownSide, state } from "./state.js";
 /** @import {Game, Seat} from "./types.js" */
 
 const TICK_MS = 250;
@@ -11,7 +12,8 @@ const TICK_MS = 250;
  * @param {Game} game
  * @returns {[HTMLElement, Seat][]}
  */
-const seatCards = (game) => game.seats.map((seat) => [part(seat === nearSeat(game) ? "near" : "far"), seat]);
+const seatCards = (game) =>
+  game.seats.map((seat) => [part(shownSide(game, seat) === nearSide(game) ? "near" : "far"), seat]);
 
 /** @param {Seat} seat */
 function makeCard({ side }) {
@@ -20,13 +22,9 @@ function makeCard({ side }) {
   const name = find(".name", HTMLInputElement, card);
   const link = find(".link input", HTMLInputElement, card);
   const invite = find(".invite", HTMLElement, card);
-  write(find(".side", HTMLElement, card), side);
-  choice.ariaLabel = `Who plays ${side}`;
-  name.ariaLabel = `${side}'s name`;
-  find(".clock", HTMLElement, card).ariaLabel = `${side}'s clock`;
-  choice.addEventListener("change", () => act({ action: "seat", side, choice: choice.value }));
+  onChoose(choice, () => act({ action: "seat", side, choice: choice.value }));
   name.addEventListener("change", () => act({ action: "name", side, name: name.value }));
-  invite.addEventListener("click", () => act({ action: link.value ? "dismiss" : "invite", side }));
+  onPress(invite, () => act({ action: link.value ? "dismiss" : "invite", side }));
   link.addEventListener("focus", () => link.select());
   return [card];
 }
@@ -39,16 +37,21 @@ function makeCard({ side }) {
 function fillCard(game, card, seat) {
   /** @type {(selector: string, visible: boolean) => HTMLElement} */
   const show = (selector, visible) => Object.assign(find(selector, HTMLElement, card), { hidden: !visible });
-  redraw(card, seat.side, () => makeCard(seat));
-  card.className = `seat ${seat.side}`;
-  card.ariaLabel = `${seat.side}: ${seat.name}`;
-  card.classList.toggle("to-move", shownPly(game).mover === seat.side && !(game.result && !state.viewed));
+  const side = shownSide(game, seat);
+  redraw(card, [game.id, seat.side], () => makeCard(seat));
+  card.className = `seat ${side} ${seat.kind}`;
+  card.classList.toggle("to-move", shownPly(game).mover === side && !(game.result && !state.viewed));
+  write(find(".side", HTMLElement, card), side);
+  label(card, `${side}: ${seat.name}`);
+  label(find(".choice", HTMLElement, card), `Who plays ${side}`);
+  label(find(".name", HTMLElement, card), `${side}'s name`);
+  label(find(".clock", HTMLElement, card), `${side}'s clock`);
 
   const choice = find(".choice", HTMLSelectElement, card);
   redraw(choice, seat.choices, () =>
-    seat.choices.map(({ value, label, offered }) => Object.assign(new Option(label, value), { disabled: !offered })),
+    seat.choices.map((entry) => Object.assign(new Option(entry.label, entry.value), { disabled: !entry.offered })),
   );
-  if (choice.value !== seat.choice) choice.value = seat.choice;
+  showChoice(choice, seat.choice);
   show(".choice", game.host);
 
   const name = find(".name", HTMLInputElement, card);
@@ -59,7 +62,8 @@ function fillCard(game, card, seat) {
   write(show(".invite", game.host && seat.kind === "person"), seat.invitation ? "Take back" : "Invite");
   const reach = state.lobby.origin ? "Link for the guest" : "Link for this computer only (serve with --lan for others)";
   write(find("span", HTMLElement, show(".link", Boolean(seat.invitation))), reach);
-  const address = seat.invitation ? `${state.lobby.origin ?? location.origin}/#${seat.invitation}` : "";
+  const page = state.lobby.origin ? `${state.lobby.origin}/` : location.origin + location.pathname;
+  const address = seat.invitation ? `${page}#${seat.invitation}` : "";
   const link = find(".link input", HTMLInputElement, card);
   if (link.value !== address) link.value = address;
 

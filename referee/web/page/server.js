@@ -1,14 +1,17 @@
 // Talks to the server. The link is `#SECRET` or `#SECRET/GAME`; a browser never sends that part by itself.
+// Paths are relative, so that the page works under a proxy's prefix.
 
 import { part, write } from "./dom.js";
-import { render, state } from "./state.js";
+import { backToPresent, keyOf, plyIndex, render, shownPly, state } from "./state.js";
 /** @import {Game} from "./types.js" */
 
 const RETRY_MS = 1000;
 /** Longer than the server holds a request, so that only a dead connection runs into it. */
-const PATIENCE_MS = 35000;
+const TIMEOUT_MS = 35000;
+const PROBLEM_SHOWN_MS = 12000;
 const [secret, linkedGame] = location.hash.slice(1).split("/");
 
+/** The server's own answer. A proxy's error page is no refusal: it says nothing of what the server did. */
 class Refusal extends Error {
   /**
    * @param {number} status
@@ -24,29 +27,59 @@ class Refusal extends Error {
  * @param {string} method
  * @param {string} path
  * @param {BodyInit} [body]
- * @param {AbortSignal} [cancel]
+ * @returns {Promise<string>}
  */
-export async function request(method, path, body, cancel) {
-  const signal = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(cancel ? [cancel] : [])]);
-  const headers = { Authorization: `Bearer ${secret}` };
-  const response = await fetch(`/api/${path}`, { method, headers, body, signal });
-  if (!response.ok) throw new Refusal(response.status, await response.text());
-  return response;
+export async function request(method, path, body, cancel = new AbortController().signal) {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  const timer = setTimeout(abort, TIMEOUT_MS);
+  cancel.addEventListener("abort", abort);
+  try {
+    // Not `Authorization`, which a proxy may need for its own login.
+    const headers = { "Kalah-Secret": secret };
+    const response = await fetch(`api/${path}`, { method, headers, body, signal: controller.signal });
+    const text = await response.text();
+    if (response.ok) return text;
+    const isOwn = response.status < 500 && response.headers.get("Content-Type")?.startsWith("text/plain");
+    throw isOwn ? new Refusal(response.status, text) : new Error(`status ${response.status}`);
+  } finally {
+    clearTimeout(timer);
+    cancel.removeEventListener("abort", abort);
+  }
 }
 
 /** @param {unknown} error */
 export function explain(error) {
-  if (!(error instanceof Refusal)) return "The server does not answer, so that was not done.";
+  if (!(error instanceof Refusal)) return "No answer came from the server, so that may or may not have been done.";
   return `${error.message.charAt(0).toUpperCase()}${error.message.slice(1)}.`;
+}
+
+let problemTimer = 0;
+/** @type {((game: Game) => boolean) | undefined} Whether the request that the problem is about was done after all. */
+let wasDone;
+
+/**
+ * @param {string} text
+ * @param {typeof wasDone} [isDone]
+ */
+function showProblem(text, isDone) {
+  wasDone = isDone;
+  write(part("problem"), state.game && isDone?.(state.game) ? "" : text);
+  clearTimeout(problemTimer);
+  if (text) problemTimer = setTimeout(() => showProblem(""), PROBLEM_SHOWN_MS);
 }
 
 /**
  * Does what the user asked for, and says why if it fails.
  * @param {() => Promise<unknown>} work
+ * @param {typeof wasDone} [isDone]
  */
-export async function attempt(work) {
-  write(part("problem"), "");
-  await work().catch((error) => write(part("problem"), explain(error)));
+export async function attempt(work, isDone) {
+  showProblem("");
+  await work().catch((error) => {
+    showProblem(explain(error), isDone);
+    render();
+  });
 }
 
 /** @param {Game} game */
@@ -54,21 +87,51 @@ function receive(game) {
   if (state.game?.id === game.id && state.game.version >= game.version) return;
   state.game = game;
   state.received = performance.now();
+  if (wasDone?.(game)) showProblem("");
   render();
 }
 
-/** @param {object} action */
+/** @type {Promise<unknown>} */
+let lastSent = Promise.resolve();
+
+/**
+ * Actions reach the server in the order in which they were made.
+ * @param {object} action
+ */
 export async function send(action) {
-  /** @type {Game} */
-  const game = await (await request("POST", `games/${state.game?.id}`, JSON.stringify(action))).json();
+  const id = state.game?.id;
+  const reply = lastSent.then(() => request("POST", `games/${id}`, JSON.stringify(action)));
+  lastSent = reply.catch(() => {});
+  const game = JSON.parse(await reply);
   if (game.id === state.game?.id) receive(game);
 }
 
 /** @param {object} action */
 export const act = (action) => attempt(() => send(action));
 
+/** @type {string | null} The ply in which a move is on its way. */
+let playedIn = null;
+
+/**
+ * Makes a move in the ply on the board, unless one is on its way.
+ * @param {{action: "move", bowl: number} | {action: "swap"}} move
+ */
+export async function play(move) {
+  if (!state.game || playedIn === state.shown) return;
+  const ply = shownPly(state.game);
+  const key = (playedIn = keyOf(ply));
+  /** @param {Game} game */
+  const isMade = (game) => {
+    const made = game.plies.slice(0, game.at)[plyIndex(game, key)];
+    return Boolean(made) && made.move?.bowl === ("bowl" in move ? move.bowl : undefined);
+  };
+  state.examined = null;
+  await attempt(() => send({ ...move, position: ply.position }), isMade);
+  if (playedIn === key) playedIn = null;
+}
+
 export async function refreshLobby() {
-  state.lobby = await (await request("GET", "games")).json();
+  state.lobby = JSON.parse(await request("GET", "games"));
   render();
 }
 
@@ -76,9 +139,12 @@ export async function refreshLobby() {
  * Opens another game beside the present one, and turns to it.
  * @param {"games" | "records"} from
  * @param {BodyInit} body
+ * @returns {Promise<number>}
  */
 export async function openGame(from, body) {
-  follow((await (await request("POST", from, body)).json()).id);
+  const { id } = JSON.parse(await request("POST", from, body));
+  void follow(id);
+  return id;
 }
 
 let following = new AbortController();
@@ -102,10 +168,15 @@ export async function follow(wanted = state.game?.id ?? Number(linkedGame)) {
     } catch (error) {
       if (signal.aborted) return;
       if (error instanceof Refusal && error.status !== 404) return shutOut(error);
-      write(part("connection"), "The connection is lost. The server keeps the game; trying again…");
+      write(part("connection"), `The connection is lost; trying again… ${stoppedWords()}`);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
+}
+
+function stoppedWords() {
+  if (!state.game?.stored) return "If the server was stopped, its unsaved games ended with it.";
+  return "The game is on disk. If the server was stopped, it will go on under a new link once the server is back.";
 }
 
 /**
@@ -113,11 +184,12 @@ export async function follow(wanted = state.game?.id ?? Number(linkedGame)) {
  * @param {AbortSignal} signal
  */
 async function keepUp(id, signal) {
-  for (let query = ""; ; query = `?after=${state.game?.version}`) {
+  for (let query = ""; !signal.aborted; query = `?after=${state.game?.version}`) {
     /** @type {Game} */
-    const game = await (await request("GET", `games/${id}${query}`, undefined, signal)).json();
+    const game = JSON.parse(await request("GET", `games/${id}${query}`, undefined, signal));
     if (state.game?.id !== id) {
-      Object.assign(state, { viewed: null, shown: "", hinted: null });
+      backToPresent();
+      Object.assign(state, { shown: "", hinted: null });
       history.replaceState(null, "", `#${secret}/${id}`);
     }
     write(part("connection"), "");
@@ -130,6 +202,6 @@ async function keepUp(id, signal) {
 /** @param {Refusal} refusal */
 function shutOut(refusal) {
   state.game = null;
-  for (const hidden of document.querySelectorAll("main, nav")) hidden.setAttribute("hidden", "");
+  for (const hidden of document.querySelectorAll("main, nav, #news")) hidden.setAttribute("hidden", "");
   write(part("connection"), explain(refusal));
 }

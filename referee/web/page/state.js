@@ -1,7 +1,8 @@
 // What this page alone knows. The game itself lives in the server, so a reload loses nothing.
 
-/** @import {Game, Lobby, Ply, Side} from "./types.js" */
+/** @import {Analysis, Game, Lobby, Ply, Seat, Side} from "./types.js" */
 
+/** Plies are named by `keyOf`. */
 export const state = {
   /** @type {Game | null} */
   game: null,
@@ -9,13 +10,17 @@ export const state = {
   received: 0,
   /** @type {Lobby} */
   lobby: { games: [], origin: null },
-  /** @type {string | null} The position that the user looks back at, in place of the present one. */
+  /** @type {string | null} The ply that the user looks back at, in place of the present one. */
   viewed: null,
-  /** The position on the board, which lags while moves are animated. */
+  /** The ply on the board, which lags while moves are animated. */
   shown: "",
   animating: false,
-  /** @type {string | null} The position for which a hint was asked. */
+  /** @type {string | null} The ply for which a hint was asked. */
   hinted: null,
+  /** @type {string | null} The ply whose move, a mistake, was clicked. */
+  examined: null,
+  /** @type {Set<string>} The games that this page has saved or loaded, by `movesOf`. */
+  saved: new Set(),
 };
 
 /** @type {((game: Game) => void)[]} */
@@ -30,12 +35,27 @@ export function render() {
   for (const renderer of renderers) if (state.game) renderer(state.game);
 }
 
+export function backToPresent() {
+  state.viewed = state.examined = null;
+}
+
 /**
- * No position comes twice in a game, so its text names it even after moves are taken back.
- * @param {Game} game
- * @param {string | null} position
+ * Only a swap repeats a position, so this names a ply even after moves are taken back.
+ * @param {Ply} ply
  */
-export const plyIndex = (game, position) => game.plies.findIndex((ply) => ply.position === position);
+export const keyOf = (ply) => ply.position + (ply.swapped ? " swapped" : "");
+
+/** @param {Ply[]} plies */
+export const movesOf = (plies) => plies.map(keyOf).join();
+
+/** @param {Game} game */
+export const isUnsaved = (game) => game.plies.length > 1 && !state.saved.has(movesOf(game.plies));
+
+/**
+ * @param {Game} game
+ * @param {string | null} key
+ */
+export const plyIndex = (game, key) => game.plies.findIndex((ply) => keyOf(ply) === key);
 
 /** @param {Game} game */
 export function shownIndex(game) {
@@ -50,28 +70,60 @@ export const shownPly = (game) => game.plies[shownIndex(game)];
 export const isPresent = (game) => !state.animating && shownIndex(game) === game.at;
 
 /**
+ * The ply on the board, if it is shown for the mistake that was made in it.
+ * @param {Game} game
+ */
+export const examined = (game) => (state.examined === state.shown && shownPly(game).lost?.value ? shownPly(game) : null);
+
+/** @param {Analysis | null} analysis */
+export function bestMove(analysis) {
+  const swap = analysis?.swap;
+  return swap && analysis.moves.every((move) => move.value < swap.value) ? "swap" : analysis?.best;
+}
+
+/** @param {Side | null} side */
+export const otherSide = (side) => (side === "MAX" ? "MIN" : "MAX");
+
+/**
+ * The side that a seat plays in a ply; across a swap it is not its present one.
+ * @param {Game} game
+ * @param {Seat} seat
+ */
+export const shownSide = (game, seat, ply = shownPly(game)) =>
+  ply.swapped === game.plies[game.at].swapped ? seat.side : otherSide(seat.side);
+
+/**
+ * The index of the seat that plays a side in a ply.
  * @param {Game} game
  * @param {Side | null} side
  */
-export const seatOf = (game, side) => game.seats[side === "MAX" ? 1 : 0];
+export const seatIndex = (game, side, ply = shownPly(game)) => (shownSide(game, game.seats[0], ply) === side ? 0 : 1);
 
 /** @param {Game} game */
-export const mayMove = (game) => isPresent(game) && !game.result && seatOf(game, shownPly(game).mover).yours;
+export const seatToMove = (game) => game.seats[seatIndex(game, game.plies[game.at].mover, game.plies[game.at])];
+
+/** @param {Game} game */
+export const mayMove = (game) => isPresent(game) && !game.result && seatToMove(game).yours;
 
 /**
  * The side at the bottom of the board: the user's own, if there is just one.
  * @param {Game} game
  */
-export const nearSeat = (game) => game.seats[game.seats[1].yours && !game.seats[0].yours ? 1 : 0];
+export function nearSide(game) {
+  const own = game.seats.filter((seat) => seat.yours);
+  return own.length === 1 ? shownSide(game, own[0]) : "MIN";
+}
 
 /**
- * Shows another position of the game on this page only.
+ * Shows another ply of the game on this page only.
  * @param {number} index
  */
-export function lookAt(index) {
+export function lookAt(index, examine = false) {
   const game = state.game;
   if (!game?.plies[index]) return;
-  state.viewed = index === game.at ? null : game.plies[index].position;
-  if (index !== shownIndex(game) + 1) state.shown = game.plies[index].position;
+  const key = keyOf(game.plies[index]);
+  state.viewed = index === game.at ? null : key;
+  state.examined = examine ? key : null;
+  if (index !== shownIndex(game) + 1) state.shown = key;
   render();
 }

@@ -89,6 +89,55 @@ test("the page fits a phone", async (t) => {
   assert.ok(await page.locator("#editor").evaluate((editor) => editor.scrollWidth <= editor.clientWidth));
 });
 
+test("on small phones the status, the board and its buttons are on the screen, and figures can be read", async (t) => {
+  const page = await midGame(t, ui.PHONE);
+  for (const [width, height] of [[375, 553], [568, 320]]) {
+    await page.setViewportSize({ width, height });
+    await page.getByLabel("Theme").selectOption("stones");
+    await page.evaluate(() => scrollTo(0, 0));
+    await ui.picture(page, `small-${width}`);
+    for (const part of ["#board", "#status", "#controls"]) {
+      const box = await page.locator(part).boundingBox();
+      assert.ok(box.y >= 0 && box.y + box.height <= height, `${part} ends at ${box.y + box.height} of ${height}`);
+    }
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    assert.ok((await ui.place(page, 0).locator(".hollow").boundingBox()).height >= 44);
+    assert.deepEqual(await page.locator(".valued").evaluateAll(strayBadges), []);
+    assert.equal(await page.locator(".valued").count(), 6);
+  }
+
+  await ui.setPosition(page, "1 3 8 13 18 4 27 2 7 9 12 6 5 38 MIN");
+  for (const [width, height] of [[375, 553], [568, 320]]) {
+    await page.setViewportSize({ width, height });
+    await page.getByLabel("Theme").selectOption("coins");
+    await page.evaluate(() => scrollTo(0, 0));
+    await ui.picture(page, `small-${width}-coins`);
+    const sizes = await page.locator(".face").evaluateAll((faces) =>
+      faces.map((face) => parseFloat(getComputedStyle(face).fontSize) * face.getScreenCTM().a),
+    );
+    assert.ok(Math.min(...sizes) >= 11, `the figures on coins have ${Math.min(...sizes)} px`);
+    await page.getByLabel("Theme").selectOption("notes");
+    await page.evaluate(() => scrollTo(0, 0));
+    await ui.picture(page, `small-${width}-notes`);
+    assert.equal(await page.locator("#board .note").evaluateAll(touchingPairs), 0);
+  }
+});
+
+/** The bowls whose value reaches out of their own cell of the board. */
+function strayBadges(places) {
+  const isInside = (inner, outer) =>
+    inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top && inner.bottom <= outer.bottom;
+  return places
+    .filter((place) => !isInside(place.querySelector(".worth").getBoundingClientRect(), place.getBoundingClientRect()))
+    .map((place) => place.dataset.place);
+}
+
+function touchingPairs(things) {
+  const boxes = things.map((thing) => thing.getBoundingClientRect());
+  const touch = (a, b) => a.left < b.right + 2 && b.left < a.right + 2 && a.top < b.bottom + 2 && b.top < a.bottom + 2;
+  return boxes.flatMap((box, index) => boxes.slice(0, index).filter((other) => touch(box, other))).length;
+}
+
 test("with reduced motion nothing flies", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await page.evaluate(() => {

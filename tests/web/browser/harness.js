@@ -11,6 +11,7 @@ import { chromium } from "playwright-core";
 
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+export const START = "4 4 4 4 4 4 0 4 4 4 4 4 4 0";
 export const scratch = mkdtempSync(join(tmpdir(), "kalah-browser-"));
 const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
@@ -31,20 +32,22 @@ export function buildSample() {
 /** Whatever address a link names, the tests stay on loopback. */
 export const onLoopback = (link) => Object.assign(new URL(link), { hostname: "127.0.0.1" }).href;
 
-/** Runs `referee serve` for the length of a test, and gives the links that it printed. */
-export async function serve(t, ...args) {
+/** Runs `referee serve` for the length of a test, and gives its process and the links that it printed. */
+export async function start(t, ...args) {
   const options = { cwd: scratch, stdio: ["ignore", "pipe", "inherit"] };
-  const server = spawn(process.env.REFEREE, ["serve", "--port", "0", ...args], options);
+  const server = spawn(process.env.REFEREE, ["serve", ...args], options);
   t.after(() => server.kill());
   const links = [];
   for await (const line of createInterface(server.stdout)) {
-    const link = line.match(/http:\S+/);
+    const link = line.match(/http:\S+#\S+/);
     if (!link) break;
-    links.push(onLoopback(link[0]));
+    links.push(link[0]);
   }
   assert.ok(links.length, "the server printed a link");
-  return links;
+  return { server, links };
 }
+
+export const serve = async (t, ...args) => (await start(t, "--port", "0", ...args)).links.map(onLoopback);
 
 /** Opens a link. The test fails if the page throws, breaks its security policy or asks another server. */
 export async function visit(t, link, { browser = usualBrowser, ...options } = {}) {
@@ -83,7 +86,7 @@ export const shows = (page, board, same = true) =>
 
 /** Does something, and waits until the server has answered it. */
 export async function answered(page, act) {
-  const answer = page.waitForResponse((response) => response.request().method() === "POST");
+  const answer = page.waitForResponse((response) => response.request().method() === "POST" && /games/.test(response.url()));
   await act();
   await (await answer).finished();
 }
@@ -120,8 +123,24 @@ export async function review(page) {
 export async function setPosition(page, position) {
   await button(page, "New game").click();
   await page.locator("#position").fill(position);
-  await button(page, "Start").click();
+  await startGame(page);
+}
+
+/** Starts what the editor holds, and agrees to give up the present game. */
+export async function startGame(page, name = "Start") {
+  const accept = (dialog) => dialog.accept();
+  page.on("dialog", accept);
+  await button(page, name).click();
   await page.locator("#editor").waitFor({ state: "hidden" });
+  page.off("dialog", accept);
+}
+
+/** Collects the bodies of the requests that would change a game. */
+export function posts(page) {
+  const sent = [];
+  const changes = (request) => request.method() === "POST" && /games/.test(request.url());
+  page.on("request", (request) => changes(request) && sent.push(request.postDataJSON()));
+  return sent;
 }
 
 export async function save(page) {

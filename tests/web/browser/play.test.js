@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as ui from "./harness.js";
 
-const START = "4 4 4 4 4 4 0 4 4 4 4 4 4 0";
+const { START } = ui;
 
 test("a person plays a whole game against the engine, and the record agrees", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);

@@ -60,3 +60,15 @@ test("a forfeit is explained, and the referee's own record of it loads", async (
   await ui.sees(page, "#status", "./sample wins by forfeit");
   assert.equal(await page.locator("#near option:checked").textContent(), "./sample (not on this server)");
 });
+
+test("a new game seats a course program before the engine opens", async (t) => {
+  const page = await ui.visit(t, (await ui.serve(t, sample))[0]);
+  await ui.choose(page, "Speed", "instant");
+  await ui.seat(page, "MAX", "human");
+  await ui.seat(page, "MIN", "level:1");
+  await ui.sees(page, "#status", "Player 2 to move");
+  await ui.button(page, "New game").click();
+  await page.getByLabel("Seat for MIN").selectOption("program:0");
+  await ui.startGame(page);
+  await page.getByRole("button", { name: /^Move 1: \.\/sample sowed/ }).waitFor();
+});

@@ -44,6 +44,26 @@ test("a game that another page closes is no lost connection", async (t) => {
   assert.equal(await other.evaluate(() => window.alerts), 0);
 });
 
+test("a guest is told when the host starts anew, turns to another game or closes this one", async (t) => {
+  const [hostLink, guestLink] = await ui.serve(t, "--lan");
+  const [host, guest] = [await ui.visit(t, hostLink), await ui.visit(t, guestLink)];
+  await ui.sow(host, 0);
+  await ui.setPosition(host, `${ui.START} MIN`);
+  await ui.sees(guest, "#news", "The host has started a new game");
+  await ui.load(host, JSON.stringify(await ui.save(host)));
+  await ui.sees(guest, "#news", "The host has turned to another game");
+  await host.locator("#games").selectOption("1");
+  await host.waitForURL(/\/1$/);
+  await ui.sow(host, 0);
+  await guest.locator("#news").waitFor({ state: "hidden" });
+
+  const questions = [];
+  host.on("dialog", (dialog) => questions.push(dialog.message()) && dialog.accept());
+  await ui.button(host, "Close this game").click();
+  await ui.sees(guest, "#connection", "The host has closed this game");
+  assert.match(questions.join(), /A guest is playing it/);
+});
+
 test("the bare page shows no game", async (t) => {
   const page = await ui.visit(t, new URL((await ui.serve(t))[0]).origin);
   await ui.sees(page, "#connection", "open the whole link that the server printed");

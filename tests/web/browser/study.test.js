@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import * as ui from "./harness.js";
 
@@ -38,6 +41,47 @@ test("a review marks the mistakes, and they add up to the result", async (t) => 
   await page.locator("#moves [aria-current] .lost:not(:empty)").waitFor();
 });
 
+test("a review names the deciding move as the command does, and a mistake shows the better bowl", async (t) => {
+  const page = await ui.visit(t, (await ui.serve(t, "--bowls", "4", "--stones", "3"))[0]);
+  await ui.seat(page, "MAX", "human");
+  await ui.playOut(page);
+  await ui.review(page);
+  await ui.hasThought(page);
+  const file = join(ui.scratch, "reviewed.json");
+  writeFileSync(file, JSON.stringify(await ui.save(page)));
+  const { moves, decided_by: number } = JSON.parse(execFileSync(process.env.REFEREE, ["review", file, "--json"]));
+  const { move, lost } = moves[number - 1];
+  await ui.sees(page, "#decided", new RegExp(`^Decided by move ${number}: Player . sowed bowl ${move} in place of`));
+
+  for (const control of [ui.button(page, "Show it"), page.getByRole("button", { name: `Move ${number}:` })]) {
+    await ui.button(page, "Show the present position").click({ force: true });
+    await control.click();
+    await ui.sees(page, "#status", new RegExp(`^Move ${number}: .* lost ${lost} stones?. Better was bowl`));
+    const worth = async (mark) => Number((await page.locator(`${mark} .worth`).textContent()).replace("−", "-"));
+    assert.equal(await page.locator(".mistaken").getAttribute("data-place"), String(move));
+    assert.equal((await worth(".hinted")) - (await worth(".mistaken")), lost);
+  }
+  await ui.picture(page, "mistake");
+});
+
+test("thinking longer is offered with the values hidden", async (t) => {
+  const page = await ui.visit(t, (await ui.serve(t, "--bowls", "8", "--stones", "15"))[0]);
+  await ui.button(page, "Think longer").click();
+  await ui.sees(page, "#status", /Hint: bowl \d \(.*estimated\)/);
+  assert.equal(await page.getByLabel("Show values").isChecked(), false);
+});
+
+test("a typed position can be only analysed", async (t) => {
+  const page = await ui.visit(t, (await ui.serve(t))[0]);
+  await ui.choose(page, "Speed", "instant");
+  await ui.button(page, "Edit position").click();
+  await page.locator("#position").fill("1 2 3 0 1 2 3 0 MAX");
+  await ui.startGame(page, "Only analyse");
+  await ui.sees(page, "#value", "Proven");
+  await ui.sees(page, "#status", "Player 2 to move");
+  assert.deepEqual([await ui.counts(page), await ui.moves(page)], ["1 2 3 0 1 2 3 0", []]);
+});
+
 test("an estimate is marked, and long thinking can be stopped and blocks nothing", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t, "--bowls", "8", "--stones", "15"))[0]);
   await page.getByLabel("Show values").check();
@@ -48,9 +92,10 @@ test("an estimate is marked, and long thinking can be stopped and blocks nothing
   await ui.sees(page, "#value", "Thinking: 1 position");
   await ui.seat(page, "MAX", "human");
   await ui.sow(page, 0);
-  await ui.sees(page, "#value", "2 positions to go");
+  await page.locator("#near:not(.to-move)").waitFor();
+  await ui.sees(page, "#value", /Estimated.*2 positions to go/);
   await ui.button(page, "Stop thinking").click();
-  await ui.sees(page, "#value", "This position has not been analysed");
+  await ui.hasThought(page);
   await ui.setPosition(page, "1 0 2 0 MIN");
   await ui.sees(page, "#value", "Proven: with best play Player 2 wins by 1");
 });
