@@ -19,7 +19,7 @@ pub(crate) struct Oracle {
 
 impl Oracle {
     pub(crate) fn nodes(&self) -> u64 {
-        self.prover.nodes + self.search.nodes
+        self.prover.nodes + self.prover.margin_nodes + self.search.nodes
     }
 
     /// What is proven of a board without any search.
@@ -45,8 +45,9 @@ impl Oracle {
             return known;
         }
         // Tests far from the value are wasted, and a guess costs a hundredth of the proof.
-        let depth = (1.1 * (likely_nodes(self.rules, board) / 100.0).clamp(4.0, 1e6).ln()) as u32;
-        let guess = self.search.deepen(board, Limits::exactly(depth), &deadline.share(0.05), |_| true);
+        let depth = (1.3 * (likely_nodes(self.rules, board) / 100.0).clamp(4.0, 1e6).ln()) as u32;
+        let guess =
+            self.search.deepen(board, Limits::selective(depth, None), &deadline.share(0.05), |_| true);
         self.prover.prove(board, guess.stones(), deadline)
     }
 
@@ -64,7 +65,7 @@ impl Oracle {
         deadline: &Deadline,
         go_on: impl FnMut(Estimate) -> bool,
     ) -> Estimate {
-        self.search.deepen(board, Limits::up_to(MAX_DEPTH, self.prover.table()), deadline, go_on)
+        self.search.deepen(board, Limits::selective(MAX_DEPTH, Some(self.prover.table())), deadline, go_on)
     }
 
     /// Whether sowing `bowl` gains at least `need`. None if that is not proven in time.

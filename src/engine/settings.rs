@@ -142,7 +142,8 @@ impl Settings {
             rules,
             book: if self.book { Book::embedded(rules) } else { Book::NONE },
             prover: Prover::new(rules, resources, stored)?,
-            search: DepthLimitedSearch::new(rules, self.algorithm, self.evaluation, vector, search_bytes),
+            search: DepthLimitedSearch::new(rules, self.algorithm, self.evaluation, vector, search_bytes)
+                .on_threads(resources.threads),
         })
     }
 }

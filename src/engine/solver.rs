@@ -228,7 +228,7 @@ impl Analysis<'_> {
         Worth::estimated(
             lead,
             bounds,
-            search.after(board, bowl, Limits::up_to(MAX_DEPTH, prover.table()), deadline),
+            search.after(board, bowl, Limits::selective(MAX_DEPTH, Some(prover.table())), deadline),
         )
     }
 

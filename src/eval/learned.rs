@@ -27,15 +27,12 @@ pub(crate) type ValueNetwork = Network<FEATURES, UNITS, OUTPUTS>;
 /// The network made by `player train evaluation`, if this board has one.
 pub(crate) fn embedded(bowls: usize) -> Option<&'static ValueNetwork> {
     type Lazy = LazyLock<Option<Box<ValueNetwork>>>;
-    static SIX: Lazy =
-        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-6.bin")));
-    static EIGHT: Lazy =
-        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-8.bin")));
-    match bowls {
-        6 => SIX.as_deref(),
-        8 => EIGHT.as_deref(),
-        _ => None,
-    }
+    static NETWORKS: [Lazy; 3] = [
+        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-6.bin"))),
+        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-7.bin"))),
+        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-8.bin"))),
+    ];
+    NETWORKS.get(bowls.checked_sub(6)?)?.as_deref()
 }
 
 #[inline(always)]

@@ -11,7 +11,7 @@ use crate::{
 fn updated_values_are_those_computed_afresh() {
     check(400, (boards_of(1..=8, 240), captures(), 0..u64::MAX), |((bowls, mut board), capture, seed)| {
         let (rules, mut random) = (Rules::new(bowls, capture), fastrand::Rng::with_seed(seed));
-        let network = learned::embedded(if bowls <= 6 { 6 } else { 8 }).unwrap();
+        let network = learned::embedded(bowls.max(6)).unwrap();
         let mut evaluators = (Handmade::of(board), Learned::of(network, rules, board, false));
         let mut far_moves = false;
         while let Some(bowl) = random.choice(board.moves().collect::<Vec<_>>()) {

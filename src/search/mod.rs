@@ -3,4 +3,8 @@
 pub(crate) mod depth_limited;
 pub(crate) mod move_picker;
 pub(crate) mod proof;
+mod team;
+#[cfg(test)]
+mod tests;
 pub(crate) mod time_manager;
+mod turn_bound;

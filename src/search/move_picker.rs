@@ -28,13 +28,18 @@ impl MovePicker {
 
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<Bowl> {
+        self.pop_scored().map(|(bowl, _)| bowl)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop_scored(&mut self) -> Option<(Bowl, i32)> {
         let mut best = MovePicker::ABSENT;
         for bowl in 0..MAX_BOWLS {
             best = best.max(self.0[bowl]);
         }
         let bowl = Bowl::new(best as usize % MAX_BOWLS);
         self.0[bowl] = MovePicker::ABSENT;
-        (best != MovePicker::ABSENT).then_some(bowl)
+        (best != MovePicker::ABSENT).then_some((bowl, best >> MAX_BOWLS.ilog2()))
     }
 }
 

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::{
     rules::{Board, Bowls, Rules},
     search::proof::{
-        Bounds, ProofSearcher, ProofTranspositions, need_after,
+        Bounds, ProofSearcher, ProofTranspositions, Tables, need_after,
         order::{BOWLS, OrderNetwork},
     },
     system::{clock::Deadline, limits::MIB, vector::Vector},
@@ -68,7 +68,7 @@ impl<V: Vector> Sampler<'_, V> {
 
     fn searcher<'s>(&'s self, transpositions: &'s ProofTranspositions) -> ProofSearcher<'s, V> {
         static NEVER: Deadline = Deadline::NEVER;
-        ProofSearcher::new(self.vector, self.rules, self.table, transpositions, &NEVER)
+        ProofSearcher::new(self.vector, self.rules, Tables { endgame: self.table, transpositions }, &NEVER)
             .ordered_by(self.network)
     }
 

@@ -1,5 +1,7 @@
 //! Iterative deepening, and the choice of evaluation and algorithm at the root.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::{
     Algorithm, DepthTranspositions, Limits, MAX_DEPTH,
     searcher::{INFINITY, Searcher},
@@ -10,14 +12,18 @@ use crate::{
         learned::{self, ValueNetwork},
     },
     rules::{Board, Bowl, Rules},
+    search::team::Team,
     system::{
         clock::Deadline,
         pages::affordable_bytes,
+        threads::together,
         vector::{Level, Vector, with_vector},
     },
 };
 
 const TABLE_BYTES_A_NODE: usize = 4;
+/// A shallower search is over before a thread has started.
+const LEAST_THREADED_DEPTH: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Estimate {
@@ -51,6 +57,8 @@ pub(crate) struct DepthLimitedSearch<'n> {
     vector: Level,
     transpositions: DepthTranspositions,
     most_table_bytes: usize,
+    threads: usize,
+    team: Option<Team>,
     pub nodes: u64,
 }
 
@@ -73,6 +81,8 @@ impl<'n> DepthLimitedSearch<'n> {
             vector,
             transpositions: DepthTranspositions::new(),
             most_table_bytes,
+            threads: 1,
+            team: None,
             nodes: 0,
         }
     }
@@ -80,6 +90,12 @@ impl<'n> DepthLimitedSearch<'n> {
     #[must_use]
     pub(crate) fn evaluated_by(self, network: Option<&'n ValueNetwork>) -> Self {
         DepthLimitedSearch { network, ..self }
+    }
+
+    /// Only selective searches use more than one thread, so the others repeat exactly.
+    #[must_use]
+    pub(crate) fn on_threads(self, threads: usize) -> Self {
+        DepthLimitedSearch { threads, team: (threads > 1).then(Team::new), ..self }
     }
 
     /// Searches a board that is not over, one move deeper each time, until the depth is reached, the game
@@ -126,20 +142,28 @@ impl<'n> DepthLimitedSearch<'n> {
     }
 
     fn search(&mut self, root: Root, limits: Limits, guess: i32, deadline: &Deadline) -> Option<Estimate> {
-        let (rules, algorithm, nodes) = (self.rules, self.algorithm, self.nodes);
-        with_vector!(self.vector, vector => {
-            let (limits, transpositions) = (&limits, &mut self.transpositions);
-            // Shallow searches are over before a look at the clock would pay.
-            let next_poll = nodes + 256;
-            let mut searcher = Searcher { vector, rules, algorithm, limits, transpositions, deadline, nodes, next_poll, horizons: 0 };
-            let found = match (self.network, self.evaluation) {
-                (Some(network), _) => searcher.root(root, &Learned::of(network, rules, root.board, false), guess),
-                (None, Evaluation::Difference) => searcher.root(root, &Difference, guess),
-                (None, _) => searcher.root(root, &Handmade::of(root.board), guess),
-            };
-            self.nodes = searcher.nodes;
-            found.map(|(value, best)| Estimate { value, best, depth: limits.depth, complete: searcher.horizons == 0 })
-        })
+        let finished = AtomicBool::new(false);
+        let shared = limits.selective && limits.depth >= LEAST_THREADED_DEPTH;
+        // The other evaluations err too much to prune by.
+        let selective = limits.selective && self.network.is_some() && self.algorithm != Algorithm::Minimax;
+        let limits = Limits { selective, ..limits };
+        let team = self.team.as_ref().filter(|_| shared);
+        let results = together(team.map_or(1, |_| self.threads), || {
+            with_vector!(self.vector, vector => {
+                let mut searcher = Searcher::new(vector, self.rules, self.algorithm, &limits, &self.transpositions, deadline);
+                searcher.team = team.map(|team| (team, &finished));
+                let found = match (self.network, self.evaluation) {
+                    (Some(network), _) => searcher.root(root, &Learned::of(network, self.rules, root.board, false), guess),
+                    (None, Evaluation::Difference) => searcher.root(root, &Difference, guess),
+                    (None, _) => searcher.root(root, &Handmade::of(root.board), guess),
+                };
+                finished.store(true, Relaxed);
+                let complete = searcher.horizons == 0;
+                (found.map(|(value, best)| Estimate { value, best, depth: limits.depth, complete }), searcher.nodes)
+            })
+        });
+        self.nodes += results.iter().map(|(_, nodes)| nodes).sum::<u64>();
+        results.into_iter().find_map(|(found, _)| found)
     }
 }
 

@@ -26,16 +26,23 @@ pub(crate) struct Limits<'a> {
     pub depth: u32,
     /// Keeps out results of deeper searches, so that the value is that of this very depth.
     pub exact_depth: bool,
+    /// Prunes and reduces the moves that look bad, uses the turn bound, and gives extra turns for free.
+    pub selective: bool,
     /// Ends the lines that reach it.
     pub table: Option<Lookup<'a>>,
 }
 
 impl<'a> Limits<'a> {
     pub(crate) fn exactly(depth: u32) -> Limits<'a> {
-        Limits { depth, exact_depth: true, table: None }
+        Limits { depth, exact_depth: true, selective: false, table: None }
     }
 
     pub(crate) fn up_to(depth: u32, table: Lookup<'a>) -> Limits<'a> {
-        Limits { depth, exact_depth: false, table: Some(table) }
+        Limits { depth, exact_depth: false, selective: false, table: Some(table) }
+    }
+
+    /// The strongest search for its time.
+    pub(crate) fn selective(depth: u32, table: Option<Lookup<'a>>) -> Limits<'a> {
+        Limits { depth, exact_depth: false, selective: true, table }
     }
 }

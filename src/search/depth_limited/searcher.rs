@@ -1,36 +1,77 @@
 //! The recursion that all four algorithms share.
 
-use super::{Algorithm, DepthEntry, DepthTranspositions, Limits};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::{
+    Algorithm, DepthEntry, DepthTranspositions, Limits,
+    selection::{futile, reduction},
+    transpositions::hash,
+};
 use crate::{
     eval::{Evaluator, STONE},
-    rules::{Board, Bowl, Gain, Rules},
-    search::move_picker::{MovePicker, plain_score},
+    rules::{Board, Bowl, Gain, MAX_BOWLS, Rules},
+    search::{
+        move_picker::{MovePicker, plain_score},
+        team::Team,
+        turn_bound::TurnBound,
+    },
     system::{clock::Deadline, vector::Vector},
 };
 
-pub(super) const INFINITY: i32 = 30_000;
+pub(crate) const INFINITY: i32 = 30_000;
 const NODES_BETWEEN_POLLS: u64 = 4096;
 /// Below this depth a search costs less than a look at the transposition table, or than evaluating each move first.
 const LEAST_STORED_DEPTH: u32 = 2;
 const LEAST_EVALUATED_DEPTH: u32 = 3;
+/// Threads share out only the moves of boards with this much depth left.
+const LEAST_SHARED_DEPTH: u32 = 7;
 
-pub(super) struct Searcher<'a, V> {
-    pub vector: V,
-    pub rules: Rules,
-    pub algorithm: Algorithm,
-    pub limits: &'a Limits<'a>,
-    pub transpositions: &'a mut DepthTranspositions,
-    pub deadline: &'a Deadline,
+pub(crate) struct Searcher<'a, V> {
+    vector: V,
+    rules: Rules,
+    pub(super) algorithm: Algorithm,
+    pub(super) limits: &'a Limits<'a>,
+    transpositions: &'a DepthTranspositions,
+    turn_bound: Option<TurnBound>,
+    deadline: &'a Deadline,
+    /// The other threads of this search, and whether one of them has finished it.
+    pub(super) team: Option<(&'a Team, &'a AtomicBool)>,
     pub nodes: u64,
-    pub next_poll: u64,
+    next_poll: u64,
     /// How often a line was cut short by the depth.
-    pub horizons: u64,
+    pub(super) horizons: u64,
 }
 
-impl<V: Vector> Searcher<'_, V> {
+impl<'a, V: Vector> Searcher<'a, V> {
+    pub(crate) fn new(
+        vector: V,
+        rules: Rules,
+        algorithm: Algorithm,
+        limits: &'a Limits<'a>,
+        transpositions: &'a DepthTranspositions,
+        deadline: &'a Deadline,
+    ) -> Self {
+        let turn_bound = limits.selective.then(|| TurnBound::new(rules));
+        // Shallow searches are over before a look at the clock would pay.
+        let next_poll = 256;
+        Searcher {
+            vector,
+            rules,
+            algorithm,
+            limits,
+            transpositions,
+            turn_bound,
+            deadline,
+            team: None,
+            nodes: 0,
+            next_poll,
+            horizons: 0,
+        }
+    }
+
     /// The worth of sowing `bowl`, looking `depth` moves ahead in all. The window is as in [`Searcher::best`].
     #[inline(always)]
-    pub(super) fn after(
+    pub(crate) fn after(
         &mut self,
         board: Board,
         evaluator: &impl Evaluator,
@@ -47,17 +88,25 @@ impl<V: Vector> Searcher<'_, V> {
             true => (gain.net - window.1, gain.net - window.0),
             false => (window.0 - gain.net, window.1 - gain.net),
         };
+        let least = self.turn_bound.map_or(-reach, |bound| STONE * bound.least_gain(self.vector, child));
+        let depth = depth - u32::from(gain.passed || !self.limits.selective);
         let rest = if reach <= alpha {
             reach
-        } else if reach == 0 || -reach >= beta {
-            -reach
+        } else if reach == 0 || least >= beta {
+            least
         } else if let Some(gain) = self.limits.table.and_then(|table| table.gain(child)) {
             STONE * gain
-        } else if depth <= 1 {
+        } else if depth == 0 {
             self.horizons += 1;
-            observers.1.evaluate(self.vector).clamp(-reach, reach)
+            observers.1.evaluate(self.vector).clamp(least, reach)
+        } else if self.limits.selective
+            && let Some(bound) =
+                futile(observers.1.evaluate(self.vector).clamp(least, reach), depth, (alpha, beta))
+        {
+            self.horizons += 1;
+            bound
         } else {
-            self.best(child, &observers.1, depth - 1, (alpha, beta))?.0
+            self.best(child, &observers.1, depth, (alpha, beta))?.0
         };
         Some(gain.plus(rest))
     }
@@ -65,7 +114,7 @@ impl<V: Vector> Searcher<'_, V> {
     /// The mover's gain and a move for it. The gain is exact strictly inside the window; at or below it,
     /// an upper bound; at or above it, a lower bound. None if the deadline passed.
     #[inline(never)]
-    pub(super) fn best(
+    pub(crate) fn best(
         &mut self,
         board: Board,
         evaluator: &impl Evaluator,
@@ -88,7 +137,7 @@ impl<V: Vector> Searcher<'_, V> {
     ) -> Option<(i32, Bowl)> {
         if self.nodes >= self.next_poll {
             self.next_poll = self.nodes + NODES_BETWEEN_POLLS;
-            if self.deadline.passed() {
+            if self.deadline.passed() || self.team.is_some_and(|(_, finished)| finished.load(Relaxed)) {
                 return None;
             }
         }
@@ -126,7 +175,9 @@ impl<V: Vector> Searcher<'_, V> {
     /// What a transposition table entry depends on besides its board.
     #[inline(always)]
     fn context(&self, evaluator: &impl Evaluator) -> u8 {
-        u8::from(evaluator.context()) | u8::from(self.limits.exact_depth) << 1
+        u8::from(evaluator.context())
+            | u8::from(self.limits.exact_depth) << 1
+            | u8::from(self.limits.selective) << 2
     }
 
     #[inline(always)]
@@ -145,10 +196,12 @@ impl<V: Vector> Searcher<'_, V> {
         hint: Option<Bowl>,
     ) -> Option<(i32, Bowl)> {
         let mut best = (-INFINITY, Bowl::default());
-        let (mut left, mut picker) = (board.moves(), None);
+        let (mut left, mut picker, mut tried) = (board.moves(), None, 0);
         if let Some(bowl) = hint {
-            best = (self.after(board, evaluator, bowl, depth, (alpha, beta))?, bowl);
+            (best, tried) = ((self.after(board, evaluator, bowl, depth, (alpha, beta))?, bowl), 1);
         }
+        let team = self.team.filter(|_| depth >= LEAST_SHARED_DEPTH && self.algorithm != Algorithm::Minimax);
+        let mut put_off = [None; MAX_BOWLS];
         while best.0 < beta || self.algorithm == Algorithm::Minimax {
             let next = if depth == 1 || self.algorithm == Algorithm::Minimax {
                 left.next_back()
@@ -159,25 +212,59 @@ impl<V: Vector> Searcher<'_, V> {
                 picker.as_mut().and_then(MovePicker::pop)
             };
             let Some(bowl) = next else { break };
-            let floor = alpha.max(best.0);
-            let scouts =
-                self.algorithm == Algorithm::Negascout && best.0 > -INFINITY && depth > 1 && floor + 1 < beta;
-            let mut window = match self.algorithm {
-                Algorithm::Minimax => (-INFINITY, INFINITY),
-                _ => (floor, if scouts { floor + 1 } else { beta }),
-            };
-            let value = loop {
-                let value = self.after(board, evaluator, bowl, depth, window)?;
-                if !(scouts && window.1 < beta && floor < value && value < beta) {
-                    break value;
-                }
-                window = (floor, beta);
-            };
-            if value > best.0 {
-                best = (value, bowl);
+            // A move that another thread is busy with goes to the back, once, and keeps its rank.
+            let mark = hash(board.mine.0, board.theirs.0).wrapping_add(bowl.index() as u64);
+            let claimed = team.filter(|(team, _)| tried > 0 && team.claim(mark));
+            let rank = put_off[bowl].unwrap_or(tried);
+            tried += 1;
+            if let (Some(_), None, None, Some(picker), 1..) =
+                (team, claimed, put_off[bowl], &mut picker, rank)
+            {
+                put_off[bowl] = Some(rank);
+                picker.push(bowl, -INFINITY - rank as i32);
+                continue;
+            }
+            let value = self.nth_move(board, evaluator, (bowl, rank), depth, (alpha.max(best.0), beta));
+            if let Some((team, _)) = claimed {
+                team.release(mark);
+            }
+            if value? > best.0 {
+                best = (value?, bowl);
             }
         }
         Some(best)
+    }
+
+    /// As [`Searcher::after`], for a move that `rank` others come before. It is likely to fail, so it is tried
+    /// first with a null window and less depth where the algorithm and the limits allow.
+    #[inline(always)]
+    fn nth_move(
+        &mut self,
+        board: Board,
+        evaluator: &impl Evaluator,
+        (bowl, rank): (Bowl, u32),
+        depth: u32,
+        (alpha, beta): (i32, i32),
+    ) -> Option<i32> {
+        let (mut reduced, mut window) = (depth, (alpha, beta));
+        if self.algorithm == Algorithm::Minimax {
+            window = (-INFINITY, INFINITY);
+        } else if rank > 0 && depth > 1 {
+            reduced -= if self.limits.selective { reduction(depth, rank) } else { 0 };
+            window.1 =
+                if self.algorithm == Algorithm::Negascout || reduced < depth { alpha + 1 } else { beta };
+        }
+        loop {
+            let value = self.after(board, evaluator, bowl, reduced, window)?;
+            if value > alpha && reduced < depth {
+                reduced = depth;
+                window.1 = if self.algorithm == Algorithm::Negascout { window.1 } else { beta };
+            } else if value > alpha && value < beta && window.1 < beta {
+                window.1 = beta;
+            } else {
+                return Some(value);
+            }
+        }
     }
 
     #[inline(always)]

@@ -84,3 +84,19 @@ fn a_search_that_claims_the_end_of_the_game_has_the_true_value() {
         }
     });
 }
+
+#[test]
+fn a_selective_search_on_any_threads_claims_the_end_only_with_the_true_value() {
+    check(120, (boards_of(6..=8, 11), captures(), 1..=3usize), |((bowls, board), capture, threads)| {
+        let rules = Rules::new(bowls, capture);
+        let gain = plain_gain(rules, board);
+        for &algorithm in &Algorithm::ALL[1..] {
+            let mut search = search(rules, algorithm, Evaluation::Learned).on_threads(threads);
+            let estimate =
+                search.deepen(board, Limits::selective(MAX_DEPTH, None), &Deadline::NEVER, |_| true);
+            assert_eq!((estimate.complete, estimate.value), (true, STONE * gain), "{algorithm}");
+            let (child, first) = rules.child(board, estimate.best);
+            assert_eq!(first.plus(plain_gain(rules, child)), gain, "{algorithm}");
+        }
+    });
+}

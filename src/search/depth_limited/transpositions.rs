@@ -1,7 +1,13 @@
-//! The transposition table of a depth-limited search. It keeps whole boards, so it never mistakes one.
+//! The transposition table of a depth-limited search, shared between threads without locks.
+//!
+//! A slot is three words: the mover's bowls, the other side's, and the rest. It keeps the whole board, so it
+//! never mistakes one. The first word is masked with a hash of the other two, so that a slot which two
+//! threads wrote at once matches no board.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::{
-    rules::{Board, Bowl},
+    rules::{Board, Bowl, Bowls},
     system::pages::prefetch,
 };
 
@@ -18,48 +24,86 @@ pub(crate) struct DepthEntry {
     pub complete: bool,
 }
 
-pub(crate) struct DepthTranspositions {
-    entries: Vec<DepthEntry>,
-}
+#[derive(Default)]
+struct Slot([AtomicU64; 3]);
 
-impl DepthTranspositions {
-    const LEAST_ENTRIES: usize = 1 << 8;
-
-    pub(crate) fn new() -> DepthTranspositions {
-        DepthTranspositions { entries: vec![DepthEntry::default(); Self::LEAST_ENTRIES] }
-    }
-
-    /// Grows to at most `bytes`, if that is much more than it has and the system has it.
-    pub(crate) fn grow(&mut self, bytes: usize) {
-        let (len, mut entries) = (bytes / size_of::<DepthEntry>(), Vec::new());
-        if len >= 3 * self.entries.len() && entries.try_reserve_exact(len).is_ok() {
-            entries.resize(len, DepthEntry::default());
-            let old = std::mem::replace(&mut self.entries, entries);
-            old.into_iter().filter(|entry| entry.depth > 0).for_each(|entry| self.store(entry));
+impl Slot {
+    #[inline(always)]
+    fn read(&self) -> DepthEntry {
+        let [masked, theirs, rest] = [0, 1, 2].map(|word| self.0[word].load(Relaxed));
+        let [.., depth, best, context, complete] = rest.to_le_bytes();
+        DepthEntry {
+            board: Board { mine: Bowls(masked ^ hash(theirs, rest)), theirs: Bowls(theirs) },
+            lower: rest as i16,
+            upper: (rest >> 16) as i16,
+            depth,
+            best: best.checked_sub(1).map(|best| Bowl::new(usize::from(best))),
+            context,
+            complete: complete != 0,
         }
     }
 
     #[inline(always)]
-    fn place(&self, board: Board, context: u8) -> usize {
-        let mixed = board.mine.0.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ board.theirs.0;
-        let hash = mixed.wrapping_add(u64::from(context)).wrapping_mul(0xd6e8_feb8_6659_fd93);
-        ((u128::from(hash) * self.entries.len() as u128) >> 64) as usize
+    fn write(&self, DepthEntry { board, lower, upper, depth, best, context, complete }: DepthEntry) {
+        let best = best.map_or(0, |best| 1 + best.index() as u8);
+        let rest = u64::from(lower as u16)
+            | u64::from(upper as u16) << 16
+            | u64::from(u32::from_le_bytes([depth, best, context, u8::from(complete)])) << 32;
+        for (word, value) in
+            self.0.iter().zip([board.mine.0 ^ hash(board.theirs.0, rest), board.theirs.0, rest])
+        {
+            word.store(value, Relaxed);
+        }
+    }
+}
+
+/// One-to-one in either word while the other is fixed.
+#[inline(always)]
+pub(super) fn hash(a: u64, b: u64) -> u64 {
+    (a.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ b).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+pub(crate) struct DepthTranspositions {
+    slots: Vec<Slot>,
+}
+
+impl DepthTranspositions {
+    const LEAST_SLOTS: usize = 1 << 8;
+
+    pub(crate) fn new() -> DepthTranspositions {
+        DepthTranspositions { slots: (0..Self::LEAST_SLOTS).map(|_| Slot::default()).collect() }
+    }
+
+    /// Grows to at most `bytes`, if that is much more than it has and the system has it.
+    pub(crate) fn grow(&mut self, bytes: usize) {
+        let (len, mut slots) = (bytes / size_of::<Slot>(), Vec::new());
+        if len >= 3 * self.slots.len() && slots.try_reserve_exact(len).is_ok() {
+            slots.resize_with(len, Slot::default);
+            let old = std::mem::replace(&mut self.slots, slots);
+            old.iter().map(Slot::read).filter(|entry| entry.depth > 0).for_each(|entry| self.store(entry));
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&self, board: Board, context: u8) -> &Slot {
+        let offset = u64::from(context).wrapping_mul(hash(0, 1));
+        let hash = hash(board.mine.0, board.theirs.0).wrapping_add(offset);
+        &self.slots[((u128::from(hash) * self.slots.len() as u128) >> 64) as usize]
     }
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, board: Board, context: u8) {
-        prefetch(self.entries.as_ptr().wrapping_add(self.place(board, context)));
+        prefetch(self.slot(board, context));
     }
 
     #[inline(always)]
     pub(crate) fn find(&self, board: Board, context: u8) -> Option<DepthEntry> {
-        let entry = self.entries[self.place(board, context)];
+        let entry = self.slot(board, context).read();
         (entry.board == board && entry.context == context).then_some(entry)
     }
 
     #[inline(always)]
-    pub(crate) fn store(&mut self, entry: DepthEntry) {
-        let place = self.place(entry.board, entry.context);
-        self.entries[place] = entry;
+    pub(crate) fn store(&self, entry: DepthEntry) {
+        self.slot(entry.board, entry.context).write(entry);
     }
 }

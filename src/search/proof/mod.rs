@@ -1,11 +1,13 @@
 //! Proves values by null-window alpha-beta to the end of the game.
 
 mod bounds;
+mod children;
+mod margins;
 pub(crate) mod order;
 mod prover;
 mod searcher;
 mod sizing;
-mod team;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod transpositions;
@@ -15,5 +17,5 @@ pub use prover::Progress;
 pub(crate) use prover::Prover;
 pub(crate) use searcher::ProofSearcher;
 pub(crate) use sizing::{Resources, likely_nodes};
-pub(crate) use team::Team;
+pub(crate) use tables::Tables;
 pub(crate) use transpositions::ProofTranspositions;

@@ -3,13 +3,18 @@
 use std::sync::LazyLock;
 
 use crate::{
-    eval::network::Network,
-    rules::{Board, Bowl, Capture, Rules},
+    eval::network::{HIDDEN_SCALE, Network, OUTPUT_SCALE},
+    rules::{Board, Bowl, Capture, Gain, MAX_BOWLS, Rules},
+    search::move_picker::plain_score,
+    system::vector::Vector,
 };
 
-/// The board that the network is trained for; others use a handmade order.
+/// The board that the network is trained for; others use [`handmade_score`].
 pub(crate) const BOWLS: usize = 6;
 pub(crate) const UNITS: usize = 128;
+
+/// The score that stands for one logit of the network.
+pub(super) const LOGIT: i32 = 2048;
 
 const COUNTS: usize = 16;
 const GAINS: usize = 12;
@@ -62,4 +67,26 @@ pub(crate) fn features(
     one_of(HEIGHTS, height);
     one_of(2, usize::from(rules.capture() == Capture::Opposite));
     features
+}
+
+/// The network's logit for each bowl, in units of [`LOGIT`].
+#[inline(always)]
+pub(super) fn learned_scores(
+    vector: impl Vector,
+    network: &OrderNetwork,
+    features: &[u16; ACTIVE],
+) -> [i32; MAX_BOWLS] {
+    const SHIFT: u32 = ((HIDDEN_SCALE * OUTPUT_SCALE) as i32 / LOGIT).ilog2();
+    let (accumulator, mut scores) = (network.accumulate(features), [0; MAX_BOWLS]);
+    for (output, score) in scores[..BOWLS].iter_mut().enumerate() {
+        *score = network.output(vector, &accumulator, output) >> SHIFT;
+    }
+    scores
+}
+
+/// [`plain_score`] on the network's scale, so that margins can be added to either.
+#[inline(always)]
+pub(super) fn handmade_score(bowl: Bowl, child: Board, gain: Gain) -> i32 {
+    const EXTRA_TURN: i32 = 40;
+    LOGIT / 4 * plain_score(bowl, child, gain).min(EXTRA_TURN + bowl.index() as i32)
 }

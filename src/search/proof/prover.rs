@@ -3,13 +3,11 @@
 use std::{io, sync::Arc};
 
 use super::{
-    Bounds, ProofSearcher, ProofTranspositions, Resources, Team, need_after,
-    searcher::known_bounds,
-    sizing::{self, likely_nodes},
+    Bounds, ProofSearcher, ProofTranspositions, Resources, Tables, margins::Margins, need_after, sizing,
 };
 use crate::{
     rules::{Board, Bowl, Rules},
-    search::move_picker::plain_score,
+    search::{move_picker::plain_score, team::Team},
     system::{clock::Deadline, threads::together, vector::with_vector},
     tables::{Endgame, Lookup},
 };
@@ -39,8 +37,11 @@ pub(crate) struct Prover {
     /// The stones up to which a table is in use. Others in this process may have built further.
     table_stones: u32,
     transpositions: ProofTranspositions,
+    margins: Option<Margins>,
     team: Option<Team>,
     pub nodes: u64,
+    /// The nodes of the searches for margins, which `nodes` leaves out.
+    pub margin_nodes: u64,
     /// Tests fail once `nodes` reaches this.
     pub node_limit: u64,
     pub watcher: Option<Watcher>,
@@ -65,6 +66,8 @@ impl Prover {
             stored,
             transpositions,
             team: (resources.threads > 1).then(Team::new),
+            margins: Margins::new(rules),
+            margin_nodes: 0,
             nodes: 0,
             node_limit: u64::MAX,
             watcher: None,
@@ -76,19 +79,23 @@ impl Prover {
         stored.unwrap_or(&self.built).lookup().up_to(self.table_stones)
     }
 
+    fn tables(&self) -> Tables<'_> {
+        Tables { endgame: self.table(), transpositions: &self.transpositions }
+    }
+
     pub(crate) fn likely_seconds(&self, board: Board) -> f64 {
         sizing::likely_seconds(self.rules, board, self.table_stones, self.built.capacity())
     }
 
     /// What is already proven of a board.
     pub(crate) fn bounds(&self, board: Board) -> Bounds {
-        known_bounds(self.table(), &self.transpositions, board)
+        self.tables().bounds(board)
     }
 
     /// Narrows the bounds of a board until they meet or the deadline passes, starting from a guess.
     pub(crate) fn prove(&mut self, board: Board, guess: i32, deadline: &Deadline) -> Bounds {
         if !self.bounds(board).is_exact() {
-            self.grow_for(board, 0.7 * likely_nodes(self.rules, board), deadline);
+            self.grow_for(board, sizing::nodes_to_prepare_for(self.rules, board), deadline);
         }
         self.narrow(board, guess, deadline, |_| false)
     }
@@ -135,29 +142,48 @@ impl Prover {
 
     /// The contract is that of [`ProofSearcher::test`].
     fn test(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<i32> {
-        let (mut slice, mut threads) = (FIRST_SLICE, 1);
+        self.margins.iter().for_each(Margins::forget_all);
+        let (mut slice, mut threads, nodes_before) = (FIRST_SLICE, 1, self.nodes);
         loop {
             let most_nodes =
                 if deadline.passed() { 0 } else { slice.min(self.node_limit.saturating_sub(self.nodes)) };
-            let (table, team) = (self.table(), self.team.as_ref().filter(|_| threads > 1));
-            let results = together(threads, || {
-                with_vector!(self.resources.vector, vector => {
-                    let mut searcher = ProofSearcher::new(vector, self.rules, table, &self.transpositions, deadline).in_team(team);
-                    (searcher.test(board, need, most_nodes), searcher.nodes)
-                })
-            });
-            self.nodes += results.iter().map(|(_, nodes)| nodes).sum::<u64>();
-            let result = results.iter().find_map(|&(result, _)| result);
+            let result = self.run_slice(board, need, most_nodes, threads, deadline);
             if most_nodes == 0 {
                 return result;
             }
-            self.grow_for(board, self.nodes as f64, deadline);
+            // Only the work to come pays for a table. An open test is likely to go on for longer than it has run.
+            let of_this_test = if result.is_some() { 0 } else { self.nodes - nodes_before };
+            self.grow_for(board, (1.5 * of_this_test as f64).max(0.5 * self.nodes as f64), deadline);
             if result.is_some() {
                 return result;
             }
             (slice, threads) =
                 ((self.nodes / 4).clamp(2 * slice, 4 * slice).min(LONGEST_SLICE), self.resources.threads);
         }
+    }
+
+    /// Lets each of so many threads work on a test for at most `most_nodes`.
+    fn run_slice(
+        &mut self,
+        board: Board,
+        need: i32,
+        most_nodes: u64,
+        threads: usize,
+        deadline: &Deadline,
+    ) -> Option<i32> {
+        let (tables, team) = (self.tables(), self.team.as_ref().filter(|_| threads > 1));
+        let results = together(threads, || {
+            with_vector!(self.resources.vector, vector => {
+                let searcher = ProofSearcher::new(vector, self.rules, tables, deadline);
+                let mut searcher = searcher.with_margins(self.margins.as_ref()).in_team(team);
+                (searcher.test(board, need, most_nodes), searcher.nodes, searcher.margin_nodes)
+            })
+        });
+        for (_, nodes, margin_nodes) in &results {
+            self.nodes += nodes;
+            self.margin_nodes += margin_nodes;
+        }
+        results.into_iter().find_map(|(result, ..)| result)
     }
 
     /// Brings the tables to the sizes that suit a search of so many nodes from this board.
@@ -179,6 +205,9 @@ impl Prover {
         }
         let bytes = sizing::transposition_bytes(nodes, deadline.left())
             .min(self.resources.most_transposition_bytes());
+        if let Some(margins) = &mut self.margins {
+            margins.transpositions.grow(bytes / 8);
+        }
         if bytes >= 2 * self.transpositions.bytes() {
             match self.transpositions.resized(bytes, || deadline.passed()) {
                 Ok(bigger) => self.transpositions = bigger,

@@ -1,32 +1,30 @@
 //! One thread's null-window search.
 
-use std::hint::select_unpredictable;
+use std::ops::ControlFlow;
 
 use super::{
-    Bounds, ProofTranspositions, Team,
+    Bounds, Tables,
     bounds::need_after,
+    children::Children,
+    margins::{Margins, Node},
     order::{self, OrderNetwork},
     transpositions::Key,
 };
 use crate::{
-    rules::{Board, Gain, MAX_BOWLS, Rules},
-    search::move_picker::{MovePicker, plain_score},
-    system::{clock::Deadline, pages::prefetch, vector::Vector},
-    tables::Lookup,
+    rules::{Board, MAX_BOWLS, Rules},
+    search::{move_picker::MovePicker, team::Team, turn_bound::TurnBound},
+    system::{clock::Deadline, vector::Vector},
 };
 
 const NODES_BETWEEN_POLLS: u64 = 512;
-/// Threads share out only the boards at least this many stones from being decided.
+/// Threads share out only the nodes of at least this height.
 const LEAST_SHARED_HEIGHT: i32 = 15;
-/// The number of a board with too many stones to have one. It is never stored.
-const UNNUMBERED: u64 = u64::MAX;
-
-#[derive(Clone, Copy, Default)]
-struct Child {
-    board: Board,
-    gain: Gain,
-    number: u64,
-}
+/// The height from which margins pay for their searches: beside the order network, and without it.
+const LEAST_MARGIN_HEIGHTS: (i32, i32) = (19, 9);
+/// The turn bound is not worth asking when the other side needs more stones than this to stop the mover.
+const TURN_BOUND_REACH: i32 = 9;
+/// Taken from the score of a move that another thread is busy with.
+const PUT_OFF: i32 = 1 << 26;
 
 /// A test in progress.
 #[derive(Clone, Copy)]
@@ -39,9 +37,10 @@ struct Goal {
 pub(crate) struct ProofSearcher<'a, V> {
     vector: V,
     rules: Rules,
-    table: Lookup<'a>,
-    transpositions: &'a ProofTranspositions,
+    tables: Tables<'a>,
+    turn_bound: TurnBound,
     network: Option<&'a OrderNetwork>,
+    margins: Option<&'a Margins>,
     deadline: &'a Deadline,
     team: Option<&'a Team>,
     /// The shared tests that this thread is inside, outermost first.
@@ -49,29 +48,27 @@ pub(crate) struct ProofSearcher<'a, V> {
     /// While unwinding: how many tests of `path` stay open.
     unwind_to: usize,
     pub nodes: u64,
+    /// The nodes of the searches for margins, which `nodes` leaves out.
+    pub margin_nodes: u64,
     node_limit: u64,
     next_poll: u64,
 }
 
 impl<'a, V: Vector> ProofSearcher<'a, V> {
-    pub(crate) fn new(
-        vector: V,
-        rules: Rules,
-        table: Lookup<'a>,
-        transpositions: &'a ProofTranspositions,
-        deadline: &'a Deadline,
-    ) -> Self {
+    pub(crate) fn new(vector: V, rules: Rules, tables: Tables<'a>, deadline: &'a Deadline) -> Self {
         let searcher = ProofSearcher {
             vector,
             rules,
-            table,
-            transpositions,
+            tables,
+            turn_bound: TurnBound::new(rules),
             network: None,
+            margins: None,
             deadline,
             team: None,
             path: Vec::new(),
             unwind_to: 0,
             nodes: 0,
+            margin_nodes: 0,
             node_limit: 0,
             next_poll: 0,
         };
@@ -84,17 +81,24 @@ impl<'a, V: Vector> ProofSearcher<'a, V> {
     }
 
     #[must_use]
-    pub(crate) fn in_team(self, team: Option<&'a Team>) -> Self {
+    pub(super) fn with_margins(self, margins: Option<&'a Margins>) -> Self {
+        ProofSearcher { margins, ..self }
+    }
+
+    #[must_use]
+    pub(super) fn in_team(self, team: Option<&'a Team>) -> Self {
         ProofSearcher { team, ..self }
     }
 
+    /// What is proven of a board without a search.
     pub(crate) fn bounds(&self, board: Board) -> Bounds {
-        known_bounds(self.table, self.transpositions, board)
+        let stored = self.tables.bounds(board);
+        Bounds { lower: stored.lower.max(self.turn_bound.least_gain(self.vector, board)), ..stored }
     }
 
     /// Roughly the nodes that the stored result for a board took.
     pub(crate) fn cost(&self, board: Board) -> u64 {
-        self.transpositions.cost(Key::of(self.number(board)))
+        self.tables.transpositions.cost(Key::of(self.tables.number(board)))
     }
 
     /// Tests whether the mover can gain `need`, which has the parity of the stones in play.
@@ -104,17 +108,8 @@ impl<'a, V: Vector> ProofSearcher<'a, V> {
     pub(crate) fn test(&mut self, board: Board, need: i32, most_nodes: u64) -> Option<i32> {
         self.node_limit = self.nodes.saturating_add(most_nodes);
         self.next_poll = self.node_limit.min(self.nodes + NODES_BETWEEN_POLLS);
-        self.descend(board, self.number(board), need)
-    }
-
-    #[inline(always)]
-    fn number(&self, board: Board) -> u64 {
-        number(self.table, board)
-    }
-
-    #[inline(always)]
-    fn look_up(&self, stones: u32, number: u64) -> Bounds {
-        look_up(self.table, self.transpositions, stones, number)
+        let least = self.bounds(board).lower;
+        if least >= need { Some(least) } else { self.descend(board, self.tables.number(board), need) }
     }
 
     /// The test of one board: answered from the tables, or searched and stored.
@@ -123,19 +118,19 @@ impl<'a, V: Vector> ProofSearcher<'a, V> {
         let stones = board.stones();
         debug_assert!((need + stones as i32) % 2 == 0, "a gain has the parity of the stones");
         loop {
-            let mut bounds = self.look_up(stones, number);
+            let mut bounds = self.tables.look_up(stones, number);
             if bounds.lower >= need {
                 return Some(bounds.lower);
             } else if bounds.upper < need {
                 return Some(bounds.upper);
             }
             let (nodes_before, open) = (self.nodes, self.path.len());
-            let height = ((stones - self.table.stones) as i32).min(stones as i32 - need.abs());
+            let height = ((stones - self.tables.endgame.stones) as i32).min(stones as i32 - need.abs());
             let team = self.team.filter(|_| open == 0 || height >= LEAST_SHARED_HEIGHT);
             if team.is_some() {
                 self.path.push(Goal { number, stones, need });
             }
-            let result = self.expand(board, need, team);
+            let result = self.expand(board, need, height, team);
             self.path.truncate(open);
             let Some(result) = result else {
                 if team.is_some() && self.unwind_to == open + 1 {
@@ -143,94 +138,106 @@ impl<'a, V: Vector> ProofSearcher<'a, V> {
                 }
                 return None;
             };
-            if number != UNNUMBERED {
-                bounds.narrow(need, result);
-                self.transpositions.store(Key::of(number), stones, bounds, self.nodes - nodes_before);
-            }
+            bounds.narrow(need, result);
+            self.tables.store(stones, number, bounds, self.nodes - nodes_before);
             return Some(result);
         }
     }
 
     #[inline(never)]
-    fn expand(&mut self, board: Board, need: i32, team: Option<&'a Team>) -> Option<i32> {
+    fn expand(&mut self, board: Board, need: i32, height: i32, team: Option<&'a Team>) -> Option<i32> {
         self.vector.enter(
             #[inline(always)]
-            || self.search_moves(board, need, team),
+            || self.search_moves(Node { board, need, height }, team),
         )
     }
 
     #[inline(always)]
-    fn search_moves(&mut self, board: Board, need: i32, team: Option<&'a Team>) -> Option<i32> {
+    fn search_moves(&mut self, node: Node, team: Option<&'a Team>) -> Option<i32> {
         if self.nodes >= self.next_poll && self.must_unwind() {
             return None;
         }
         self.nodes += 1;
-
-        // Every child's entry is prefetched, and arrives while the network runs.
-        let mut children = [Child::default(); MAX_BOWLS];
-        let mut banked = [0; MAX_BOWLS];
-        for bowl in board.moves().rev() {
-            let (child, gain) = self.rules.child(board, bowl);
-            let sure = gain.net - child.stones() as i32;
-            if sure >= need {
-                return Some(sure);
-            }
-            let number = self.number(child);
-            let in_table = child.stones() <= self.table.stones;
-            prefetch(select_unpredictable(
-                in_table,
-                self.table.address(number),
-                self.transpositions.address(Key::of(number)),
-            ));
-            children[bowl] = Child { board: child, gain, number };
-            banked[bowl] = gain.net.max(0) as u8;
-        }
-        let mut scores = [0; MAX_BOWLS];
-        if let Some(network) = self.network {
-            let accumulator =
-                network.accumulate(&order::features(self.rules, board, need, self.table.stones, &banked));
-            for (bowl, score) in scores[..order::BOWLS].iter_mut().enumerate() {
-                *score = network.output(self.vector, &accumulator, bowl) >> 6;
-            }
-        } else {
-            for bowl in board.moves() {
-                scores[bowl] = plain_score(bowl, children[bowl].board, children[bowl].gain);
-            }
+        let mut children = Children::new(node.need);
+        let mut picker = match self.open_moves(node, &mut children) {
+            ControlFlow::Break(lower) => return Some(lower),
+            ControlFlow::Continue(picker) => picker,
+        };
+        let least_height =
+            if self.network.is_some() { LEAST_MARGIN_HEIGHTS.0 } else { LEAST_MARGIN_HEIGHTS.1 };
+        let margins = self.margins.filter(|_| node.height >= least_height && children.open.total() > 1);
+        if let Some(margins) = margins {
+            // If the deadline passes in there, no test stays open.
+            self.unwind_to = 0;
+            picker = margins.reorder(self.vector, node, picker, self.deadline, &mut self.margin_nodes)?;
         }
 
-        let mut best = i32::MIN;
-        let mut picker = MovePicker::EMPTY;
-        for bowl in board.moves().rev() {
-            let child = &children[bowl];
-            let bounds = self.look_up(child.board.stones(), child.number).before(child.gain);
-            if bounds.lower >= need {
-                return Some(bounds.lower);
-            }
-            let refuted = bounds.upper < need;
-            best = best.max(select_unpredictable(refuted, bounds.upper, i32::MIN));
-            picker.push_if(!refuted, bowl, scores[bowl]);
-        }
-
-        let (mut first, mut put_off) = (true, 0u8);
-        while let Some(bowl) = picker.pop() {
-            let Child { board, gain, number } = children[bowl];
+        let (mut best, mut first, mut put_off) = (children.best_refuted, true, [false; MAX_BOWLS]);
+        while best < node.need
+            && let Some((bowl, score)) = picker.pop_scored()
+        {
+            let (gain, number) = (children.gain(bowl), children.numbers[bowl]);
             let claimed = team.filter(|team| team.claim(number));
-            if team.is_some() && claimed.is_none() && !first && put_off & 1 << bowl.index() == 0 {
-                put_off |= 1 << bowl.index();
-                picker.push(bowl, scores[bowl] - (1 << 26));
+            if team.is_some() && claimed.is_none() && !first && !put_off[bowl] {
+                put_off[bowl] = true;
+                picker.push(bowl, score - PUT_OFF);
                 continue;
             }
             first = false;
-            let result = self.descend(board, number, need_after(need, gain));
+            let result = self.descend(children.boards[bowl], number, need_after(node.need, gain));
             if let Some(team) = claimed {
                 team.release(number);
             }
             best = best.max(gain.plus(result?));
-            if best >= need {
-                break;
-            }
+        }
+        if let Some(margins) = margins {
+            margins.forget(node);
         }
         Some(best)
+    }
+
+    /// Plays every move, and bounds it by the turn bound and then by the tables. Breaks with a lower bound
+    /// that meets the need, or goes on with the moves that are left open.
+    #[inline(always)]
+    fn open_moves(
+        &self,
+        Node { board, need, .. }: Node,
+        children: &mut Children,
+    ) -> ControlFlow<i32, MovePicker> {
+        let may_refute = (board.stones() as i32 - need) / 2 < TURN_BOUND_REACH;
+        for bowl in board.moves().rev() {
+            let (child, gain) = self.rules.child(board, bowl);
+            let mut bounds = Bounds::widest(child);
+            if may_refute {
+                bounds.lower = self.turn_bound.least_gain(self.vector, child);
+            }
+            children.add(bowl, child, gain);
+            children.bound(bowl, bounds.before(gain))?;
+        }
+        // The entries are prefetched, and arrive while the network runs.
+        for bowl in children.open.occupied().rev() {
+            children.numbers[bowl] = self.tables.number(children.boards[bowl]);
+            self.tables.prefetch(children.boards[bowl].stones(), children.numbers[bowl]);
+        }
+        let mut scores = [0; MAX_BOWLS];
+        if children.open.total() > 1 {
+            if let Some(network) = self.network {
+                let features =
+                    order::features(self.rules, board, need, self.tables.endgame.stones, &children.banked());
+                scores = order::learned_scores(self.vector, network, &features);
+            } else {
+                for bowl in children.open.occupied() {
+                    scores[bowl] = order::handmade_score(bowl, children.boards[bowl], children.gain(bowl));
+                }
+            }
+        }
+        let mut picker = MovePicker::EMPTY;
+        for bowl in children.open.occupied().rev() {
+            let bounds = self.tables.look_up(children.boards[bowl].stones(), children.numbers[bowl]);
+            children.bound(bowl, bounds.before(children.gain(bowl)))?;
+            picker.push_if(children.open.get(bowl) > 0, bowl, scores[bowl]);
+        }
+        ControlFlow::Continue(picker)
     }
 
     /// True if time or nodes have run out, or another thread has decided a test that this one is inside.
@@ -238,7 +245,7 @@ impl<'a, V: Vector> ProofSearcher<'a, V> {
     fn must_unwind(&mut self) -> bool {
         self.next_poll = self.node_limit.min(self.nodes + NODES_BETWEEN_POLLS);
         let decided = |goal: &Goal| {
-            let bounds = self.look_up(goal.stones, goal.number);
+            let bounds = self.tables.look_up(goal.stones, goal.number);
             bounds.lower >= goal.need || bounds.upper < goal.need
         };
         let out_of_means = self.nodes >= self.node_limit || self.deadline.passed();
@@ -246,26 +253,4 @@ impl<'a, V: Vector> ProofSearcher<'a, V> {
         self.unwind_to = target.unwrap_or(0);
         target.is_some()
     }
-}
-
-/// What the tables already prove of a board.
-pub(super) fn known_bounds(table: Lookup, transpositions: &ProofTranspositions, board: Board) -> Bounds {
-    look_up(table, transpositions, board.stones(), number(table, board))
-}
-
-#[inline(always)]
-fn number(table: Lookup, board: Board) -> u64 {
-    if board.stones() <= table.index.most_stones() { table.index.number(board) } else { UNNUMBERED }
-}
-
-#[inline(always)]
-fn look_up(table: Lookup, transpositions: &ProofTranspositions, stones: u32, number: u64) -> Bounds {
-    if number == UNNUMBERED {
-        return Bounds { lower: -(stones as i32), upper: stones as i32 };
-    }
-    // Asking both, the wrong one about board zero, is quicker than a branch.
-    let in_table = stones <= table.stones;
-    let exact = table.gain_at(select_unpredictable(in_table, number, 0));
-    let transpositions = transpositions.bounds(Key::of(select_unpredictable(in_table, 0, number)), stones);
-    select_unpredictable(in_table, Bounds::exactly(exact), transpositions)
 }

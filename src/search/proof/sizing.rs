@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use crate::{
-    rules::{Board, Rules},
+    rules::{Board, Capture, Rules},
     system::{
         pages::{SECONDS_A_BYTE, affordable_bytes},
         vector::Level,
@@ -12,16 +12,16 @@ use crate::{
     tables::{Endgame, Index},
 };
 
-/// On a slow machine.
-const SECONDS_A_NODE: f64 = 250e-9;
+/// On a slow machine, with its share of the searches for margins.
+const SECONDS_A_NODE: f64 = 300e-9;
 /// Where one more level of the endgame table costs what it saves.
 const ENTRIES_A_NODE: f64 = 40.0;
-const TRANSPOSITION_BYTES_A_NODE: f64 = 3.0;
+const TRANSPOSITION_BYTES_A_NODE: f64 = 6.0;
 
 /// What a [`Prover`](super::Prover) may use.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resources {
-    /// Bytes for both tables together.
+    /// Bytes for all its tables together.
     pub memory: usize,
     pub threads: usize,
     pub vector: Level,
@@ -32,9 +32,9 @@ impl Resources {
         1 << (self.memory / 6).max(1).ilog2()
     }
 
-    /// Leaves room for the old transposition table beside the new while that grows.
+    /// Leaves room for the old transposition table beside the new while that grows, and for that of the margins.
     pub(super) fn most_table_stones(self, bowls: usize) -> u32 {
-        Endgame::stones_fitting(bowls, self.memory.saturating_sub(self.most_transposition_bytes() * 3 / 2))
+        Endgame::stones_fitting(bowls, self.memory.saturating_sub(self.most_transposition_bytes() / 8 * 13))
     }
 }
 
@@ -42,12 +42,17 @@ impl Resources {
 pub(crate) fn likely_nodes(rules: Rules, board: Board) -> f64 {
     // Fitted at the usual start, which has this many boards below it.
     const BOARDS: f64 = 1.4e12;
-    const NODES: f64 = 2.5e6;
+    const NODES: f64 = 2e6;
     let index = Index::of(rules.bowls());
     if board.stones() > index.most_stones() {
         return f64::INFINITY;
     }
-    NODES * (index.level(board.stones()).end as f64 / BOARDS).powf(1.3)
+    NODES * (index.level(board.stones()).end as f64 / BOARDS).powf(1.25)
+}
+
+/// The search that the tables are first sized for. Proofs are about twice as big where captures are rarer.
+pub(super) fn nodes_to_prepare_for(rules: Rules, board: Board) -> f64 {
+    likely_nodes(rules, board) * if rules.capture() == Capture::Empty { 0.7 } else { 1.4 }
 }
 
 /// The CPU seconds that an even position takes, with a table of `built` stones that may grow to `capacity`.

@@ -36,7 +36,7 @@ fn proofs_with_tables_agree_with_a_search_without() {
 
 #[test]
 fn threads_and_a_crowded_table_change_no_value() {
-    check(30, (boards_of(4..=7, 32), captures()), |((bowls, board), capture)| {
+    check(30, (boards_of(4..=8, 32), captures()), |((bowls, board), capture)| {
         let rules = Rules::new(bowls, capture);
         let alone = prover(rules, 64 * MIB, 1).prove(board, 0, &Deadline::NEVER);
         assert!(alone.is_exact());

@@ -55,6 +55,20 @@ pub(crate) trait Vector: Copy + Send + Sync {
         a.iter().zip(b).fold(0, |sum: i32, (&a, &b)| sum.wrapping_add(i32::from(a.max(0)) * i32::from(b)))
     }
 
+    /// The lesser of each pair of bytes.
+    #[inline(always)]
+    fn least_bytes(self, a: u64, b: u64) -> u64 {
+        let (a, b) = (a.to_le_bytes(), b.to_le_bytes());
+        u64::from_le_bytes(std::array::from_fn(|byte| a[byte].min(b[byte])))
+    }
+
+    /// The largest wrapping `a[i] + b[i]` among the bytes where `gate[i]` is not zero; zero if there is none.
+    #[inline(always)]
+    fn largest_sum(self, a: u64, b: u64, gate: u64) -> u8 {
+        let [a, b, gate] = [a, b, gate].map(u64::to_le_bytes);
+        (0..8).fold(0, |most, i| most.max(a[i].wrapping_add(b[i]) * u8::from(gate[i] != 0)))
+    }
+
     /// Copies the square at the start of `from` to the start of `to`, rows for columns.
     #[inline(always)]
     fn transpose(self, from: &[u8], from_stride: usize, to: &mut [u8], to_stride: usize) {

@@ -1,4 +1,4 @@
-//! What the threads of one test share besides the tables.
+//! What the threads of one search share besides the tables.
 //!
 //! All start at the root. Each takes a node's first move together with the others, but puts off any later
 //! move that another is busy with (Weill's ABDADA), so they part ways where every move must be searched.
