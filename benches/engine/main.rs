@@ -16,15 +16,18 @@ use kalah::{Capture, Position};
 
 fn main() -> Result<()> {
     let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
+    // 6,6 takes many minutes, so it runs only by name.
+    let wanted = |part: &str| named.is_empty() && part != "six" || named.iter().any(|name| name == part);
     let irving =
-        if ["solve", "tables", "large", "games"].into_iter().any(wanted) { peers::irving()? } else { None };
-    let parts: [(&str, &dyn Fn() -> Result<()>); 7] = [
+        if ["solve", "tables", "games", "six"].into_iter().any(wanted) { peers::irving()? } else { None };
+    let parts: [(&str, &dyn Fn() -> Result<()>); 9] = [
         ("moves", &moves),
         ("tables", &|| tables::run(irving)),
         ("solve", &|| solving::usual_start(irving)),
         ("growth", &solving::growth),
-        ("large", &|| solving::five_stones(irving)),
+        ("uneven", &solving::uneven),
+        ("large", &solving::five_stones),
+        ("six", &|| solving::six_stones(irving)),
         ("games", &|| games::run(irving)),
         ("algorithms", &algorithms::run),
     ];

@@ -19,12 +19,6 @@ pub(crate) struct Timed {
     pub wall: f64,
 }
 
-pub(crate) fn player(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_player"));
-    command.env_clear().args(arguments.split_whitespace());
-    command
-}
-
 pub(crate) fn timed(command: &mut Command, input: &str) -> Result<Timed> {
     let children = || {
         getrusage(UsageWho::RUSAGE_CHILDREN)

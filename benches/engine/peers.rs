@@ -17,7 +17,7 @@ pub(crate) struct Irving {
     pub seconds_an_entry: f64,
 }
 
-fn path_in(variable: &str, what: &str) -> Result<Option<PathBuf>> {
+pub(crate) fn path_in(variable: &str, what: &str) -> Result<Option<PathBuf>> {
     let path = env::var_os(variable).map(std::path::absolute).transpose()?;
     if path.is_none() {
         println!("{variable} is not set to {what}, so there is no ratio against it");

@@ -1,17 +1,31 @@
 //! Whole solves by `player solve`, from nothing: no book, no stored table.
 
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
 use anyhow::{Result, ensure};
+use kalah::{Capture, Position, Side};
 use serde_json::Value;
 
 use crate::{
-    measure::{Timed, player, spread, timed},
+    measure::{Timed, spread, timed},
     peers::{self, Irving, ratio},
 };
 
-const RUNS: usize = 5;
+const RUNS: usize = 3;
+/// No network was trained, and no constant tuned, on the positions of this seed.
+const UNEVEN_SEED: u64 = 4050;
 
 fn solve(arguments: &str) -> Result<(Timed, Value)> {
-    let run = timed(&mut player(&format!("solve --no-book --json {arguments}")), "")?;
+    solve_with(Path::new(env!("CARGO_BIN_EXE_player")), arguments)
+}
+
+fn solve_with(program: &Path, arguments: &str) -> Result<(Timed, Value)> {
+    let mut command = Command::new(program);
+    let run =
+        timed(command.env_clear().args(["solve", "--no-book", "--json"]).args(arguments.split(' ')), "")?;
     let answer: Value = serde_json::from_str(&run.stdout)?;
     ensure!(answer["exact"] == true, "not proven: {answer}");
     Ok((run, answer))
@@ -49,17 +63,62 @@ pub(crate) fn growth() -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn five_stones(irving: Option<Irving>) -> Result<()> {
-    const MIB: usize = 12 * 1024;
-    let memory = kalah::Settings::half_of_free_memory().map_or(MIB, |half| MIB.min(half * 3 / 2));
-    let (run, answer) = solve(&format!("--stones 5 --threads 2 --memory {memory}"))?;
-    ensure!(answer["value"] == 12, "wrong value: {answer}");
+pub(crate) fn uneven() -> Result<()> {
+    let (baseline, mut random) = (baseline()?, fastrand::Rng::with_seed(UNEVEN_SEED));
+    let (mut ours, mut theirs) = (0.0, baseline.as_ref().map(|_| 0.0));
+    for (stones, capture) in (40..=50).step_by(2).zip(Capture::BOTH.into_iter().cycle()) {
+        // Places 6 and 13 are the kalahs.
+        let mut counts = [0; 14];
+        (0..stones).for_each(|_| counts[random.usize(..6) + 7 * random.usize(..2)] += 1);
+        let arguments = format!("--threads 1 --capture {capture} {}", Position::new(&counts, Side::Min)?);
+        let (cpu, before) = compare(&arguments, baseline.as_deref())?;
+        (ours, theirs) = (ours + cpu, theirs.zip(before).map(|(sum, cpu)| sum + cpu));
+    }
+    println!("all together: {ours:.2} s of CPU{}", ratio(theirs, ours, "the baseline"));
+    Ok(())
+}
+
+pub(crate) fn five_stones() -> Result<()> {
+    let arguments = format!("--stones 5 --threads 1 --memory {}", memory(12 * 1024));
+    compare(&arguments, baseline()?.as_deref()).map(drop)
+}
+
+pub(crate) fn six_stones(irving: Option<Irving>) -> Result<()> {
+    let memory = memory(14 * 1024);
+    let (run, answer) = solve(&format!("--stones 6 --threads 2 --memory {memory}"))?;
+    ensure!(answer["value"] == 2, "wrong value: {answer}");
     let against = irving.map_or(String::new(), |irving| {
-        format!(", {:.2} times girving/kalah's time for 6,4", run.wall / irving.seconds)
+        format!(", {:.1} times girving/kalah's time for 6,4", run.wall / irving.seconds)
     });
     println!(
-        "6,5 empty, two threads, {memory} MiB: {:.1} s by the wall, {:.1} s of CPU, {} nodes{against}",
+        "6,6 empty, two threads, {memory} MiB: {:.0} s by the wall, {:.0} s of CPU, {} nodes{against}",
         run.wall, run.cpu, answer["nodes"]
     );
     Ok(())
+}
+
+fn baseline() -> Result<Option<PathBuf>> {
+    peers::path_in("BENCH_BASELINE", "the `player` of an earlier commit")
+}
+
+/// At most so many MiB, and no more than three quarters of what is free.
+fn memory(most: usize) -> usize {
+    kalah::Settings::half_of_free_memory().map_or(most, |half| most.min(half * 3 / 2))
+}
+
+/// The CPU seconds of our solve and of the baseline's, which must find the same value.
+fn compare(arguments: &str, baseline: Option<&Path>) -> Result<(f64, Option<f64>)> {
+    let (run, answer) = solve(arguments)?;
+    let before = baseline.map(|program| solve_with(program, arguments)).transpose()?;
+    ensure!(
+        before.iter().all(|(_, theirs)| theirs["value"] == answer["value"]),
+        "the baseline disagrees: {answer}"
+    );
+    let before = before.map(|(run, _)| run.cpu);
+    let against = ratio(before, run.cpu, "the baseline");
+    println!(
+        "{arguments}: value {}, {:.2} s of CPU, {} nodes{against}",
+        answer["value"], run.cpu, answer["nodes"]
+    );
+    Ok((run.cpu, before))
 }

@@ -1,10 +1,12 @@
 //! The command line: one game by default, or a subcommand.
 
 mod game;
+mod interrupt;
 mod lines;
 mod options;
 mod perft;
 mod positions;
+mod progress;
 mod rebuild;
 mod solve;
 mod stderr;

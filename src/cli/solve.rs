@@ -3,8 +3,8 @@
 use std::{
     collections::BTreeMap,
     io::{self, Write},
-    path::PathBuf,
-    sync::Arc,
+    path::{Path, PathBuf},
+    sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -12,15 +12,17 @@ use anyhow::{Result, bail};
 use clap::builder::FalseyValueParser;
 use indicatif::{HumanCount, ProgressBar};
 use kalah::{
-    Position, Progress, Query, Solution, Solver, Worth,
-    tools::{process_cpu, usage::Usage},
+    Position, Query, Solution, Solver, Worth,
+    tools::{Checkpoint, CheckpointError, process_cpu, usage::Usage},
 };
 use serde::Serialize;
 
 use super::{
-    options::{Options, starting_error},
+    interrupt::Interrupt,
+    options::{Options, seconds, starting_error},
     positions,
-    stderr::trace,
+    progress::shown_on,
+    stderr::{note, trace},
     stream,
 };
 
@@ -41,6 +43,12 @@ pub(crate) struct Args {
     /// Print one JSON object a position
     #[arg(long, env = "KALAH_JSON", value_parser = FalseyValueParser::new())]
     json: bool,
+    /// Save what is proven to this file, and go on from it if it exists
+    #[arg(long, env = "KALAH_CHECKPOINT", value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The time between saves, and between lines of progress when stderr is no terminal
+    #[arg(long, env = "KALAH_INTERVAL", value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    interval: Duration,
 }
 
 #[derive(Serialize)]
@@ -67,11 +75,33 @@ pub(crate) fn run(args: &Args, options: &Options) -> Result<()> {
         _ => bail!(Usage::new("give only one of a position, --file and --stream")),
     };
     let solver = Solver::new(&options.for_analysis()).map_err(starting_error)?;
-    let mut session = Session { args, options, solver, counted: Duration::ZERO };
+    let checkpoint =
+        args.checkpoint.as_ref().map(|path| open_checkpoint(path, &positions, args, options)).transpose()?;
+    let mut session =
+        Session { args, options, solver, counted: Duration::ZERO, cancel: None, checkpoint, saved: Ok(()) };
     if args.stream {
         return stream::answer_each_line(|position| session.answer(position));
     }
-    positions.iter().try_for_each(|position| Ok(writeln!(io::stdout(), "{}", session.answer(position)?)?))
+    let interrupt = Interrupt::watch()?;
+    session.cancel = Some(Arc::clone(&interrupt.flag));
+    for position in &positions {
+        writeln!(io::stdout(), "{}", session.answer(position)?)?;
+        std::mem::replace(&mut session.saved, Ok(()))?;
+        interrupt.end_if_signalled()?;
+    }
+    Ok(())
+}
+
+fn open_checkpoint(
+    path: &Path,
+    positions: &[Position],
+    args: &Args,
+    options: &Options,
+) -> Result<Checkpoint> {
+    let &[position] = positions else { bail!(Usage::new("--checkpoint is for one position at a time")) };
+    let warn = |error| note(format_args!("player: {error}"));
+    Checkpoint::open(path, position, options.capture(), args.interval, warn)
+        .map_err(|error| Usage::new(error.to_string()).into())
 }
 
 /// One solver for all positions, so that each profits from the tables of those before it.
@@ -81,6 +111,10 @@ struct Session<'a> {
     solver: Solver,
     /// The CPU that earlier positions were charged. The first one pays for starting the program.
     counted: Duration,
+    cancel: Option<Arc<AtomicBool>>,
+    checkpoint: Option<Checkpoint>,
+    /// The outcome of the last save, which is reported after the answer.
+    saved: Result<(), CheckpointError>,
 }
 
 impl Session<'_> {
@@ -97,8 +131,13 @@ impl Session<'_> {
         let spinner = ProgressBar::new_spinner();
         let mut query = Query::default();
         (query.all_moves, query.line) = (args.all_moves, true);
-        (query.budget, query.progress) = (left(), Some(shown_on(spinner.clone())));
-        let solution = self.solver.solve(position, &query);
+        (query.budget, query.progress) = (left(), Some(shown_on(spinner.clone(), args.interval)));
+        query.cancel = self.cancel.clone();
+        let solution;
+        (solution, self.saved) = match self.checkpoint.take() {
+            Some(checkpoint) => checkpoint.solve(&mut self.solver, &query),
+            None => (self.solver.solve(position, &query), Ok(())),
+        };
         spinner.finish_and_clear();
         let cpu = (process_cpu() - counted).as_secs_f64();
         if options.trace {
@@ -114,20 +153,6 @@ impl Session<'_> {
             Ok(as_text(position, &solution, cpu))
         }
     }
-}
-
-/// The spinner draws only on a terminal.
-fn shown_on(spinner: ProgressBar) -> Arc<dyn Fn(Progress) + Send + Sync> {
-    Arc::new(move |Progress { nodes, table_stones, .. }| {
-        if !spinner.is_hidden() {
-            let seconds = spinner.elapsed().as_secs();
-            spinner.set_message(format!(
-                "{seconds} s, {} nodes, endgame table of {table_stones} stones",
-                HumanCount(nodes)
-            ));
-            spinner.tick();
-        }
-    })
 }
 
 fn as_json(position: &Position, solution: &Solution, cpu: f64) -> Result<String> {

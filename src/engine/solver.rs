@@ -11,7 +11,7 @@ use crate::{
     rules::{Board, Bowl, Position},
     search::{
         depth_limited::{Estimate, Limits, MAX_DEPTH},
-        proof::{Bounds, Progress},
+        proof::{Bounds, Checkpoint, CheckpointError, Progress, Watcher},
     },
     system::{clock::Deadline, vector::Level},
 };
@@ -128,20 +128,16 @@ impl Solver {
     /// If the system refuses even the smallest tables, which take well under a MiB.
     pub fn solve(&mut self, position: &Position, query: &Query) -> Solution {
         let deadline = Deadline::after(self.settings.clock(), query.budget, query.cancel.clone());
-        if self.prepare(position.bowls(), query.budget).is_err() {
-            self.oracle = Settings { tables: None, ..self.settings.clone() }
-                .oracle(position.bowls(), self.vector, &deadline)
-                .ok();
-        }
-        let oracle = self.oracle.as_mut().expect("memory for the smallest tables");
-        oracle.prover.watcher = query.progress.clone();
+        let depth = self.settings.depth;
+        let oracle = self.oracle_for(position.bowls(), query.budget, &deadline);
+        oracle.prover.watcher = query.progress.clone().map(|tell| Watcher { position: *position, tell });
         let (board, lead, nodes) = (position.board(), position.lead(), oracle.nodes());
         let worth = Worth::proven(lead, Bounds::exactly(0));
         let mut solution = Solution { worth, best: None, moves: Vec::new(), line: Vec::new(), nodes: 0 };
         if board.is_over() {
             return solution;
         }
-        let mut analysis = Analysis { oracle, depth: self.settings.depth };
+        let mut analysis = Analysis { oracle, depth };
         let (worth, best) =
             analysis.board(board, lead, &deadline.share(if query.all_moves { 0.5 } else { 1.0 }));
         (solution.worth, solution.best) = (worth, Some(position.place_of(best)));
@@ -158,6 +154,28 @@ impl Solver {
         }
         solution.nodes = analysis.oracle.nodes() - nodes;
         solution
+    }
+
+    fn oracle_for(&mut self, bowls: usize, budget: Option<Duration>, deadline: &Deadline) -> &mut Oracle {
+        if self.prepare(bowls, budget).is_err() {
+            self.oracle =
+                Settings { tables: None, ..self.settings.clone() }.oracle(bowls, self.vector, deadline).ok();
+        }
+        self.oracle.as_mut().expect("memory for the smallest tables")
+    }
+}
+
+impl Checkpoint {
+    /// Solves its position, going on from what it holds. The second result is that of the last save.
+    ///
+    /// # Panics
+    /// If the solver is for the other capture rule.
+    pub fn solve(self, solver: &mut Solver, query: &Query) -> (Solution, Result<(), CheckpointError>) {
+        assert_eq!(self.capture, solver.settings.capture);
+        let position = self.position;
+        solver.oracle_for(position.bowls(), query.budget, &Deadline::NEVER).prover.resume(self);
+        let solution = solver.solve(&position, query);
+        (solution, solver.oracle_for(position.bowls(), None, &Deadline::NEVER).prover.close_checkpoint())
     }
 }
 

@@ -17,7 +17,11 @@ use crate::{
     },
     tables::{Endgame, Index},
 };
-pub use crate::{support::*, train::Training};
+pub use crate::{
+    search::proof::{Checkpoint, CheckpointError},
+    support::*,
+    train::Training,
+};
 
 /// The lines that players and referees exchange.
 pub mod protocol {

@@ -1,3 +1,5 @@
+mod long;
+
 use std::collections::BTreeMap;
 
 use kalah::{Position, tools::vector_levels};

@@ -69,3 +69,18 @@ fn an_unfit_file_is_refused_by_name() {
         assert!(ran.stderr.contains(&name) && ran.stderr.contains(cause), "{}", ran.stderr);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_kill_while_writing_keeps_the_old_table_and_leaves_no_draft() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = folder_with(NAME, SAMPLE);
+    // The limit on a file's size kills the writer part of the way through.
+    let script = "ulimit -c 0 && ulimit -f 16 && exec \"$0\" tables --bowls 3 --up-to 20 \"$1\"";
+    let mut shell = std::process::Command::new("/bin/sh");
+    let status = shell.env_clear().args(["-c", script, crate::support::PLAYER]).arg(folder.path()).status();
+    assert_eq!(status.unwrap().signal(), Some(libc::SIGXFSZ));
+    assert!(fs::read(folder.path().join(NAME)).unwrap() == SAMPLE);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}

@@ -3,7 +3,8 @@
 use std::{io, sync::Arc};
 
 use super::{
-    Bounds, ProofSearcher, ProofTranspositions, Resources, Tables, margins::Margins, need_after, sizing,
+    Bounds, Checkpoint, CheckpointError, Progress, ProofSearcher, ProofTranspositions, Resources, Tables,
+    Watcher, margins::Margins, need_after, sizing,
 };
 use crate::{
     rules::{Board, Bowl, Rules},
@@ -15,18 +16,6 @@ use crate::{
 /// A test runs in slices, between which tables grow. Most tests end within the first, on one thread.
 const FIRST_SLICE: u64 = 4096;
 const LONGEST_SLICE: u64 = 1 << 23;
-
-/// How far a long proof has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The nodes searched so far.
-    pub nodes: u64,
-    /// The stones in play up to which the endgame table is built.
-    pub table_stones: u32,
-}
-
-type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
 
 /// Given one thread and no deadline, it does the same work every time.
 pub(crate) struct Prover {
@@ -45,6 +34,7 @@ pub(crate) struct Prover {
     /// Tests fail once `nodes` reaches this.
     pub node_limit: u64,
     pub watcher: Option<Watcher>,
+    checkpoint: Option<Checkpoint>,
 }
 
 impl Prover {
@@ -71,6 +61,7 @@ impl Prover {
             nodes: 0,
             node_limit: u64::MAX,
             watcher: None,
+            checkpoint: None,
         })
     }
 
@@ -85,6 +76,21 @@ impl Prover {
 
     pub(crate) fn likely_seconds(&self, board: Board) -> f64 {
         sizing::likely_seconds(self.rules, board, self.table_stones, self.built.capacity())
+    }
+
+    /// Takes in what a checkpoint for these rules holds, and saves to it from now on.
+    pub(crate) fn resume(&mut self, mut checkpoint: Checkpoint) {
+        self.nodes += checkpoint.nodes;
+        self.grow_transpositions(self.nodes as f64, &Deadline::NEVER);
+        std::mem::take(&mut checkpoint.records)
+            .into_iter()
+            .for_each(|record| self.transpositions.restore(record));
+        self.checkpoint = Some(checkpoint);
+    }
+
+    /// Saves to the checkpoint for the last time.
+    pub(crate) fn close_checkpoint(&mut self) -> Result<(), CheckpointError> {
+        self.checkpoint.take().map_or(Ok(()), |checkpoint| checkpoint.save(&self.transpositions, self.nodes))
     }
 
     /// What is already proven of a board.
@@ -157,6 +163,9 @@ impl Prover {
             if result.is_some() {
                 return result;
             }
+            if let Some(checkpoint) = &mut self.checkpoint {
+                checkpoint.save_if_due(&self.transpositions, self.nodes);
+            }
             (slice, threads) =
                 ((self.nodes / 4).clamp(2 * slice, 4 * slice).min(LONGEST_SLICE), self.resources.threads);
         }
@@ -203,25 +212,37 @@ impl Prover {
             }
             self.table_stones = stones;
         }
+        self.grow_transpositions(nodes, deadline);
+        self.report();
+    }
+
+    fn grow_transpositions(&mut self, nodes: f64, deadline: &Deadline) {
         let bytes = sizing::transposition_bytes(nodes, deadline.left())
             .min(self.resources.most_transposition_bytes());
         if let Some(margins) = &mut self.margins {
             margins.transpositions.grow(bytes / 8);
         }
         if bytes >= 2 * self.transpositions.bytes() {
-            match self.transpositions.resized(bytes, || deadline.passed()) {
+            // A copy that is cut short loses results, which a checkpoint is there to keep.
+            let stop = || self.checkpoint.is_none() && deadline.passed();
+            match self.transpositions.resized(bytes, stop) {
                 Ok(bigger) => self.transpositions = bigger,
                 // The old table still serves, so stop asking.
                 Err(_) => self.resources.memory = 0,
             }
         }
-        self.report();
     }
 
     fn report(&self) {
-        if let Some(watcher) = &self.watcher {
-            watcher(Progress { nodes: self.nodes, table_stones: self.table_stones });
-        }
+        let Some(Watcher { position, tell }) = &self.watcher else { return };
+        let Bounds { lower, upper } = self.bounds(position.board());
+        tell(Progress {
+            nodes: self.nodes,
+            table_stones: self.table_stones,
+            bytes: self.table().index.level(self.table_stones).end + self.transpositions.bytes(),
+            lower: position.lead() + lower,
+            upper: position.lead() + upper,
+        });
     }
 }
 

@@ -23,6 +23,17 @@ const TAG: u64 = (1 << TAG_BITS) - 1;
 const COST_SHIFT: u32 = TAG_BITS + 16;
 /// Odd, so that multiplying by it is one-to-one: 2^54 over the golden ratio.
 const SCRAMBLE: u64 = 0x0027_8dde_6e5f_d29f;
+const UNSCRAMBLE: u64 = 0x0031_5fa9_9aae_c95f;
+const _: () = assert!(SCRAMBLE.wrapping_mul(UNSCRAMBLE) % (1 << KEY_BITS) == 1);
+
+/// A slot's contents, apart from any table.
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    pub number: u64,
+    pub mine: u8,
+    pub theirs: u8,
+    pub cost: u8,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Key(u64);
@@ -67,10 +78,29 @@ impl ProofTranspositions {
             }
             let slot = slot.load(Relaxed);
             if slot != 0 {
-                resized.put(Key(((at / SLOTS) as u64) << self.shift | slot & TAG), slot);
+                resized.put(self.key_of(at, slot), slot);
             }
         }
         Ok(resized)
+    }
+
+    fn key_of(&self, at: usize, slot: u64) -> Key {
+        Key(((at / SLOTS) as u64) << self.shift | slot & TAG)
+    }
+
+    pub(super) fn records(&self) -> impl Iterator<Item = Record> {
+        let slots = self.slots.iter().map(|slot| slot.load(Relaxed)).enumerate();
+        slots.filter(|&(_, slot)| slot != 0).map(|(at, slot)| Record {
+            number: self.key_of(at, slot).0.wrapping_mul(UNSCRAMBLE) % (1 << KEY_BITS),
+            mine: (slot >> TAG_BITS) as u8,
+            theirs: (slot >> (TAG_BITS + 8)) as u8,
+            cost: (slot >> COST_SHIFT) as u8,
+        })
+    }
+
+    pub(super) fn restore(&self, Record { number, mine, theirs, cost }: Record) {
+        let key = Key::of(number);
+        self.put(key, pack(key, mine.into(), theirs.into(), cost.into()));
     }
 
     #[inline(always)]
@@ -115,8 +145,7 @@ impl ProofTranspositions {
         debug_assert!([lower, upper].iter().all(|end| (end + stones as i32) % 2 == 0));
         let (mine, theirs) = ((stones as i32 + lower) as u64 / 2, (stones as i32 - upper) as u64 / 2);
         let cost = u64::from(u64::BITS - nodes.leading_zeros());
-        debug_assert!(cost < 1 << (u64::BITS - COST_SHIFT));
-        self.put(key, cost << COST_SHIFT | theirs << (TAG_BITS + 8) | mine << TAG_BITS | key.0 & TAG);
+        self.put(key, pack(key, mine, theirs, cost));
     }
 
     /// Replaces the key's own slot, or else the cheapest.
@@ -131,4 +160,10 @@ impl ProofTranspositions {
         }
         bucket[victim as usize % SLOTS].store(slot, Relaxed);
     }
+}
+
+#[inline(always)]
+fn pack(key: Key, mine: u64, theirs: u64, cost: u64) -> u64 {
+    debug_assert!(mine <= 0xff && theirs <= 0xff && cost < 1 << (u64::BITS - COST_SHIFT));
+    cost << COST_SHIFT | theirs << (TAG_BITS + 8) | mine << TAG_BITS | key.0 & TAG
 }
