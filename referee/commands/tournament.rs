@@ -128,6 +128,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
     run.save()?;
     tournament::complete(&mut run, &*executor)?;
+    if let games @ 1.. = tournament::count_excusable_forfeits(&run) as u64 {
+        let games = text::counted(games, "game");
+        say(&format!(
+            "warning: a player lacked a command or library in {games}; install it, then add --update"
+        ));
+    }
     report::finish(&run, &args.report, threads)
 }
 

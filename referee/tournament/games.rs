@@ -151,7 +151,7 @@ impl Games {
     pub(super) fn add(&mut self, finished: &Finished) -> Result<()> {
         let (Finished { id, record, .. }, verdict) = (finished, finished.verdict()?);
         // A record of an older referee does not say why a program could not start.
-        let is_excusable = verdict.reason == Reason::CannotStart;
+        let is_excusable = verdict.missing_dependency || verdict.reason == Reason::CannotStart;
         let sides = Side::BOTH.map(|seat| record.side_of(seat));
         let forfeits = sides.map(|side| {
             // When neither player started, the words are MIN's fault and then MAX's.

@@ -22,7 +22,15 @@ use super::{
     run::Run,
     schedule::Fixture,
 };
-use crate::{game::record::Reason, support::progress::say};
+use crate::{
+    game::record::Reason,
+    submission::output_folder,
+    support::{
+        progress::say,
+        text::{escape, escape_path},
+        usage::Usage,
+    },
+};
 
 /// How many finished games may wait for the disk.
 const MOST_UNSAVED: usize = 64;
@@ -75,7 +83,7 @@ impl LocalExecutor {
                     thread::sleep(pause);
                 }
                 Retry::Never => {
-                    let game = crate::support::text::escape(&game);
+                    let game = escape(&game);
                     let stop =
                         format!("cannot play {game}; mend that, and the same command goes on from here");
                     return drop(results.send(Err(why.context(stop))));
@@ -105,6 +113,10 @@ impl LocalExecutor {
 
 impl Executor for LocalExecutor {
     fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
+        if let Some(logs) = &run.manifest.game.logs {
+            // Made by a game, it could be taken for a player's by another game before it is marked as ours.
+            output_folder::create(logs).context(Usage::new(format!("cannot write {}", escape_path(logs))))?;
+        }
         let (manifest, queue) = (&run.manifest.clone(), &Queue::new(fixtures));
         let called_off = &Arc::<AtomicBool>::default();
         let (sender, receiver) = mpsc::sync_channel(MOST_UNSAVED);

@@ -1,7 +1,7 @@
 //! The right to play in a folder.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{File, TryLockError},
     path::Path,
     thread,
     time::Duration,
@@ -11,7 +11,10 @@ use anyhow::{Context, Result, bail};
 
 use super::run::read_manifest;
 use crate::{
-    submission::run_folder::{LOCK, MANIFEST},
+    submission::{
+        output_folder,
+        run_folder::{LOCK, MANIFEST},
+    },
     support::{progress::say, text::escape_path, usage::Usage},
 };
 
@@ -49,7 +52,7 @@ impl Lock {
         }
         let open = || File::options().append(true).create(true).open(folder.join(LOCK));
         let unwritable = Usage::new(format!("cannot write to {shown}"));
-        let file = fs::create_dir_all(folder).and_then(|()| open()).context(unwritable)?;
+        let file = output_folder::create(folder).and_then(|()| open()).context(unwritable)?;
         // A process that was just killed, or a child that it had only half started, may hold on for a moment.
         for _ in 0..40 {
             match file.try_lock() {

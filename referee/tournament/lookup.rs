@@ -13,7 +13,6 @@ use crate::{game::record::Record, support::usage::Usage};
 
 /// The games between the players named `a` and `b` in the run in `folder`: by round, and in each round first the
 /// one that `a` began as MIN. There is at least one.
-#[allow(dead_code)]
 pub(crate) fn records_between(folder: &Path, a: &str, b: &str) -> Result<Vec<Record>> {
     let manifest = require_manifest(folder)?;
     let (these, those) = (manifest.players_named(a)?, manifest.players_named(b)?);

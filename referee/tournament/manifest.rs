@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use super::id::GameId;
 use crate::{
     game,
-    process::check_sandbox,
     seat::Kind,
     stats::Sprt,
     submission::{LeftOut, Origin},
@@ -113,7 +112,7 @@ pub(crate) struct Match {
 pub(crate) fn checked(game: &game::Options) -> Result<game::Options> {
     game.start()?;
     if game.sandbox {
-        check_sandbox()?;
+        game.process.check_sandbox()?;
     }
     Ok(game::Options { logs: game.logs.as_ref().map(std::path::absolute).transpose()?, ..game.clone() })
 }

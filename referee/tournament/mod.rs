@@ -51,7 +51,7 @@ pub(crate) use self::{
     manifest::{Format, Manifest, Match, Plan, Role, checked},
     old_names::*,
     ranking::{Ranked, ranking},
-    replay::{annul_excusable_forfeits, annul_games_of},
+    replay::{annul_excusable_forfeits, annul_games_of, count_excusable_forfeits},
     roster::{Candidate, Roster, panel, program},
     run::{Run, read_manifest},
     schedule::{Fixture, MOST_ROUNDS},

@@ -19,6 +19,10 @@ pub(crate) fn annul_excusable_forfeits(run: &mut Run) {
     annul(run, is_excusable);
 }
 
+pub(crate) fn count_excusable_forfeits(run: &Run) -> usize {
+    run.manifest.all_fixtures().iter().filter(|fixture| is_excusable(run, fixture)).count()
+}
+
 /// A player that was known not to start is left out: its games get other ids once it does.
 fn is_excusable(run: &Run, fixture: &Fixture) -> bool {
     Side::BOTH.into_iter().any(|seat| {

@@ -58,6 +58,20 @@ fn update_replays_the_games_of_a_player_whose_interpreter_was_missing() {
 }
 
 #[test]
+fn update_replays_only_the_games_lost_for_want_of_a_command() {
+    let desk = Desk::new();
+    desk.player("class/sound", 1);
+    desk.script("class/quitter", "exit 1");
+    desk.script("class/needy", &format!("exec '{}' \"$@\"", desk.path("tool").display()));
+    let command = "tournament class --out run --update";
+    assert_has(&desk.ok(command).stderr, "lacked a command or library in 3 games");
+    desk.player("tool", 2);
+    assert!(!desk.ok(command).stderr.contains("lacked"));
+    assert_eq!(row(&desk.json("report run"), "needy")["forfeits"], 0);
+    desk.assert_each_once("run", 6 + 3);
+}
+
+#[test]
 fn a_player_that_is_replaced_while_it_plays_stops_the_run() {
     let desk = Desk::new();
     desk.script("bad", "echo oops");

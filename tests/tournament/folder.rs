@@ -51,3 +51,16 @@ fn a_file_system_without_locks_gets_a_warning() {
     assert_has(&said(output.unwrap(), 0).stderr, "warning: cannot lock");
     desk.assert_each_once("run", 2);
 }
+
+#[test]
+fn the_referees_output_is_no_part_of_the_player_that_it_lies_in() {
+    let desk = Desk::new();
+    desk.player_after("player", 2, "test -e logs -o -e out && exit 1");
+    let mut command = desk.command("tournament . random --logs logs --out out/run");
+    // The usual place for copies lies in this player's folder too.
+    let elsewhere = tempfile::tempdir().unwrap();
+    said(command.env("TMPDIR", elsewhere.path()).output().unwrap(), 0);
+    let again = said(command.output().unwrap(), 0);
+    assert_has(&again.stderr, "No games to play");
+    assert!(!again.stdout.contains("crash"), "{}", again.stdout);
+}

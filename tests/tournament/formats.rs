@@ -96,8 +96,11 @@ fn the_options_of_a_game_reach_the_players() {
     let report =
         desk.json("tournament a random --stones 3 --capture opposite --budget 7 --logs logs --out run");
     assert_eq!(row(&report, "a")["forfeits"], 0);
-    let folders: Vec<_> =
-        std::fs::read_dir(desk.path("logs")).unwrap().map(|found| found.unwrap().path()).collect();
+    let folders: Vec<_> = std::fs::read_dir(desk.path("logs"))
+        .unwrap()
+        .map(|found| found.unwrap().path())
+        .filter(|path| path.is_dir())
+        .collect();
     assert_eq!(folders.len(), 2);
     for folder in folders {
         let log = std::fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();

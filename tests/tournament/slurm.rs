@@ -158,6 +158,49 @@ fn a_cluster_that_plays_nothing_ends_the_run_with_the_reason() {
 }
 
 #[test]
+#[ignore = "needs Slurm: make test-system"]
+fn a_task_gets_memory_for_its_games_where_the_cluster_has_it() {
+    let desk = Desk::new();
+    slurm("sinfo", &[]);
+    let seen = desk.path("seen").display().to_string();
+    desk.player_after("mine", 1, &format!("echo \"$SLURM_MEM_PER_CPU/$SLURM_MEM_PER_NODE\" > {seen}"));
+    desk.ok("tournament mine random --slurm --out usual");
+    assert_eq!(desk.read("seen"), "4608/\n");
+    desk.ok("tournament mine random --slurm --out chosen -- --mem=700");
+    assert_eq!(desk.read("seen"), "/700\n");
+    let said = desk.ok("tournament mine random --slurm --out huge --memory 100000");
+    assert_has(&said.stderr, "going on without --mem-per-cpu=200512M");
+}
+
+#[test]
+#[ignore = "needs Slurm: make test-system"]
+fn a_job_that_can_never_start_is_explained() {
+    let desk = Desk::new();
+    slurm("sinfo", &[]);
+    let mut command = desk.command("tournament random level:1 --out run --slurm -- --time=2:00:00");
+    let running = Running(command.stderr(fs::File::create(desk.path("log")).unwrap()).spawn().unwrap());
+    wait_until("the wait is explained", || desk.read("log").contains("ask for less"));
+    drop(running);
+    let log = desk.read("log");
+    assert_has(&log, "is waiting: PartitionTimeLimit");
+    slurm("scancel", &[log.split('`').nth(1).unwrap().trim_start_matches("scancel ")]);
+    assert_eq!(desk.json("tournament random level:1 --out run --slurm")["games"], 2);
+}
+
+#[test]
+#[ignore = "needs Slurm: make test-system"]
+fn a_task_without_the_users_environment_keeps_the_referees_settings() {
+    let desk = Desk::new();
+    slurm("sinfo", &[]);
+    desk.player("mine", 1);
+    let mut command = desk.command("tournament mine random --out run --slurm -- --export=NONE");
+    said(command.env("KALAH_METER", "proc").output().unwrap(), 0);
+    assert_eq!(desk.games("run")[0]["record"]["players"]["MIN"]["meter"], "proc");
+    let manifest = desk.read("run/tournament.json");
+    assert_has(&manifest, "\"proc\"");
+}
+
+#[test]
 fn without_slurm_the_flag_is_refused() {
     let desk = Desk::new();
     let output =
