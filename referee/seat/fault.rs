@@ -104,6 +104,23 @@ impl Fault {
         self
     }
 
+    /// For a program that is blocked on its input when it is to move. Flushing is no cause once it `has_spoken`.
+    pub(super) fn with_reading_hint(self, protocol: Protocol, has_spoken: bool) -> Fault {
+        const FLUSH: &str =
+            "it is blocked reading its input. Flush stdout after each move (fflush(stdout) in C)";
+        match (protocol, has_spoken) {
+            (Protocol::Course, true) => self.with_hint(
+                "it is blocked reading its input, so it takes this for the other side's turn. Check its rules,\n\
+                 and that it moves again after a last stone in its own kalah.",
+            ),
+            (Protocol::Course, false) => self.with_hint(&format!(
+                "{FLUSH}.\nIf it waits for a board or for START, write board: or manchester: before its command."
+            )),
+            (_, true) => self,
+            (_, false) => self.with_hint(&format!("{FLUSH}.")),
+        }
+    }
+
     /// The fault of a program that did not start, unless the error is the machine's.
     pub(super) fn of_start(error: anyhow::Error) -> anyhow::Result<Fault> {
         let missing_dependency = match Blame::of(&error) {

@@ -239,21 +239,15 @@ impl Running {
     }
 
     fn silence(&self, expired: &Expired, look: &Look) -> Fault {
-        const FLUSH: &str =
-            "it is blocked reading its input. Flush stdout after each move (fflush(stdout) in C)";
         let fault = Fault::new(Reason::Silence, format!("was to move, and {expired}"));
-        let fault = match (self.lines.unread(), self.protocol) {
-            (Some(unread), _) => fault.with_hint(&format!("it wrote \"{unread}\" with no newline; end each move with one.")),
-            _ if look.activity != Activity::Reading => fault,
-            (_, Protocol::Course) if self.has_spoken => fault.with_hint(
-                "it is blocked reading its input, so it takes this for the other side's turn. Check its rules,\n\
-                 and that it moves again after a last stone in its own kalah.",
-            ),
-            (_, Protocol::Course) => fault.with_hint(&format!(
-                "{FLUSH}.\nIf it waits for a board or for START, write board: or manchester: before its command."
-            )),
-            _ if self.has_spoken => fault,
-            _ => fault.with_hint(&format!("{FLUSH}.")),
+        let fault = match self.lines.unread() {
+            Some(unread) => {
+                fault.with_hint(&format!("it wrote \"{unread}\" with no newline; end each move with one."))
+            }
+            None if look.activity == Activity::Reading => {
+                fault.with_reading_hint(self.protocol, self.has_spoken)
+            }
+            None => fault,
         };
         fault.with_stderr(&look.stderr)
     }

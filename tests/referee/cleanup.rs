@@ -42,7 +42,8 @@ fn stall(room: &Room, mut command: Command, log: &str) -> Child {
     let referee = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
     wait_until("the daemon runs", || fs::read(room.path(log)).is_ok_and(|log| !log.is_empty()));
     assert!(room.processes().len() >= 4);
-    assert!(room.processes().into_iter().any(|pid| shown(pid, "comm") == "kalah-seat\n"));
+    // An ordinary user cannot read the mark of a sandboxed supervisor.
+    assert!(is_sandboxed() || room.processes().into_iter().any(|pid| shown(pid, "comm") == "kalah-seat\n"));
     referee
 }
 

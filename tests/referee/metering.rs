@@ -52,7 +52,7 @@ fn stolen() -> f64 {
 }
 
 #[test]
-#[ignore = "needs root, or kernel.perf_event_paranoid at most 2"]
+#[ignore = "needs kernel.perf_event_paranoid at most 2"]
 fn the_task_clock_sees_short_lived_children_that_nobody_waits_for() {
     let room = Room::new();
     let before = stolen();
@@ -130,7 +130,7 @@ fn a_cgroup_counts_all_work_and_leaves_no_process() {
     let room = Room::new();
     add_unreadable_player(&room);
     for player in ["./s unwaited 0.3", "./unreadable no-zombies 0.3"] {
-        let game = game(&room, "cgroup", player, &["--logs", "logs"]);
+        let game = room.game(player, "random", &["--logs", "logs", "--meter", "cgroup"]);
         let (used, charged) = (last_figure(&room.read("logs/MIN.log")), game.scored().cpu("MIN"));
         assert_eq!((&game.0["meter"]["MIN"], &game.0["unmetered"]["MIN"]), (&"cgroup".into(), &false.into()));
         assert!((used - 0.005..used + 0.06).contains(&charged), "{player}: {charged} for {used}");
