@@ -5,6 +5,7 @@ use std::{
     ffi::OsStr,
     fs::File,
     io::{self, Read},
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
 };
 
@@ -98,7 +99,7 @@ fn obstacle_in_file(file: &Path, head: &[u8]) -> Option<Obstacle> {
         return None;
     } else if !(is_program || extension.is_none() || is_among(&SCRIPT_EXTENSIONS)) {
         Obstacle::NotAProgram
-    } else if os::is_on_noexec_mount(file) {
+    } else if file.metadata().is_ok_and(|found| found.mode() & 0o111 != 0) && os::is_on_noexec_mount(file) {
         Obstacle::NoexecMount
     } else {
         Obstacle::NotExecutable

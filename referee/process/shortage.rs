@@ -73,10 +73,8 @@ impl Promise {
     }
 
     fn check_inherited_limits(&self, ending: Option<Ending>, cpu: Duration) -> Result<(), Shortage> {
-        let limit =
-            |resource| getrlimit(resource).ok().map(|(soft, _)| soft).filter(|&soft| soft != RLIM_INFINITY);
         for (flag, resource) in [('v', Resource::RLIMIT_AS), ('d', Resource::RLIMIT_DATA)] {
-            let mib = limit(resource).map(|bytes| (bytes >> 20) as u64);
+            let mib = limit(resource).map(|bytes| bytes >> 20);
             if let Some(mib) = mib.filter(|&mib| mib < self.limits.memory_mib) {
                 return Err(Shortage::MemoryLimit(flag, mib, self.limits.memory_mib));
             }
@@ -111,6 +109,13 @@ impl Promise {
     }
 }
 
+/// A limit that programs inherit from the referee.
+#[allow(clippy::unnecessary_cast, reason = "these types are narrower on some systems")]
+fn limit(resource: Resource) -> Option<u64> {
+    let (soft, _) = getrlimit(resource).ok()?;
+    (soft != RLIM_INFINITY).then_some(soft as u64)
+}
+
 /// How many processes Linux has killed for memory, in any cgroup.
 fn oom_kills() -> Option<u64> {
     let counters = fs::read_to_string("/proc/vmstat").ok()?;
@@ -119,7 +124,7 @@ fn oom_kills() -> Option<u64> {
 
 /// Only writing shows a quota. The file has no name, and goes at once.
 fn is_full(folder: &Path) -> bool {
-    let bytes = getrlimit(Resource::RLIMIT_FSIZE).map_or(0, |(soft, _)| soft as u64).min(LEAST_FREE_BYTES);
+    let bytes = limit(Resource::RLIMIT_FSIZE).unwrap_or(u64::MAX).min(LEAST_FREE_BYTES);
     let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![1; bytes as usize]));
     written
         .is_err_and(|error| matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded))

@@ -21,8 +21,11 @@ use crate::process::{CopyError, FileKind};
 
 /// A file's times may be this coarse, so one that changed more recently could change again unnoticed.
 const SETTLED_SECONDS: i64 = 3;
-/// The digests of files by device, inode, size and time of change. A run fingerprints its players at every game.
-static KNOWN: Mutex<BTreeMap<(u64, u64, u64, i64, i64), u64>> = Mutex::new(BTreeMap::new());
+/// The digests of files. A run fingerprints its players at every game.
+static KNOWN: Mutex<BTreeMap<FileVersion, u64>> = Mutex::new(BTreeMap::new());
+
+/// Its device, inode and size, and the seconds and nanoseconds of its last change.
+type FileVersion = (u64, u64, u64, i64, i64);
 
 pub(crate) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> u64 {
     let mut hasher = Sha256::new();

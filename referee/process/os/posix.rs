@@ -62,6 +62,7 @@ pub(crate) fn may_execute(file: &Path) -> bool {
 }
 
 /// Whether the disk that holds `folder` has no room for `bytes` more, or for another file.
+#[allow(clippy::unnecessary_cast, reason = "these types are narrower on some systems")]
 pub(crate) fn lacks_room(folder: &Path, bytes: u64) -> bool {
     statvfs(folder).is_ok_and(|disk| {
         let free = (disk.blocks_available() as u64).saturating_mul(disk.fragment_size() as u64);
