@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{report, stats::SprtArgs};
 use crate::{
     game,
+    report::mark_unfinished,
     support::{progress::say, text, usage::Usage},
     tournament::{
-        self, BuildArgs, Concurrency, Cost, Executor, Format, LocalExecutor, Lock, MOST_ROUNDS, Manifest,
-        Plan, Role, Roster, Run, checked, read_manifest,
+        self, BuildArgs, Concurrency, Cost, Executor, Format, GRADE_ROUNDS, LocalExecutor, Lock, MOST_ROUNDS,
+        Manifest, Plan, Role, Roster, Run, checked, read_manifest,
         slurm::{self, SlurmExecutor},
     },
 };
@@ -103,6 +104,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let _lock = (!args.dry_run).then(|| Lock::take(&folder)).transpose()?;
     if let Some(old) = read_manifest(&folder)? {
         tournament::carry_over(&old, &mut manifest, args.update)?;
+        manifest.plan.grade_rounds = args.report.grade_rounds().unwrap_or(manifest.plan.grade_rounds);
         if args.rounds.is_none() && old.plan.format == Format::Swiss {
             // The default goes by the number of players, and one latecomer is no reason for another round.
             manifest.plan.rounds = old.plan.rounds;
@@ -127,6 +129,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         return Ok(());
     }
     run.save()?;
+    mark_unfinished(&run)?;
     tournament::complete(&mut run, &*executor)?;
     if let games @ 1.. = tournament::count_excusable_forfeits(&run) as u64 {
         let games = text::counted(games, "game");
@@ -203,7 +206,14 @@ impl Args {
                 text::counted(u64::from(entrants - 1), "round")
             ),
         )?;
-        Ok(Plan { format, rounds, openings: self.openings, sprt, grade_rounds: 1, tuning: false })
+        Ok(Plan {
+            format,
+            rounds,
+            openings: self.openings,
+            sprt,
+            grade_rounds: self.report.grade_rounds().unwrap_or(GRADE_ROUNDS),
+            tuning: false,
+        })
     }
 
     fn executor(&self, threads: usize) -> Result<Box<dyn Executor>> {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::report::EFFORT;
 use crate::{
     game,
-    report::{self, Solved},
+    report::{self, Sample, Solved},
     submission::Private,
     support::{
         files::replace_file,
@@ -20,8 +20,8 @@ use crate::{
         usage::Usage,
     },
     tournament::{
-        self, BuildArgs, Builder, Candidate, Concurrency, Cost, Format, Lock, Manifest, Plan, Role, Roster,
-        Run, read_manifest,
+        self, BuildArgs, Builder, Candidate, Concurrency, Cost, Format, GRADE_ROUNDS, Lock, Manifest, Plan,
+        Role, Roster, Run, read_manifest,
     },
     tune::{self, Measure, Parameter, Row, Setting, Status, Sweep},
 };
@@ -33,8 +33,8 @@ Examples:
   referee tune --player 'env KALAH_BUDGET={b} ./player' --param b=0.1,1,10 --against ./rival
 
 The same command resumes a sweep that was cut short, and reuses the games of one with other values.";
-const FIGURES: [&str; 8] =
-    ["games", "score_percent", "margin", "stones_lost", "worst_cpu", "forfeits", "status", "recommended"];
+/// The columns of `tune.csv` after the parameters. New ones go last, since scripts may count them.
+const FIGURES: &str = "games score_percent margin stones_lost worst_cpu forfeits status recommended exact mark mark_low mark_high tied";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -50,17 +50,17 @@ pub(crate) struct Args {
     folder: Option<PathBuf>,
     #[command(flatten)]
     build: BuildArgs,
-    /// An opponent, a folder of them or a TOML file; `panel` is six built-in ones
-    #[arg(long, value_name = "PLAYER", default_value = "panel")]
+    /// An opponent, a folder of them or a TOML file [default: the six built-in ones of `--grade`]
+    #[arg(long, value_name = "PLAYER")]
     against: Vec<String>,
     /// How many two-game matches each value plays against each opponent
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = GRADE_ROUNDS, value_parser = clap::value_parser!(u32).range(1..=1000))]
     rounds: u32,
     /// The share of the budget that the costliest game must leave unspent
     #[arg(long, value_name = "PERCENT", default_value_t = 25, value_parser = clap::value_parser!(u8).range(0..100))]
     reserve: u8,
     /// What "strongest" means
-    #[arg(long, value_enum, value_name = "MEASURE", default_value = "lost", ignore_case = true)]
+    #[arg(long, value_enum, value_name = "MEASURE", default_value = "mark", ignore_case = true)]
     by: Measure,
     /// The CPU for solving one position; after that it is estimated
     #[arg(long, value_name = "SECONDS", default_value_t = EFFORT, value_parser = parse_seconds)]
@@ -74,6 +74,9 @@ pub(crate) struct Args {
     /// Print one JSON object for each value
     #[arg(long)]
     json: bool,
+    /// Exit with 1 if no value can be recommended
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     concurrency: Concurrency,
     #[command(flatten, next_help_heading = "Each game")]
@@ -88,6 +91,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let (climbs, game) = (tune::climbs(&args.param)?, tournament::checked(&args.game)?);
     let mut opponents = Roster::default();
     opponents.add(&args.against, Role::Opponent, None)?;
+    if args.against.is_empty() {
+        opponents.candidates.extend(tournament::panel(Role::Examiner));
+        opponents.candidates.iter_mut().for_each(|member| member.player.role = Role::Opponent);
+    }
     ensure!(!opponents.candidates.is_empty(), Usage::new("--against found no player"));
     let plan = Plan {
         format: Format::Gauntlet,
@@ -113,7 +120,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
     let run = Run::with(&folder, Manifest::new(game, plan, opponents))?;
     let effort = (!args.no_grade).then(|| Duration::from_secs_f64(args.effort));
-    let mut sweep = Sweep { solved: Solved::read(&run)?, run, builder, effort, allowed: args.allowed() };
+    let sample = if args.by == Measure::Lost { Sample::All } else { Sample::First };
+    let mut sweep =
+        Sweep { solved: Solved::read(&run)?, run, builder, effort, sample, allowed: args.allowed() };
     let mut rows = Vec::new();
     for climb in &climbs {
         rows.extend(sweep.climb(climb, &|setting| args.candidate(setting))?);
@@ -122,11 +131,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
         rows.iter().any(|row| row.status != Status::CannotStart),
         Usage::new("no value gives a player that starts")
     );
-    if args.no_grade {
-        rows.iter_mut().for_each(|row| (row.stones_lost, row.exact) = (None, None));
-    }
     tune::recommend(&mut rows, args.by);
-    args.show(&rows, climbs.concat().len() - rows.len())
+    args.show(&rows, climbs.concat().len() - rows.len())?;
+    ensure!(!args.strict || rows.iter().any(|row| row.recommended), "no value can be recommended");
+    Ok(())
 }
 
 impl Args {
@@ -153,11 +161,13 @@ impl Args {
 
     fn show(&self, rows: &[Row], skipped: usize) -> Result<()> {
         let names = self.param.iter().map(|parameter| format!("values/{}", parameter.name));
-        let keys: Vec<String> = names.chain(FIGURES.map(str::to_owned)).collect();
+        let keys: Vec<String> = names.chain(FIGURES.split(' ').map(str::to_owned)).collect();
         let (csv, svg) = (self.out.join("tune.csv"), self.out.join("tune.svg"));
-        replace_file(&csv, &report::to_csv(&keys, rows)?)?;
+        report::write_csv(&self.out, "tune", &keys, rows)?;
         replace_file(&svg, tune::draw(&self.param[0], rows, self.allowed())?.as_bytes())?;
+        let warnings = tune::warnings(rows);
         if self.json {
+            warnings.iter().for_each(|warning| say(&format!("warning: {warning}")));
             return rows.iter().try_for_each(|row| Ok(text::print_line(serde_json::to_string(row)?)?));
         }
         let limit = format!(
@@ -166,13 +176,14 @@ impl Args {
             self.game.budget,
             self.reserve
         );
-        let mut lines = vec![match rows.iter().find(|row| row.recommended) {
-            Some(row) => format!(
-                "Recommended: {}, the strongest whose every game took at most {limit}.",
-                row.setting.label(0)
-            ),
-            None => format!("No value plays every game to its end within {limit}."),
-        }];
+        let mut lines = Vec::new();
+        if let Some(row) = rows.iter().find(|row| row.recommended) {
+            let best = row.setting.label(0);
+            lines.push(format!("Recommended: {best}, the strongest whose every game took at most {limit}."));
+        } else if rows.iter().any(|row| matches!(row.status, Status::InReserve | Status::Overspends)) {
+            lines.push(format!("No value plays every game to its end within {limit}."));
+        }
+        lines.extend(warnings);
         if skipped > 0 {
             lines.push(format!("Values not tried, since a cheaper one overspends: {skipped}."));
         }

@@ -1,29 +1,49 @@
 //! The files that a report leaves in the run's folder.
 
 use anyhow::Result;
+use serde::Serialize;
 
-use super::{html, spreadsheet::to_csv, standings::Report};
-use crate::{support::files::replace_file, tournament::Run};
+use super::{
+    feedback, gradebook, html,
+    solved::Solved,
+    spreadsheet::write_csv,
+    standings::{Report, Standing},
+};
+use crate::{
+    support::files::replace_file,
+    tournament::{Cost, Run},
+};
 
-const CSV_KEYS: [&str; 15] = [
-    "rank",
-    "name",
-    "games",
-    "wins",
-    "draws",
-    "losses",
-    "match_points",
-    "margin",
-    "rating",
-    "rating_margin",
-    "rating_note",
-    "forfeits",
-    "cpu",
-    "worst_cpu",
-    "grade/stones_lost",
-];
+const PAGE: &str = "report.html";
+/// New columns go last, since scripts may count them.
+const CSV_KEYS: &str = "rank name games wins draws losses match_points margin rating rating_margin rating_note \
+    forfeits cpu worst_cpu grade/stones_lost grade/exact grade/mark grade/mark_low grade/mark_high role projected_points rank_low \
+    rank_high unmetered_games students/0/id students/0/late feedback games_left";
 
-pub(crate) fn write_files(run: &Run, report: &Report) -> Result<()> {
-    replace_file(&run.folder.join("standings.csv"), &to_csv(&CSV_KEYS, &report.standings)?)?;
-    replace_file(&run.folder.join("report.html"), html::render(run, report)?.as_bytes())
+#[derive(Serialize)]
+struct CsvRow<'a> {
+    #[serde(flatten)]
+    standing: &'a Standing,
+    games_left: u64,
+}
+
+/// Returns the names of the files for course sites.
+pub(crate) fn write_files(run: &Run, report: &Report) -> Result<Vec<&'static str>> {
+    let games_left = report.games_left;
+    let rows: Vec<CsvRow> = report.standings.iter().map(|standing| CsvRow { standing, games_left }).collect();
+    write_csv(&run.folder, "standings", &Vec::from_iter(CSV_KEYS.split(' ')), &rows)?;
+    replace_file(&run.folder.join(PAGE), html::report_page(run, report)?.as_bytes())?;
+    if !report.is_graded {
+        return Ok(Vec::new());
+    }
+    feedback::write(run, report)?;
+    gradebook::write(run, report)
+}
+
+/// Brings an earlier report up to date before more games are played, so that it never looks final meanwhile.
+pub(crate) fn mark_unfinished(run: &Run) -> Result<()> {
+    if run.folder.join(PAGE).exists() && Cost::of(run).games > 0 {
+        write_files(run, &Report::of(run, &Solved::read(run)?))?;
+    }
+    Ok(())
 }

@@ -1,73 +1,65 @@
-//! Marks a player by the stones that its moves give away against perfect play.
+//! A mark from 0 to 100, by the share of the stones that a player wins against fixed opponents.
 
-use kalah::Position;
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::solved::{Solved, review};
 use crate::{
-    analysis::{ReviewedMove, serialize_move},
-    seat::Move,
+    stats::Mean,
     support::text::rounded,
-    tournament::{Fixture, Match, Run},
+    tournament::{Match, Run},
 };
 
-#[derive(Clone, Serialize)]
-pub(crate) struct Grade {
-    pub games: u32,
-    pub forfeits: u32,
-    /// The mean for a game.
-    pub stones_lost: f64,
-    /// Whether every position was proven.
-    pub exact: bool,
-    /// Absent if no move lost anything.
-    pub worst_move: Option<Blunder>,
+/// The share of the stones that earns full marks. On the usual board, perfect play takes about this from the panel.
+const FULL_SHARE: f64 = 2.0 / 3.0;
+
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Mark {
+    pub mark: f64,
+    /// The ends of the 95% interval, for what other seeds would give.
+    pub mark_low: f64,
+    pub mark_high: f64,
 }
 
-#[derive(Clone, Serialize)]
-pub(crate) struct Blunder {
-    pub opponent: String,
-    pub position: Position,
-    #[serde(serialize_with = "serialize_move")]
-    pub played: Move,
-    #[serde(serialize_with = "serialize_move")]
-    pub best: Move,
-    pub lost: i32,
-    pub exact: bool,
-    #[serde(skip)]
-    pub fixture: Fixture,
-    /// How many bowls were sown before it.
-    #[serde(skip)]
-    pub ply: usize,
-}
+/// What each match earned, by opponent. Their mean is the mark.
+pub(crate) struct Scores(Vec<Vec<f64>>);
 
-/// The grade for those matches in which `player` comes first; none until all are played and solved.
-pub(crate) fn grade(run: &Run, solved: &Solved, player: usize, matches: &[Match]) -> Option<Grade> {
-    let matches: Vec<Match> =
-        matches.iter().copied().filter(|pairing| pairing.players[0] == player).collect();
-    let mut grade = Grade { games: 0, forfeits: 0, stones_lost: 0.0, exact: true, worst_move: None };
-    let mut total = 0;
-    for game in run.own_games(&matches) {
-        let (fixture, game, side) = game?;
-        let reviewed = review(run, game, side, &mut |position| solved.evaluate(position))?;
-        for &ReviewedMove { ply, at, loss, .. } in &reviewed.moves {
-            if loss.lost > grade.worst_move.as_ref().map_or(0, |worst| worst.lost) {
-                grade.worst_move = Some(Blunder {
-                    opponent: run.manifest.players[fixture.seats[side.other().index()]].name.clone(),
-                    position: ply.before,
-                    played: loss.played,
-                    best: loss.best,
-                    lost: loss.lost,
-                    exact: loss.exact,
-                    fixture,
-                    ply: at,
-                });
-            }
+impl Scores {
+    /// The first player's, once all these matches are played. A forfeit wins no stone, whenever it comes.
+    pub(crate) fn of(run: &Run, matches: &[Match]) -> Option<Scores> {
+        let shares = run.own_games(matches).map(|game| {
+            let (_, game, seat) = game?;
+            let lead = f64::from(game.margin_of(seat)) / f64::from(game.start.stones());
+            Some(if game.forfeit_by(seat).is_some() { 0.0 } else { (1.0 + lead) / 2.0 })
+        });
+        let mut by_opponent: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
+        for (pairing, both) in matches.iter().zip(shares.collect::<Option<Vec<f64>>>()?.chunks(2)) {
+            let share = (both[0] + both[1]) / 2.0;
+            by_opponent.entry(pairing.players[1]).or_default().push(100.0 * share / FULL_SHARE);
         }
-        total += reviewed.lost;
-        grade.exact &= reviewed.exact;
-        grade.forfeits += u32::from(game.forfeit_by(side).is_some());
-        grade.games += 1;
+        (!by_opponent.is_empty()).then(|| Scores(by_opponent.into_values().collect()))
     }
-    (grade.games > 0)
-        .then(|| Grade { stones_lost: rounded(f64::from(total) / f64::from(grade.games), 2), ..grade })
+
+    /// Perfect play has full marks whatever its share, which depends on its opponents' mistakes.
+    pub(crate) fn mark(&self, is_perfect: bool) -> Mark {
+        let Mean { value, margin } =
+            if is_perfect { Mean { value: 100.0, margin: 0.0 } } else { Mean::stratified(&self.0) };
+        let [mark, mark_low, mark_high] =
+            [value, value - margin, value + margin].map(|figure| rounded(figure.clamp(0.0, 100.0), 1));
+        Mark { mark, mark_low, mark_high }
+    }
+
+    /// Whether these and the other's, from the same opponents and seeds, differ by more than chance.
+    pub(crate) fn differs_from(&self, other: &Scores) -> bool {
+        let leads =
+            |(own, other): (&Vec<f64>, &Vec<f64>)| own.iter().zip(other).map(|(a, b)| a - b).collect();
+        let lead = Mean::stratified(&self.0.iter().zip(&other.0).map(leads).collect::<Vec<_>>());
+        lead.value.abs() > lead.margin
+    }
+}
+
+impl Mark {
+    pub(crate) fn interval(&self) -> String {
+        format!("{:.1} to {:.1}", self.mark_low, self.mark_high)
+    }
 }

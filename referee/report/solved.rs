@@ -9,15 +9,15 @@ use std::{
     time::Duration,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use kalah::{Position, Query, Settings, Side, Solver};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::{Evaluate, Evaluation, Line, ReviewedMove, Value},
-    seat::{Move, Ply},
+    seat::Move,
     support::{progress::Progress, work_queue::share_out},
-    tournament::{Game, Journal, Match, Reader, Run},
+    tournament::{GameSummary, Journal, JournalReader, Match, Run},
 };
 
 /// A line of `RUN/solved/*.jsonl`. Its position is [`canonical`].
@@ -42,23 +42,14 @@ pub(super) struct Review {
 }
 
 /// None if `evaluate` does not know some position.
-pub(super) fn review(run: &Run, game: &Game, player: Side, evaluate: &mut Evaluate) -> Option<Review> {
-    let positions = game.positions();
-    let ply = |(pair, &bowl): (&[Position], &u8)| Ply {
-        before: pair[0],
-        played: Move::Sow(bowl.into()),
-        after: pair[1],
-        by: pair[0].mover(),
-        cpu: Duration::ZERO,
-        time: Duration::ZERO,
-    };
-    let plies: Vec<Ply> = positions.windows(2).zip(&game.moves).map(ply).collect();
-    let line = Line { plies: &plies, capture: run.manifest.game.capture, pie: false };
+pub(super) fn review(run: &Run, game: &GameSummary, player: Side, evaluate: &mut Evaluate) -> Option<Review> {
+    let plies = game.plies();
+    let line = Line { plies: &plies, capture: run.manifest.game.capture, pie: game.pie };
     let (mut lost, mut exact) = (0, true);
     if game.forfeit_by(player).is_some() {
         let last = plies.last().map_or(game.start, |ply| ply.after);
         let thrown_away = line.evaluate(plies.len(), &last, evaluate)?.value.seen_by(player, last.mover());
-        (lost, exact) = (thrown_away.margin - game.margin_of(player), thrown_away.exact);
+        (lost, exact) = (thrown_away.margin + game.start.stones() as i32, thrown_away.exact);
     }
     let moves = line.review(&[player], evaluate)?;
     Some(Review {
@@ -71,15 +62,16 @@ pub(super) fn review(run: &Run, game: &Game, player: Side, evaluate: &mut Evalua
 impl Solved {
     pub(crate) fn read(run: &Run) -> Result<Solved> {
         let (solved, capture) = (Solved::default(), run.manifest.game.capture.to_string());
-        Reader::default().read(&run.folder.join("solved"), &capture, |entry: SolvedPosition| {
-            entry.is_possible() && solved.insert(entry)
+        JournalReader::default().read(&run.folder.join("solved"), &capture, |entry: SolvedPosition| {
+            ensure!(entry.is_possible(), "its position cannot have that value and best move");
+            solved.insert(entry);
+            Ok(())
         })?;
         Ok(solved)
     }
 
-    fn insert(&self, entry: SolvedPosition) -> bool {
+    fn insert(&self, entry: SolvedPosition) {
         self.0.write().unwrap().insert(entry.position, entry);
-        true
     }
 
     pub(super) fn evaluate(&self, position: &Position) -> Option<Evaluation> {
@@ -97,7 +89,7 @@ impl Solved {
     }
 
     /// Solves what the games of these matches' first players need, with at most `effort` for a position.
-    pub(crate) fn extend(
+    pub(super) fn extend(
         &self,
         run: &Run,
         matches: &[Match],
@@ -108,6 +100,9 @@ impl Solved {
         games.retain(|&(_, game, side)| {
             review(run, game, side, &mut |position| self.evaluate_with(position, effort)).is_none()
         });
+        if games.is_empty() {
+            return Ok(());
+        }
         let (progress, done) = (Progress::new(games.len() as u64, "games graded"), AtomicU64::new(0));
         share_out(&games, threads, |share| {
             let mut settings = Settings::default();

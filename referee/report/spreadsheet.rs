@@ -1,23 +1,40 @@
 //! Rows as CSV in which text stays text.
 
+use std::path::Path;
+
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::support::text;
+use crate::support::{files::replace_file, text};
 
-/// The values at `keys` in the JSON form of each row. A key with a `/` reaches into an object.
-pub(crate) fn to_csv(keys: &[impl AsRef<str>], rows: &[impl Serialize]) -> Result<Vec<u8>> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    csv.write_record(keys.iter().filter_map(|key| key.as_ref().rsplit('/').next()))?;
+/// Writes `STEM.csv` with the values at `keys` in the JSON form of each row; a key with a `/` reaches into an
+/// object. `STEM-excel.csv` is the same after a byte order mark, without which Excel does not read UTF-8.
+pub(crate) fn write_csv(
+    folder: &Path,
+    stem: &str,
+    keys: &[impl AsRef<str>],
+    rows: &[impl Serialize],
+) -> Result<()> {
+    let heading = |key: &str| key.rsplit('/').next().unwrap_or(key).to_owned();
+    let mut lines = vec![keys.iter().map(|key| heading(key.as_ref())).collect()];
     for row in rows {
         let row = serde_json::to_value(row)?;
-        csv.write_record(keys.iter().map(|key| match row.pointer(&format!("/{}", key.as_ref())) {
+        let cells = keys.iter().map(|key| match row.pointer(&format!("/{}", key.as_ref())) {
             None | Some(Value::Null) => String::new(),
-            Some(Value::String(text)) => never_a_formula(text),
+            Some(Value::String(text)) => text.clone(),
             Some(figure) => figure.to_string(),
-        }))?;
+        });
+        lines.push(cells.collect());
     }
+    let csv = to_csv(&lines)?;
+    replace_file(&folder.join(format!("{stem}.csv")), &csv)?;
+    replace_file(&folder.join(format!("{stem}-excel.csv")), &["\u{feff}".as_bytes(), &csv].concat())
+}
+
+pub(super) fn to_csv(lines: &[Vec<String>]) -> Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    lines.iter().try_for_each(|cells| csv.write_record(cells.iter().map(|cell| never_a_formula(cell))))?;
     Ok(csv.into_inner()?)
 }
 

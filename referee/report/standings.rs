@@ -6,15 +6,22 @@ use kalah::Side;
 use serde::Serialize;
 
 use super::{
-    marks::{Grade, grade},
+    grade::{Grade, graded_matches},
     solved::Solved,
 };
 use crate::{
     game::record::Reason,
+    process::Meter,
     stats::{Counts, Decision, Elo, Meeting, Rating, Sprt, bradley_terry},
+    submission::{LeftOut, Student, fingerprint::digest},
     support::text::rounded,
-    tournament::{Cost, End, Fixture, Game, Match, Role, Run, Score, Trial, rank, tally},
+    tournament::{
+        Cost, Fixture, GameSummary, Match, Ranked, Role, Run, Score, SprtEnd, SprtState, ranking, tally,
+    },
 };
+
+/// The folder of the students' pages, in the run's.
+pub(super) const FEEDBACK: &str = "feedback";
 
 #[derive(Serialize)]
 pub(crate) struct Report {
@@ -24,9 +31,20 @@ pub(crate) struct Report {
     pub games_left: u64,
     /// How many of `games` are the very same as an earlier one, and so are left out of the ratings.
     pub repeats: usize,
+    /// In how many of `games` the players swapped sides.
+    pub swaps: usize,
+    /// The meters that read the programs' CPU.
+    pub meters: Vec<Meter>,
+    /// The entrants by rank, and then the opponents.
     pub standings: Vec<Standing>,
     pub forfeits: Vec<Forfeits>,
+    pub left_out: Vec<LeftOut>,
     pub sprt: Option<SprtReport>,
+    #[serde(skip)]
+    pub is_graded: bool,
+    /// Those that count for the standings.
+    #[serde(skip)]
+    pub matches: Vec<Match>,
     #[serde(skip)]
     pub played: Vec<Fixture>,
     #[serde(skip)]
@@ -37,13 +55,23 @@ pub(crate) struct Report {
 pub(crate) struct Standing {
     #[serde(skip)]
     pub player: usize,
+    #[serde(skip)]
+    pub first_game: Option<(Fixture, Side)>,
+    /// Among the players of its role.
     pub rank: usize,
+    /// The ranks that a round robin would likely give, where none was played.
+    pub rank_low: Option<usize>,
+    pub rank_high: Option<usize>,
     pub name: String,
+    pub role: Role,
+    pub students: Vec<Student>,
     pub games: u32,
     pub wins: u32,
     pub draws: u32,
     pub losses: u32,
     pub match_points: f64,
+    /// What it can expect of a round robin, in a Swiss that is ranked by that.
+    pub projected_points: Option<f64>,
     pub margin: i64,
     pub rating: Option<f64>,
     pub rating_margin: Option<f64>,
@@ -52,7 +80,11 @@ pub(crate) struct Standing {
     pub forfeits: u32,
     pub cpu: f64,
     pub worst_cpu: f64,
+    /// In how many games, graded ones too, it ran children that the meter could not count in full.
+    pub unmetered_games: u64,
     pub grade: Option<Grade>,
+    /// The path of its page, from the run's folder.
+    pub feedback: Option<String>,
 }
 
 /// One player's forfeits for one reason, with the first as an example.
@@ -78,7 +110,7 @@ pub(crate) struct SprtReport {
     pub llr: f64,
     pub decision: Decision,
     /// Absent while it goes on.
-    pub end: Option<End>,
+    pub end: Option<SprtEnd>,
     #[serde(flatten)]
     pub elo: Elo,
 }
@@ -86,8 +118,8 @@ pub(crate) struct SprtReport {
 impl Report {
     pub(crate) fn of(run: &Run, solved: &Solved) -> Report {
         let manifest = &run.manifest;
-        let trial = Trial::of(run);
-        let rounds = Trial::rounds_that_count(trial.as_ref(), manifest);
+        let test = SprtState::of(run);
+        let rounds = SprtState::rounds_that_count(test.as_ref(), manifest);
         let matches: Vec<Match> = (1..=rounds).flat_map(|round| manifest.matches(round)).collect();
         let exams = manifest.exams();
         let mut listed = HashSet::new();
@@ -104,58 +136,86 @@ impl Report {
             .filter(|(fixture, game)| seen.insert((fixture.seats, game.course())))
             .collect();
         let ratings = bradley_terry(manifest.players.len(), &meetings(&distinct));
-        let scores = tally(run, &matches);
-        let mut standings: Vec<Standing> = Vec::new();
-        for role in [Role::Entrant, Role::Opponent] {
-            let mut players = manifest.in_role(role);
-            players.sort_by_key(|&player| &manifest.players[player].name);
-            rank(&mut players, &scores);
-            for player in players {
-                let mut standing = Standing::new(run, player, &scores[player], ratings[player]);
-                let level = |above: &&Standing| {
-                    (above.match_points, above.margin) == (standing.match_points, standing.margin)
-                };
-                standing.rank =
-                    standings.last().filter(level).map_or(standings.len() + 1, |above| above.rank);
-                standing.grade = grade(run, solved, player, &exams);
-                standings.push(standing);
+        let (scores, graded_matches) = (tally(run, &matches), graded_matches(run));
+        let mut seated = vec![Vec::new(); manifest.players.len()];
+        let mut meters = Vec::new();
+        for (&fixture, game) in games(run, &played).chain(games(run, &graded)) {
+            for seat in Side::BOTH {
+                seated[fixture.seats[seat.index()]].push((fixture, game, seat));
+                meters.extend(game.meter_of(seat).filter(|meter| !meters.contains(meter)));
             }
         }
+        let standing = |ranked @ Ranked { player, .. }| Standing {
+            first_game: seated[player].first().map(|&(fixture, _, seat)| (fixture, seat)),
+            unmetered_games: seated[player].iter().filter(|&&(_, game, seat)| game.is_unmetered(seat)).count()
+                as u64,
+            // What the machine could not build has not earned a 0.
+            grade: Grade::of(run, solved, &graded_matches[player])
+                .filter(|_| manifest.players[player].origin.missing_tool.is_none()),
+            feedback: (!graded_matches[player].is_empty()).then(|| feedback_path(run, player)),
+            ..Standing::new(run, ranked, &scores[player], ratings[player])
+        };
+        let ranked =
+            [Role::Entrant, Role::Opponent].into_iter().flat_map(|role| ranking(run, &matches, role));
         Report {
             games: played.len(),
             games_left: Cost::of(run).games,
             repeats: played.len() - distinct.len(),
-            standings,
+            swaps: games(run, &played).filter(|(_, game)| game.swapped).count(),
+            meters,
+            standings: ranked.map(standing).collect(),
             forfeits: forfeits(run, games(run, &played).chain(games(run, &graded))),
-            sprt: trial.map(|trial| SprtReport::new(run, &trial)),
+            left_out: manifest.left_out.clone(),
+            sprt: test.map(|test| SprtReport::new(run, &test)),
+            is_graded: !exams.is_empty(),
+            matches,
             played,
             graded,
         }
     }
 }
 
+/// The player's name as far as that is safe in a file's, and a digest of it where another's would be the same.
+fn feedback_path(run: &Run, player: usize) -> String {
+    let stem = |name: &str| -> String {
+        name.chars().take(56).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect()
+    };
+    let (players, name) = (&run.manifest.players, &run.manifest.players[player].name);
+    let folded = stem(name).to_lowercase();
+    match players.iter().filter(|other| stem(&other.name).to_lowercase() == folded).count() {
+        1 => format!("{FEEDBACK}/{}.html", stem(name)),
+        _ => format!("{FEEDBACK}/{}-{:016x}.html", stem(name), digest([name])),
+    }
+}
+
 pub(crate) fn games<'a>(
     run: &'a Run,
     fixtures: &'a [Fixture],
-) -> impl Iterator<Item = (&'a Fixture, &'a Game)> {
+) -> impl Iterator<Item = (&'a Fixture, &'a GameSummary)> {
     fixtures.iter().filter_map(|fixture| Some((fixture, run.games.get(fixture.id)?)))
 }
 
-fn meetings(games: &[(&Fixture, &Game)]) -> Vec<Meeting> {
+/// A game that a player did not start says nothing of strength, and is left out.
+fn meetings(games: &[(&Fixture, &GameSummary)]) -> Vec<Meeting> {
     let mut meetings = BTreeMap::new();
-    for (fixture, game) in games {
+    let is_walkover = |game: &GameSummary| {
+        Side::BOTH
+            .iter()
+            .any(|&seat| game.forfeit_by(seat).is_some_and(|forfeit| forfeit.reason == Reason::CannotStart))
+    };
+    for (fixture, game) in games.iter().filter(|(_, game)| !is_walkover(game)) {
         let meeting = meetings.entry(fixture.seats).or_insert(Meeting {
             players: fixture.seats,
             games: 0.0,
             points: 0.0,
         });
         meeting.games += 1.0;
-        meeting.points += f64::from(game.margin.signum() + 1) / 2.0;
+        meeting.points += f64::from(game.margin_of(Side::Min).signum() + 1) / 2.0;
     }
     meetings.into_values().collect()
 }
 
-fn forfeits<'a>(run: &Run, games: impl Iterator<Item = (&'a Fixture, &'a Game)>) -> Vec<Forfeits> {
+fn forfeits<'a>(run: &Run, games: impl Iterator<Item = (&'a Fixture, &'a GameSummary)>) -> Vec<Forfeits> {
     let mut by_name: BTreeMap<&str, Vec<Forfeits>> = BTreeMap::new();
     for ((&example, game), side) in games.flat_map(|game| Side::BOTH.map(|side| (game, side))) {
         let Some(forfeit) = game.forfeit_by(side) else { continue };
@@ -181,13 +241,25 @@ fn forfeits<'a>(run: &Run, games: impl Iterator<Item = (&'a Fixture, &'a Game)>)
 }
 
 impl Standing {
-    fn new(run: &Run, player: usize, score: &Score, rating: Option<Rating>) -> Standing {
+    fn new(
+        run: &Run,
+        Ranked { player, rank, projected_points, range }: Ranked,
+        score: &Score,
+        rating: Option<Rating>,
+    ) -> Standing {
         let rating_note = Counts::Games([score.losses, score.draws, score.wins].map(u64::from)).sameness();
         let rating = rating.filter(|_| rating_note.is_none());
+        let entry = &run.manifest.players[player];
         Standing {
             player,
-            rank: 0,
-            name: run.manifest.players[player].name.clone(),
+            first_game: None,
+            projected_points,
+            rank,
+            rank_low: range.map(|range| range[0]),
+            rank_high: range.map(|range| range[1]),
+            name: entry.name.clone(),
+            role: entry.role,
+            students: entry.origin.students.clone(),
             games: score.games(),
             wins: score.wins,
             draws: score.draws,
@@ -200,22 +272,24 @@ impl Standing {
             forfeits: score.forfeits,
             cpu: rounded(score.cpu, 3),
             worst_cpu: rounded(score.worst_cpu, 3),
+            unmetered_games: 0,
             grade: None,
+            feedback: None,
         }
     }
 }
 
 impl SprtReport {
-    fn new(run: &Run, trial: &Trial) -> SprtReport {
+    fn new(run: &Run, test: &SprtState) -> SprtReport {
         let entrants = run.manifest.in_role(Role::Entrant).into_iter();
         SprtReport {
             players: entrants.map(|player| run.manifest.players[player].name.clone()).collect(),
-            sprt: trial.sprt,
-            pairs: trial.pairs,
-            llr: trial.llr,
-            decision: Sprt::decide(trial.llr),
-            end: trial.end,
-            elo: Counts::Pairs(trial.pairs).elo(),
+            sprt: test.sprt,
+            pairs: test.pairs,
+            llr: test.llr,
+            decision: Sprt::decide(test.llr),
+            end: test.end,
+            elo: Counts::Pairs(test.pairs).elo(),
         }
     }
 }

@@ -31,6 +31,28 @@ impl From<String> for Cell {
     }
 }
 
+impl Cell {
+    pub(super) fn linked(text: String, link: Option<String>) -> Cell {
+        Cell { link, ..text.into() }
+    }
+
+    pub(super) fn lines(text: &str) -> Cell {
+        let (first, more) = text.split_at(text.find('\n').unwrap_or(text.len()));
+        Cell { more: more.to_owned(), ..first.to_owned().into() }
+    }
+}
+
+impl Column {
+    /// Its class in the page, where the names stay in view.
+    pub(super) fn class(&self) -> &'static str {
+        match (self.heading.as_str(), self.is_text) {
+            ("Player", _) => "text name",
+            (_, true) => "text",
+            (_, false) => "figure",
+        }
+    }
+}
+
 impl TextTable {
     /// A heading that starts with `<` is that of a column of text.
     pub(crate) fn new(headings: &[&str]) -> TextTable {
@@ -43,6 +65,16 @@ impl TextTable {
 
     pub(crate) fn add(&mut self, row: impl IntoIterator<Item = impl Into<Cell>>) {
         self.rows.push(row.into_iter().map(Into::into).collect());
+    }
+
+    pub(super) fn without_empty_columns(mut self) -> TextTable {
+        for column in (0..self.columns.len()).rev() {
+            if self.rows.iter().all(|row| row[column].text.is_empty()) {
+                self.columns.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
     }
 }
 

@@ -51,11 +51,11 @@ pub(crate) struct GameSummary {
     pub swapped: bool,
     /// Of the player who began as MIN, with a forfeit counted as all the stones.
     pub margin: i32,
-    pub cpu: [f64; 2],
-    pub forfeit: Option<Forfeit>,
+    cpu: [f64; 2],
     forfeits: [Option<Forfeit>; 2],
     capture: Capture,
     meters: [Option<Meter>; 2],
+    unmetered: [bool; 2],
 }
 
 #[derive(Clone)]
@@ -66,7 +66,6 @@ pub(crate) struct Forfeit {
     pub is_excusable: bool,
 }
 
-#[allow(dead_code)]
 impl GameSummary {
     pub(crate) fn margin_of(&self, seat: Side) -> i32 {
         if seat == Side::Min { self.margin } else { -self.margin }
@@ -78,6 +77,11 @@ impl GameSummary {
 
     pub(crate) fn meter_of(&self, seat: Side) -> Option<Meter> {
         self.meters[seat.index()]
+    }
+
+    /// Whether it ran children that its meter could not count in full.
+    pub(crate) fn is_unmetered(&self, seat: Side) -> bool {
+        self.unmetered[seat.index()]
     }
 
     pub(crate) fn forfeit_by(&self, seat: Side) -> Option<&Forfeit> {
@@ -104,16 +108,6 @@ impl GameSummary {
             ..Record::new(self.start, self.capture, nobody)
         };
         History::of_record(&record).expect("the record was checked when read").all().to_vec()
-    }
-
-    /// The start, and the position after each move.
-    pub(crate) fn positions(&self) -> Vec<Position> {
-        let mut positions = vec![self.start];
-        for (ply, &bowl) in self.moves.iter().enumerate() {
-            let play = if self.pie && ply == 0 { Position::play_pie_opening } else { Position::play };
-            positions.push(play(&positions[ply], bowl.into(), self.capture).expect("checked when read"));
-        }
-        positions
     }
 
     /// Equal for games that went the very same way.
@@ -173,10 +167,10 @@ impl Games {
             swapped: record.swapped,
             margin: verdict.margin(sides[0], record.start.stones()),
             cpu: sides.map(|side| record.cpu[side]),
-            forfeit: forfeits.iter().flatten().next().cloned(),
             forfeits,
             capture: record.capture,
             meters: sides.map(|side| record.players[side].meter),
+            unmetered: sides.map(|side| record.players[side].unmetered),
         });
         Ok(())
     }

@@ -6,12 +6,15 @@ use super::{cost::Cost, director::play_until, local::LocalExecutor, manifest::Ro
 use crate::support::progress::say;
 
 /// Plays whatever games against the panel are missing. The caller holds the run's lock.
-pub(crate) fn play_panel(run: &mut Run, concurrency: usize) -> Result<()> {
+pub(crate) fn play_panel(run: &mut Run, rounds: Option<u32>, concurrency: usize) -> Result<()> {
     slurm::wait_for_earlier_job(&run.folder)?;
     run.read_games("")?;
     if run.manifest.in_role(Role::Examiner).is_empty() {
         run.manifest.players.extend(panel::members(Role::Examiner));
+        run.manifest.plan.grade_rounds = panel::GRADE_ROUNDS;
     }
+    run.manifest.plan.grade_rounds = rounds.unwrap_or(run.manifest.plan.grade_rounds);
+    run.manifest.check_size()?;
     let missing = run.unplayed(&run.manifest.exams());
     let mut seated: Vec<usize> = missing.iter().flat_map(|fixture| fixture.seats).collect();
     seated.sort_unstable();

@@ -19,7 +19,6 @@ mod local;
 mod lock;
 mod lookup;
 mod manifest;
-mod old_names;
 mod openings;
 mod panel;
 mod projection;
@@ -34,7 +33,6 @@ mod sprt;
 mod swiss;
 mod tally;
 
-#[allow(unused_imports)]
 pub(crate) use self::{
     build::{BuildArgs, Builder, words},
     changes::carry_over,
@@ -49,12 +47,12 @@ pub(crate) use self::{
     lock::Lock,
     lookup::records_between,
     manifest::{Format, Manifest, Match, Plan, Role, checked},
-    old_names::*,
+    panel::{GAMES_A_ROUND, GRADE_ROUNDS},
     ranking::{Ranked, ranking},
     replay::{annul_excusable_forfeits, annul_games_of, count_excusable_forfeits},
     roster::{Candidate, Roster, panel, program},
     run::{Run, read_manifest},
     schedule::{Fixture, MOST_ROUNDS},
     sprt::{SprtEnd, SprtState},
-    tally::{Score, rank, tally},
+    tally::{Score, tally},
 };

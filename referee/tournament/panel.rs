@@ -1,33 +1,39 @@
 //! The built-in opponents that stand in for a class.
 //!
 //! By themselves the stronger levels play one or two games against a deterministic player, whatever their
-//! seed. A member of the panel therefore makes its first moves at random.
+//! seed. A member of a panel may therefore make its first moves at random.
 
-use kalah::Opponent;
+use kalah::Opponent::{self, Level, Random};
 
 use super::manifest::{Player, Role};
 use crate::seat::Kind;
 
-/// `level:10` is left out, since it costs many times what all the others do.
-const MEMBERS: [Opponent; 6] = [
-    Opponent::Random,
-    Opponent::Level(2),
-    Opponent::Level(4),
-    Opponent::Level(6),
-    Opponent::Level(8),
-    Opponent::Level(9),
-];
-const RANDOM_MOVES: u8 = 3;
+/// Each member with the number of its random moves, from the weakest to the strongest.
+type Panel = [(Opponent, u8); 6];
 
-/// From the weakest to the strongest.
+/// For `--against panel`, where a test needs hundreds of distinct games. `level:10` is left out, since it costs
+/// many times what all the others do.
+const VARIED: Panel =
+    [(Random, 3), (Level(2), 3), (Level(4), 3), (Level(6), 3), (Level(8), 3), (Level(9), 3)];
+/// For marks. More random moves would reward punishing blunders, which a round robin does not.
+const MARKING: Panel =
+    [(Level(3), 0), (Level(4), 0), (Level(5), 1), (Level(6), 1), (Level(7), 1), (Level(8), 1)];
+
+/// A game on each side against each member.
+pub(crate) const GAMES_A_ROUND: u32 = 2 * MARKING.len() as u32;
+/// The rounds that a mark rests on by default. `cargo bench --bench marks` shows what more or fewer would give.
+pub(crate) const GRADE_ROUNDS: u32 = 10;
+
+/// Examiners are the marking panel.
 pub(crate) fn members(role: Role) -> [Player; 6] {
-    MEMBERS.map(|opponent| Player {
+    let panel = if role == Role::Examiner { MARKING } else { VARIED };
+    panel.map(|(opponent, random_moves)| Player {
         name: format!("panel {opponent}"),
         role,
         kind: Kind::Builtin(opponent),
-        fingerprint: format!("{opponent} after {RANDOM_MOVES}"),
+        fingerprint: format!("{opponent} after {random_moves}"),
         takes_position: true,
-        random_moves: RANDOM_MOVES,
+        random_moves,
         failure: None,
         origin: Default::default(),
     })

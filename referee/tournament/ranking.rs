@@ -9,7 +9,6 @@ use super::{
     tally::tally,
 };
 
-#[allow(dead_code)]
 pub(crate) struct Ranked {
     pub player: usize,
     /// From 1. Equals share a rank.
@@ -21,7 +20,6 @@ pub(crate) struct Ranked {
 }
 
 /// The players in `role`, from first to last by these matches; equals by name.
-#[allow(dead_code)]
 pub(crate) fn ranking(run: &Run, matches: &[Match], role: Role) -> Vec<Ranked> {
     let is_swiss = run.manifest.plan.format == Format::Swiss && role == Role::Entrant;
     let ranges = is_swiss.then(|| Projection::of(run, matches).ranges()).flatten();

@@ -1,6 +1,6 @@
 //! Adds up matches into each player's score.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 
 use kalah::Side;
 
@@ -78,9 +78,4 @@ pub(crate) fn tally(run: &Run, matches: &[Match]) -> Vec<Score> {
         }
     }
     scores
-}
-
-/// Sorts by match points, then margin, and leaves equals in their order.
-pub(crate) fn rank(players: &mut [usize], scores: &[Score]) {
-    players.sort_by_key(|&player| Reverse((scores[player].half_points, scores[player].margin)));
 }

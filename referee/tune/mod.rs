@@ -8,6 +8,6 @@ mod sweep;
 pub(crate) use self::{
     parameter::{Parameter, Setting, check_use, climbs},
     plot::draw,
-    results::{Measure, Row, Status, recommend, table},
+    results::{Measure, Row, Status, recommend, table, warnings},
     sweep::Sweep,
 };

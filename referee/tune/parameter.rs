@@ -126,6 +126,11 @@ impl Setting {
         words.iter().map(fill_word).collect()
     }
 
+    /// Whether the parameter at `index` is the one in which the two differ.
+    pub(crate) fn differs_only_in(&self, index: usize, other: &Setting) -> bool {
+        self.0.iter().zip(&other.0).enumerate().all(|(at, (own, other))| (own != other) == (at == index))
+    }
+
     /// `depth=8 side=1`, without the first `skip` parameters.
     pub(crate) fn label(&self, skip: usize) -> String {
         self.0.iter().skip(skip).map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")

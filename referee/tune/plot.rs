@@ -1,4 +1,4 @@
-//! The sweep as an SVG picture: one panel for each figure, one line for each climb.
+//! The sweep as an SVG picture: one panel for each figure, one line for each climb, and a legend below.
 
 use anyhow::Result;
 use plotters::{coord::Shift, prelude::*};
@@ -7,13 +7,22 @@ use super::{parameter::Parameter, results::Row};
 use crate::support::text::{escape, rounded};
 
 const PANEL: (u32, u32) = (440, 270);
-const COLOURS: [RGBColor; 6] = [
+const LEGEND_ROW: u32 = 22;
+/// Enough for a letter of the legend, on average.
+const LETTER_WIDTH: u32 = 8;
+const FONT: (&str, u32) = ("sans-serif", 15);
+/// The first five are from the palette of Okabe and Ito, which colour-blind readers can tell apart.
+const COLOURS: [RGBColor; 10] = [
     RGBColor(0, 114, 178),
     RGBColor(230, 159, 0),
     RGBColor(0, 158, 115),
     RGBColor(204, 121, 167),
     RGBColor(86, 180, 233),
     RGBColor(80, 80, 80),
+    RGBColor(106, 61, 154),
+    RGBColor(140, 86, 75),
+    RGBColor(160, 175, 20),
+    RGBColor(230, 0, 170),
 ];
 const LIMIT: RGBColor = RGBColor(200, 50, 30);
 /// Where the logarithmic scale of CPU ends.
@@ -23,34 +32,82 @@ struct Panel {
     title: String,
     figure: fn(&Row) -> Option<f64>,
     label: fn(&f64) -> String,
+    interval: fn(&Row) -> Option<(f64, f64)>,
     limit: Option<f64>,
 }
 
 /// `allowed` is the CPU that a game may take once the reserve is set aside.
 pub(crate) fn draw(climbed: &Parameter, rows: &[Row], allowed: f64) -> Result<String> {
     let plain = |figure: &f64| rounded(*figure, 2).to_string();
-    let panel = |title: &str, figure| Panel { title: title.to_owned(), figure, label: plain, limit: None };
+    let panel = |title: &str, figure| Panel {
+        title: title.to_owned(),
+        figure,
+        label: plain,
+        interval: |_| None,
+        limit: None,
+    };
     let mut panels = vec![
+        Panel {
+            interval: |row| row.mark_low.zip(row.mark_high),
+            ..panel("Mark, with its 95% interval", |row| row.mark)
+        },
         panel("Score, %", |row| row.score_percent),
-        panel("Mean margin", |row| row.margin),
         panel("Stones lost a game", |row| row.stones_lost),
         Panel {
-            title: format!("Worst CPU of a game, s (red: {})", plain(&allowed)),
+            title: "Worst CPU of a game, s".to_owned(),
+            interval: |_| None,
             figure: |row| row.worst_cpu.map(|cpu| cpu.max(LEAST_CPU).log10()),
             label: |power| rounded(10f64.powf(*power), 1 - power.floor() as i32).to_string(),
             limit: Some(allowed.max(LEAST_CPU).log10()),
         },
     ];
     panels.retain(|panel| panel.limit.is_some() || rows.iter().any(|row| (panel.figure)(row).is_some()));
+    let legend = legend(rows, allowed);
+    let cell =
+        40 + LETTER_WIDTH * legend.iter().map(|(_, label)| label.chars().count() as u32).max().unwrap_or(0);
+    let columns = (2 * PANEL.0 / cell).max(1);
+    let height = 2 * PANEL.1 + LEGEND_ROW * (1 + (legend.len() as u32).div_ceil(columns));
     let mut svg = String::new();
-    let picture = SVGBackend::with_string(&mut svg, (2 * PANEL.0, 2 * PANEL.1)).into_drawing_area();
+    let picture = SVGBackend::with_string(&mut svg, (2 * PANEL.0, height)).into_drawing_area();
     picture.fill(&WHITE)?;
-    for (area, panel) in picture.split_evenly((2, 2)).iter().zip(&panels) {
+    let (above, below) = picture.split_vertically(2 * PANEL.1);
+    for (area, panel) in above.split_evenly((2, 2)).iter().zip(&panels) {
         draw_panel(area, panel, climbed, rows)?;
     }
+    for (index, (colour, label)) in (0..).zip(legend) {
+        let (x, y) = ((20 + index % columns * cell) as i32, (LEGEND_ROW * (1 + index / columns)) as i32 - 4);
+        match colour {
+            Some(colour) => below.draw(&PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3)))?,
+            None => below.draw(&ring((x + 10, y)))?,
+        }
+        below.draw(&Text::new(label, (x + 26, y - 6), FONT))?;
+    }
     picture.present()?;
-    drop(picture);
+    drop((picture, above, below));
     Ok(svg)
+}
+
+/// Each line's colour, or none for the ring, with what it stands for.
+fn legend(rows: &[Row], allowed: f64) -> Vec<(Option<RGBAColor>, String)> {
+    let mut legend = vec![(Some(LIMIT.into()), format!("CPU allowed: {} s", rounded(allowed, 3)))];
+    legend.extend(rows.iter().any(|row| row.recommended).then(|| (None, "recommended".to_owned())));
+    let climbs = climbs(rows).map(|(climb, colour)| (Some(colour), escape(&climb[0].setting.label(1))));
+    legend.extend(climbs.filter(|(_, label)| !label.is_empty()));
+    legend
+}
+
+/// Past the palette, each colour is a golden angle further round the circle of hues, and so never comes twice.
+fn climbs(rows: &[Row]) -> impl Iterator<Item = (&[Row], RGBAColor)> {
+    let further = (0..).map(|step: u32| {
+        HSLColor((0.3 + 0.381_966 * f64::from(step)).fract(), 0.8, [0.3, 0.55, 0.42][step as usize % 3])
+            .to_rgba()
+    });
+    let colours = COLOURS.into_iter().map(RGBAColor::from).chain(further);
+    rows.chunk_by(|a, b| a.setting.0[1..] == b.setting.0[1..]).zip(colours)
+}
+
+fn ring<Point>(centre: Point) -> Circle<Point, i32> {
+    Circle::new(centre, 8, BLACK.stroke_width(2))
 }
 
 fn draw_panel(
@@ -62,7 +119,8 @@ fn draw_panel(
     let step_of =
         |row: &Row| climbed.values.iter().position(|value| *value == row.setting.0[0].1).unwrap_or(0) as f64;
     let point = |row: &Row| Some((step_of(row), (panel.figure)(row)?));
-    let heights = || rows.iter().filter_map(panel.figure).chain(panel.limit);
+    let ends = rows.iter().filter_map(panel.interval).flat_map(<[f64; 2]>::from);
+    let heights = || rows.iter().filter_map(panel.figure).chain(ends.clone()).chain(panel.limit);
     let (low, high) = (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
     let (room, last) = (((high - low) / 10.0).max(0.2), rows.iter().map(step_of).fold(0.0, f64::max));
     let mut chart = ChartBuilder::on(area)
@@ -79,7 +137,7 @@ fn draw_panel(
         .configure_mesh()
         .max_light_lines(0)
         .bold_line_style(BLACK.mix(0.08))
-        .label_style(("sans-serif", 15))
+        .label_style(FONT)
         .x_labels((last as usize + 2).min(14))
         .y_labels(7)
         .x_label_formatter(&value_at)
@@ -89,24 +147,15 @@ fn draw_panel(
     if let Some(limit) = panel.limit {
         chart.draw_series(LineSeries::new([(-0.5, limit), (last + 0.5, limit)], LIMIT))?;
     }
-    let climbs = rows.chunk_by(|a, b| a.setting.0[1..] == b.setting.0[1..]);
-    for (climb, &colour) in climbs.zip(COLOURS.iter().cycle()) {
+    for (climb, colour) in climbs(rows) {
+        let bar =
+            |row: &Row| (panel.interval)(row).map(|(low, high)| [(step_of(row), low), (step_of(row), high)]);
         chart
-            .draw_series(
-                LineSeries::new(climb.iter().filter_map(point), colour.filled().stroke_width(2))
-                    .point_size(3),
-            )?
-            .label(escape(&climb[0].setting.label(1)))
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 16, y)], colour.stroke_width(2)));
+            .draw_series(climb.iter().filter_map(bar).map(|ends| PathElement::new(ends, colour.mix(0.6))))?;
+        chart.draw_series(
+            LineSeries::new(climb.iter().filter_map(point), colour.filled().stroke_width(2)).point_size(3),
+        )?;
     }
-    let recommended = rows.iter().filter(|row| row.recommended).filter_map(point);
-    chart.draw_series(recommended.map(|centre| Circle::new(centre, 8, BLACK.stroke_width(2))))?;
-    if rows.iter().any(|row| row.setting.0.len() > 1) {
-        chart
-            .configure_series_labels()
-            .position(SeriesLabelPosition::UpperLeft)
-            .background_style(WHITE.mix(0.7))
-            .draw()?;
-    }
+    chart.draw_series(rows.iter().filter(|row| row.recommended).filter_map(point).map(ring))?;
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Plays the values one after another. They are the entrants of a gauntlet that grows as it goes, so a sweep
 //! resumes as a tournament does.
 
-use std::{ops::ControlFlow, time::Duration};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -10,9 +10,9 @@ use super::{
     results::{Row, Status, forfeits, overspends},
 };
 use crate::{
-    report::Solved,
-    support::progress::{Progress, say},
-    tournament::{Builder, Candidate, Machine, Match, Run},
+    report::{Losses, Sample, Solved},
+    support::progress::say,
+    tournament::{Builder, Candidate, LocalExecutor, Match, Run, play_until},
 };
 
 pub(crate) struct Sweep<'a> {
@@ -21,6 +21,7 @@ pub(crate) struct Sweep<'a> {
     pub builder: Builder<'a>,
     /// The CPU for solving one position; none if stones lost are not wanted.
     pub effort: Option<Duration>,
+    pub sample: Sample,
     /// The budget less the reserve.
     pub allowed: f64,
 }
@@ -39,7 +40,8 @@ impl Sweep<'_> {
             }
             let matches = self.enter(candidate(setting)?)?;
             self.play(&matches, &setting.label(0))?;
-            rows.push(Row::of(setting, &self.run, &self.solved, &matches, self.allowed));
+            let losses = self.effort.and_then(|_| Losses::of(&self.run, &self.solved, &matches, self.sample));
+            rows.push(Row::of(setting, &self.run, losses, &matches, self.allowed));
         }
         Ok(rows)
     }
@@ -60,20 +62,16 @@ impl Sweep<'_> {
         if run.manifest.players[matches[0].players[0]].failure.is_some() || overspends(run, matches) {
             return Ok(());
         }
-        let (fixtures, on_file) = (run.unplayed(matches), run.games.len());
-        let progress = Progress::new(fixtures.len() as u64, "games");
-        progress.note(crate::support::text::escape(label));
-        Machine::new(threads).play(run, &fixtures, &mut |run| {
-            progress.set((run.games.len() - on_file) as u64);
-            if overspends(run, matches) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        drop(progress);
+        let fixtures = run.unplayed(matches);
+        play_until(run, &LocalExecutor::new(threads), &fixtures, label, |run| overspends(run, matches))?;
         if overspends(run, matches) {
             return Ok(());
         }
         if let Some((reason, detail)) = forfeits(run, matches).first() {
             say(&format!("warning: {label} forfeits ({reason}): {detail}"));
         }
-        self.effort.map_or(Ok(()), |effort| self.solved.extend(run, matches, effort, threads))
+        self.effort.map_or(Ok(()), |effort| {
+            self.sample.solve(run, &self.solved, &[matches.to_vec()], effort, threads)
+        })
     }
 }

@@ -2,7 +2,9 @@
 # Plays a tournament in the sandbox, and opens reports in Chromium.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-source tests/system/packages.bash
+source tests/web/node.bash
 
-need_packages bubblewrap chromium
-"${CARGO:-cargo}" test --release --locked --test tournament -- --ignored --skip slurm::
+need_packages bubblewrap chromium fonts-dejavu-core
+"${CARGO:-cargo}" test --locked --test tournament -- --ignored --skip slurm::
+CHROMIUM=$(command -v chromium) REFEREE=$(realpath "${CARGO_TARGET_DIR:-target}/debug/referee") \
+    node --test --test-reporter=spec tests/tournament/page.test.js

@@ -16,7 +16,7 @@ fn visit(desk: &Desk) -> Value {
     let mut chromium = Command::new("chromium");
     chromium.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
     chromium.args(["--disable-component-update", "--disable-sync", "--dump-dom"]);
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    chromium.args(nix::unistd::geteuid().is_root().then_some("--no-sandbox"));
     chromium.arg(format!("--user-data-dir={}", desk.path("profile").display())).arg(desk.path("driven.html"));
     let page = said(chromium.output().unwrap(), 0).stdout;
     let bytes = page
@@ -30,7 +30,9 @@ fn visit(desk: &Desk) -> Value {
 #[test]
 #[ignore = "needs Chromium: make test-system"]
 fn every_game_replays_to_the_kalahs_of_its_record() {
-    for rules in ["", "--capture opposite --openings", "--bowls 2 --stones 14", "--bowls 8 --stones 3"] {
+    for rules in
+        ["", "--capture opposite --openings", "--bowls 2 --stones 14", "--bowls 8 --stones 3", "--pie"]
+    {
         let desk = Desk::new();
         desk.ok(&format!("tournament random random level:1 --rounds 5 {rules} --out run"));
         let ending =

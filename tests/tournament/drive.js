@@ -14,12 +14,13 @@ history.replaceState(null, "", forfeit?.hash);
 forfeit?.click();
 const forfeiter = text("#player :checked");
 
-const endings = JSON.parse(text("#games")).games.map((_, game) => {
-  history.replaceState(null, "", `#game=${game}&move=9999`);
+const endings = JSON.parse(text("#games")).games.map(([id]) => {
+  history.replaceState(null, "", `#game=${id}&move=end`);
   dispatchEvent(new Event("hashchange"));
   const places = document.querySelectorAll("[data-place]").length;
   const kalahs = [places / 2 - 1, places - 1].map((place) => text(`[data-place="${place}"]`));
-  return `${text("#player :checked")} v ${text("#opponent :checked")} [${kalahs}]`;
+  const [min, max] = ["#min", "#max"].map((seat) => text(seat).split(/[\u2068\u2069]/)[1]);
+  return `${min} v ${max} [${kalahs}]`;
 });
 
 const rowTotals = rows.map((row) => [...row.children].slice(1).reduce((sum, cell) => sum + Number(cell.textContent), 0));

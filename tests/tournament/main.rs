@@ -3,6 +3,7 @@
 
 mod browser;
 mod faults;
+mod feedback;
 mod folder;
 mod formats;
 mod grading;

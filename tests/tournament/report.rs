@@ -19,6 +19,12 @@ pub(crate) fn hostile_class(desk: &Desk) {
     desk.write("list.toml", HOSTILE.iter().zip(commands).map(entry).collect::<String>());
 }
 
+pub(crate) fn column(desk: &Desk, file: &str, heading: &str) -> Vec<String> {
+    let mut csv = csv::Reader::from_path(desk.path(file)).unwrap();
+    let place = csv.headers().unwrap().iter().position(|cell| cell == heading).unwrap();
+    csv.records().map(|record| record.unwrap()[place].to_owned()).collect()
+}
+
 #[test]
 fn names_and_output_stay_text() {
     let desk = Desk::new();
@@ -83,7 +89,9 @@ fn a_folder_of_the_first_format_still_opens() {
     let desk = copy_of_the_first_format();
     assert_eq!(desk.json("report run")["games_left"], 0);
     let expected = fs::read_to_string(in_repository("tests/tournament/format-1/standings.csv")).unwrap();
-    assert_eq!(desk.read("run/standings.csv"), expected);
+    let csv = desk.read("run/standings.csv");
+    assert_eq!(csv.lines().count(), expected.lines().count());
+    assert!(csv.lines().zip(expected.lines()).all(|(now, was)| now.starts_with(&format!("{was},"))), "{csv}");
 }
 
 #[test]
@@ -113,4 +121,86 @@ fn wide_letters_keep_the_columns_straight() {
     let table = shown.lines().skip_while(|line| !line.starts_with("Rank")).take(3);
     let widths: Vec<usize> = table.map(|line| line.chars().count()).collect();
     assert_eq!(widths, [widths[0]; 3], "{shown}");
+}
+
+#[test]
+fn excel_gets_a_byte_order_mark_and_scripts_get_none() {
+    let desk = Desk::new();
+    desk.write("list.toml", "[[player]]\nname = 'Zoë'\ncommand = 'random'");
+    desk.ok("tournament list.toml level:1 --out run");
+    let plain = desk.read("run/standings.csv");
+    assert!(plain.starts_with("rank,") && plain.contains("Zoë"));
+    assert_eq!(desk.read("run/standings-excel.csv"), format!("\u{feff}{plain}"));
+}
+
+#[test]
+fn players_that_never_started_get_no_draws_points_or_rating_and_move_no_other_rating() {
+    let desk = Desk::new();
+    let sound = "random level:1 level:2 --rounds 4";
+    let (with, without) = (
+        desk.json(&format!("tournament ./missing-a ./missing-b {sound} --out a")),
+        desk.json(&format!("tournament {sound} --out b")),
+    );
+    for absent in ["missing-a", "missing-b"].map(|name| row(&with, name)) {
+        assert!(
+            absent["draws"] == 0 && absent["match_points"] == 0.0 && absent["rating"].is_null(),
+            "{absent}"
+        );
+    }
+    assert!(row(&with, "level:1")["rating"].is_number());
+    assert_eq!(row(&with, "level:1")["rating"], row(&without, "level:1")["rating"]);
+}
+
+#[test]
+fn opponents_are_set_apart() {
+    let desk = Desk::new();
+    let shown = desk.ok("tournament ./missing --against level:3 --out run").stdout;
+    let (standings, opponents) = shown.split_once("Opponents\nPlayer").expect("a table without ranks");
+    assert!(!standings.contains("level:3") && opponents.contains("level:3"));
+    assert_eq!(column(&desk, "run/standings.csv", "role"), ["entrant", "opponent"]);
+}
+
+#[test]
+fn the_report_names_the_meter() {
+    let desk = Desk::new();
+    desk.class(2);
+    let shown = desk.ok("tournament class --out run").stdout;
+    let meter = desk.games("run")[0]["record"]["players"]["MIN"]["meter"].clone();
+    assert_has(&shown, &format!("CPU meter: {}.", meter.as_str().unwrap()));
+    assert_eq!(desk.json("report run")["meters"], serde_json::json!([meter]));
+}
+
+#[test]
+fn an_interrupted_update_leaves_nothing_that_looks_final() {
+    let desk = Desk::new();
+    let command = "tournament list.toml --bowls 3 --stones 2 --grade --grade-games 12 --update --out run";
+    let entry = |name: &str, command: &str| format!("[[player]]\nname = '{name}'\ncommand = '{command}'\n");
+    desk.write("list.toml", entry("ann", "random") + &entry("bob", "level:1"));
+    desk.ok(command);
+    let pages = ["run/report.html", "run/feedback/ann.html", "run/feedback/bob.html"];
+    let is_unfinished = |page: &&str| desk.read(page).contains("Unfinished:");
+    assert!(!pages.iter().any(is_unfinished));
+
+    desk.script("slow", &format!("touch '{}'; exec sleep 20", desk.path("started").display()));
+    desk.write("list.toml", entry("ann", "random") + &entry("bob", "./slow"));
+    let running = desk.start(command);
+    wait_until("the update plays", || desk.path("started").exists());
+    drop(running);
+    assert!(pages.iter().all(is_unfinished));
+    assert_eq!(column(&desk, "run/standings.csv", "games_left"), ["14", "14"]);
+    assert_eq!(column(&desk, "run/standings.csv", "mark")[1], "");
+}
+
+#[test]
+fn a_player_whose_children_escape_the_meter_is_flagged() {
+    let desk = Desk::new();
+    let unwaited = "import os, signal, time; signal.signal(signal.SIGCHLD, signal.SIG_IGN); \
+                    os.fork() or (time.sleep(.3), os._exit(0)); time.sleep(.6)";
+    desk.player_after("hider", 1, &format!("python3 -c '{unwaited}'"));
+    desk.player("honest", 1);
+    let shown = desk.ok("tournament ./hider ./honest --meter proc --out run").stdout;
+    assert_has(&shown, "CPU meter: proc.\nWarning: the CPU of hider (2 games) may be too low");
+    assert_has(&desk.read("run/report.html"), "the CPU of hider (2 games)");
+    let report = desk.json("report run");
+    assert_eq!(["hider", "honest"].map(|name| row(&report, name)["unmetered_games"].clone()), [2, 0]);
 }

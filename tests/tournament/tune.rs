@@ -18,7 +18,7 @@ fn column(rows: &[Value], key: &str) -> Vec<Value> {
 fn a_climb_stops_at_the_first_value_that_overspends() {
     let desk = Desk::new();
     let arguments = format!(
-        "--player 'env SAMPLE_DEPTH={{depth}} {}' --param depth=1,7,40,41 --budget 0.4 --against random --no-grade",
+        "--player 'env SAMPLE_DEPTH={{depth}} {}' --param depth=1,7,40,41 --budget 0.4 --against random --rounds 2 --no-grade",
         sample()
     );
     let rows = sweep(&desk, &arguments);
@@ -54,7 +54,7 @@ fn a_value_that_eats_the_reserve_or_forfeits_is_not_recommended() {
 fn a_define_is_swept_through_the_build() {
     let desk = Desk::new();
     desk.write("mine.c", std::fs::read(in_repository("tests/course/sampleplayer.c")).unwrap());
-    let common = "--param depth=1,5 --param side=0,2 --against level:2 --no-grade";
+    let common = "--param depth=1,5 --param side=0,2 --against level:2 --rounds 2 --no-grade";
     let built =
         sweep(&desk, &format!("--build 'cc -DDEPTH={{depth}} -DSIDE={{side}} -o player mine.c' {common}"));
     let told = sweep(
@@ -77,7 +77,8 @@ fn a_program_that_came_with_the_source_is_made_anew() {
     desk.player("source-6", 6);
     desk.write("Makefile", "player:\n\tcp source-$(DEPTH) player\n");
     desk.player("player", 3);
-    let rows = sweep(&desk, "--build 'make DEPTH={depth}' --param depth=1,6 --against random --no-grade");
+    let rows =
+        sweep(&desk, "--build 'make DEPTH={depth}' --param depth=1,6 --rounds 2 --against random --no-grade");
     assert_ne!(rows[0]["margin"], rows[1]["margin"]);
 }
 
@@ -87,6 +88,7 @@ fn the_fewest_stones_lost_to_the_panel_win() {
         sweep(&Desk::new(), "--player {who} --param who=random,perfect --bowls 4 --stones 2 --rounds 1");
     assert_eq!(column(&rows, "games"), [12, 12]);
     assert!(rows[0]["stones_lost"].as_f64().unwrap() > 0.0);
+    assert_eq!(rows[1]["mark"], 100.0);
     assert_eq!((&rows[1]["stones_lost"], &rows[1]["recommended"]), (&0.0.into(), &true.into()));
 }
 
@@ -99,4 +101,71 @@ fn wrong_calls_name_their_fault() {
     desk.refuses("tune --player './mine {a} {b}' --param a=1..99 --param b=1..99", "at most 500");
     desk.refuses("tune --player './mine {a}' --param a=1", "no value gives a player that starts");
     desk.refuses("tune --player level:{a} --param a=1 --against ./missing", "an opponent cannot start");
+}
+
+const SMALL: &str = "--bowls 4 --stones 3";
+
+#[test]
+fn the_mark_is_that_of_a_graded_tournament() {
+    let desk = Desk::new();
+    let rows = sweep(&desk, &format!("--player level:{{n}} --param n=1,3 {SMALL}"));
+    let report = desk.json(&format!("tournament level:3 {SMALL} --grade --out run"));
+    for key in ["games", "mark", "mark_low", "mark_high", "stones_lost"] {
+        assert_eq!(rows[1][key], row(&report, "level:3")["grade"][key], "{key}");
+    }
+    assert_eq!([column(&rows, "recommended"), column(&rows, "tied")], [[false, true], [false, false]]);
+    assert_eq!(crate::report::column(&desk, "tuning/tune-excel.csv", "exact"), ["true", "true"]);
+}
+
+#[test]
+fn values_that_cannot_be_told_apart_are_named() {
+    let desk = Desk::new();
+    let player = format!("--player 'env SAMPLE_DEPTH=2 SAMPLE_SEED={{seed}} {}'", sample());
+    let shown = desk.ok(&format!("tune {player} --param seed=1,2 --against level:2 --no-grade")).stdout;
+    assert_has(&shown, "cannot be told apart");
+    assert!(!shown.contains("changed nothing"), "{shown}");
+}
+
+#[test]
+fn a_parameter_that_changes_nothing_is_named() {
+    let desk = Desk::new();
+    let player = format!("--player 'env SAMPLE_DEPTH={{depth}} SAMPLE_TYPO={{typo}} {}'", sample());
+    let arguments =
+        format!("tune {player} --param depth=1,6 --param typo=1,2 --against level:2 --rounds 4 --no-grade");
+    let shown = desk.ok(&format!("{arguments} --strict")).stdout;
+    assert_has(&shown, "typo changed nothing");
+    assert!(!shown.contains("depth changed nothing"), "{shown}");
+    assert_has(&desk.ok(&format!("{arguments} --json")).stderr, "typo changed nothing");
+}
+
+#[test]
+fn a_player_that_always_crashes_is_not_blamed_on_the_budget_and_fails_strict() {
+    let desk = Desk::new();
+    desk.script("mine", "exit 1");
+    let arguments = "tune --player './mine {n}' --param n=1,2 --against random --rounds 1 --no-grade";
+    let shown = desk.ok(arguments).stdout;
+    assert_has(&shown, "Every value crashed");
+    assert!(!shown.contains("changed nothing") && !shown.contains("reserve"), "{shown}");
+    let strict = said(desk.command(&format!("{arguments} --strict")).output().unwrap(), 1);
+    assert_has(&strict.stderr, "no value can be recommended");
+}
+
+#[test]
+fn the_picture_has_a_colour_for_each_line_and_a_legend_below_the_data() {
+    let desk = Desk::new();
+    let player = format!("--player 'env SAMPLE_DEPTH={{depth}} SAMPLE_SIDE={{side}} {}'", sample());
+    desk.ok(&format!(
+        "tune {player} --param depth=1,2 --param side=0..11 --against random --rounds 1 --no-grade"
+    ));
+    let svg = desk.read("tuning/tune.svg");
+    let attribute = |tag: &str, name: &str| {
+        tag.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap().to_owned()
+    };
+    let tags: Vec<&str> = svg.split('<').collect();
+    let keys = tags.iter().filter(|tag| tag.starts_with("polyline") && tag.contains("stroke-width=\"3\""));
+    let colours: std::collections::HashSet<String> = keys.map(|key| attribute(key, "stroke")).collect();
+    assert_eq!(colours.len(), 12 + 1, "the lines and the limit");
+    let labels = tags.iter().filter(|tag| tag.contains("side=") || tag.contains("recommended"));
+    let below_the_panels = labels.filter(|label| attribute(label, "y").parse::<u32>().unwrap() > 540);
+    assert_eq!(below_the_panels.count(), 12 + 1, "the lines and the ring");
 }

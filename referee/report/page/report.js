@@ -3,15 +3,21 @@
 
 /**
  * @typedef {{ counts: number[], mover: number }} Position The mover is 0 for MIN and 1 for MAX.
- * @typedef {[min: number, max: number, round: number, start: number, moves: string, margin: number,
- *   minCpu: number, maxCpu: number, forfeit: number]} Game
- *   Players, start and forfeit are indices; the round is 0 for a graded game; a move is a digit in base 36.
- * @typedef {{ capture: string, names: string[], ranked: number[], starts: Position[], forfeits: string[],
- *   games: Game[], cross: [row: number, column: number, margin: number][] }} Data
+ * @typedef {[id: string, seats: number[], round: number, start: number, plies: string, margin: number,
+ *   cpu: number[], forfeit: number | null]} Game
+ *   Seats, margin and CPU go by the sides on which the players began, MIN first. Seats, start and forfeit are
+ *   indices. The round is 0 for a graded game. A ply is a bowl in base 36, or SWAP.
+ * @typedef {[at: number, better: string, lost: number, exact: boolean]} Mistake
+ * @typedef {{ capture: string, names: string[], ranked: number[], starts: (Position & { pie: boolean })[],
+ *   forfeits: string[], games: Game[], mistakes: Record<string, Mistake[] | undefined>,
+ *   cross: [row: number, column: number, margin: number, counts: boolean][] }} Data
  */
 
 const SIDES = ["MIN", "MAX"];
+const SWAP = "-";
 const CELL = 64;
+/** The letters of a name that fit beside a row of the cross table. */
+const NAME_ROOM = 16;
 
 /**
  * @template {Element} T
@@ -35,6 +41,14 @@ const slider = byId("move", HTMLInputElement);
 /** @param {number} margin */
 function signed(margin) {
   return margin > 0 ? `+${margin}` : String(margin);
+}
+
+/**
+ * A name for use in a sentence, where its direction of writing must not spread.
+ * @param {number} player
+ */
+function isolated(player) {
+  return `\u2068${data.names[player]}\u2069`;
 }
 
 /**
@@ -73,10 +87,10 @@ function play({ counts: before, mover }, bowl) {
 
 /**
  * @param {number[]} counts
- * @param {string[]} names MIN's and MAX's.
- * @param {number | undefined} next The bowl that is about to be sown.
+ * @param {number} next The bowl that is about to be sown, if it is a number.
+ * @param {number} better A bowl that would lose less, likewise.
  */
-function drawBoard(counts, names, next) {
+function drawBoard(counts, next, better) {
   const board = byId("board", SVGSVGElement);
   const half = counts.length / 2;
   const width = (half + 1) * CELL + 16;
@@ -88,36 +102,64 @@ function drawBoard(counts, names, next) {
     board.append(shape);
   };
   board.replaceChildren();
-  board.setAttribute("viewBox", `0 0 ${width} 232`);
+  board.setAttribute("viewBox", `0 22 ${width} 188`);
   add("rect", { class: "wood", x: 0, y: 44, width, height: 2 * CELL + 16, rx: 30 });
-  add("text", { class: "label", x: width / 2, y: 10 }, `MAX: ${names[1]}`);
-  add("text", { class: "label", x: width / 2, y: 222 }, `MIN: ${names[0]}`);
   counts.forEach((stones, place) => {
     const isMin = place < half;
     const isKalah = place % half === half - 1;
     const x = 8 + CELL * ((isMin ? place + 1 : counts.length - 1 - place) + 0.5);
     const y = 116 + (isKalah ? 0 : (isMin ? CELL : -CELL) / 2);
     const height = isKalah ? 2 * CELL - 8 : CELL - 8;
-    const kind = place === next ? "bowl next" : "bowl";
+    const kind = `bowl ${place === next ? "next" : ""} ${place === better ? "better" : ""}`;
     add("rect", { class: kind, x: x - 28, y: y - height / 2, width: 56, height, rx: 28 });
     add("text", { x, y, "data-place": place }, String(stones));
     if (!isKalah) add("text", { class: "label", x, y: isMin ? 200 : 32 }, String(place));
   });
 }
 
+/** @param {Mistake} mistake */
+function advice([, better, lost, exact]) {
+  const gain = `${exact ? "" : "about "}${lost} ${lost === 1 ? "stone" : "stones"} better`;
+  const caveat = exact ? "" : " That is an estimate: it was not proven in the time allowed.";
+  return ` ${better === "swap" ? "A swap" : `Bowl ${better} (dashed)`} is ${gain}.${caveat}`;
+}
+
 function showPosition() {
-  const [min, max, , start, digits, margin, minCpu, maxCpu, forfeit] = data.games[Number(gameChoice.value)];
-  const moves = [...digits].map((digit) => parseInt(digit, 36));
-  const played = slider.valueAsNumber;
-  const { counts, mover } = moves.slice(0, played).reduce(play, data.starts[start]);
-  const result = margin === 0 ? "A draw" : `${data.names[margin > 0 ? min : max]} wins by ${Math.abs(margin)}`;
-  drawBoard(counts, [data.names[min], data.names[max]], moves[played]);
-  byId("position", HTMLElement).textContent =
-    played < moves.length
-      ? `Move ${played + 1} of ${moves.length}: ${SIDES[mover]} sows bowl ${moves[played]}.`
-      : `The end, after ${moves.length} ${moves.length === 1 ? "move" : "moves"}.`;
-  byId("verdict", HTMLElement).textContent =
-    `${result}. CPU: MIN ${minCpu.toFixed(2)} s, MAX ${maxCpu.toFixed(2)} s.\n${data.forfeits[forfeit] ?? ""}`;
+  const [id, seats, , start, plies, margin, cpu, forfeit] = data.games[Number(gameChoice.value)];
+  const at = slider.valueAsNumber;
+  const { pie, ...first } = data.starts[start];
+  const { counts, mover } = [...plies.slice(0, at)].reduce((position, ply, index) => {
+    if (ply === SWAP) return position;
+    const after = play(position, parseInt(ply, 36));
+    return pie && index === 0 ? { ...after, mover: 1 - position.mover } : after;
+  }, first);
+  const mistake = data.mistakes[id]?.find(([ply]) => ply === at);
+  drawBoard(counts, parseInt(plies[at] ?? SWAP, 36), Number(mistake?.[1]));
+
+  const swaps = Number(plies.slice(0, at).includes(SWAP));
+  SIDES.forEach((side, index) => {
+    const seat = index ^ swaps;
+    byId(side.toLowerCase(), HTMLElement).textContent = `${side}: ${isolated(seats[seat])}, ${cpu[seat].toFixed(2)} s of CPU`;
+  });
+  const moves = plies.replace(SWAP, "").length;
+  let event = `Move ${at + 1 - swaps} of ${moves}: ${SIDES[mover]} sows bowl ${parseInt(plies[at], 36)}.`;
+  if (plies[at] === SWAP) event = `${isolated(seats[1])} swaps sides, and takes over as MIN.`;
+  if (at === plies.length) event = `The end, after ${moves} ${moves === 1 ? "move" : "moves"}.`;
+  byId("position", HTMLElement).textContent = event + (mistake ? advice(mistake) : "");
+
+  const level = forfeit === null ? "A draw" : "No result";
+  const result = margin === 0 ? level : `${isolated(seats[margin > 0 ? 0 : 1])} wins by ${Math.abs(margin)}`;
+  const swap = plies.includes(SWAP) ? ", after a swap of sides" : "";
+  byId("verdict", HTMLElement).textContent = `${result}${swap}.\n${forfeit === null ? "" : data.forfeits[forfeit]}`;
+}
+
+/**
+ * @param {number} player
+ * @param {number} game
+ */
+function marginOf(player, game) {
+  const [, seats, , , , margin] = data.games[game];
+  return seats[0] === player ? margin : -margin;
 }
 
 /**
@@ -127,7 +169,7 @@ function showPosition() {
 function gamesOf(player) {
   /** @type {Map<number, number[]>} */
   const found = new Map();
-  data.games.forEach(([min, max], index) => {
+  data.games.forEach(([, [min, max]], index) => {
     if (min !== player && max !== player) return;
     const opponent = min + max - player;
     if (!found.get(opponent)?.push(index)) found.set(opponent, [index]);
@@ -149,8 +191,9 @@ function offer(select, values, label, wanted) {
   return chosen;
 }
 
-const seated = new Set(data.games.flatMap(([min, max]) => [min, max]));
-const players = [...new Set([...data.ranked, ...seated])].filter((player) => seated.has(player));
+const seated = new Set(data.games.flatMap(([, seats]) => seats));
+const players = data.ranked.filter((player) => seated.has(player));
+const opponents = [...new Set([...players, ...seated])];
 
 /** @param {{ player?: number, opponent?: number, game?: number, move?: number }} wanted */
 function show(wanted) {
@@ -158,85 +201,129 @@ function show(wanted) {
   const name = (index) => data.names[index];
   const player = offer(playerChoice, players, name, wanted.player);
   const games = gamesOf(player);
-  const opponent = offer(opponentChoice, players.filter((other) => games.has(other)), name, wanted.opponent);
+  const opponent = offer(opponentChoice, opponents.filter((other) => games.has(other)), name, wanted.opponent);
   /** @param {number} index */
   const label = (index) => {
-    const [min, , round, , , margin] = data.games[index];
-    const side = min === player ? `MIN, ${signed(margin)}` : `MAX, ${signed(-margin)}`;
-    return `${round === 0 ? "Graded" : `Round ${round}`}, as ${side}`;
+    const [, seats, round, , plies, , , forfeit] = data.games[index];
+    const side = `${SIDES[seats.indexOf(player)]}${plies.includes(SWAP) ? " until a swap" : ""}`;
+    const result = `${signed(marginOf(player, index))}${forfeit === null ? "" : " by forfeit"}`;
+    return `${round === 0 ? "Graded" : `Round ${round}`}, as ${side}, ${result}`;
   };
   const game = offer(gameChoice, games.get(opponent) ?? [], label, wanted.game);
-  slider.max = String(data.games[game][4].length);
-  slider.value = String(wanted.move ?? 0);
+  const { length } = data.games[game][4];
+  slider.max = String(length);
+  slider.value = String(Math.min(wanted.move ?? 0, length));
+  byId("gone", HTMLElement).hidden = true;
   showPosition();
 }
 
-/** Follows a link of the form `#game=INDEX&move=PLAYED&player=INDEX`. */
+/** Puts the open game in the address, as `#game=ID&move=PLIES&seat=SEAT`, for a reload or a saved link. */
+function remember() {
+  const [id, seats] = data.games[Number(gameChoice.value)];
+  history.replaceState(null, "", `#game=${id}&move=${slider.value}&seat=${seats.indexOf(Number(playerChoice.value))}`);
+}
+
+/** With the focus on the slider, the arrow keys step. */
+function goToReplay() {
+  byId("replay", HTMLElement).scrollIntoView({ block: "nearest" });
+  slider.focus({ preventScroll: true });
+}
+
 function followLink() {
   const link = new URLSearchParams(location.hash.slice(1));
-  const game = Number(link.get("game") ?? -1);
-  if (!data.games[game]) return;
-  const [min, max] = data.games[game];
-  const [player, opponent] = link.get("player") === String(max) ? [max, min] : [min, max];
-  show({ player, opponent, game, move: Number(link.get("move")) });
-  byId("replay", HTMLElement).scrollIntoView({ block: "nearest" });
+  if (!link.has("game")) return;
+  const game = data.games.findIndex(([id]) => id === link.get("game"));
+  byId("gone", HTMLElement).hidden = game >= 0;
+  if (game >= 0) {
+    const [, seats] = data.games[game];
+    const seat = link.get("seat") === "1" || !players.includes(seats[0]) ? 1 : 0;
+    const move = link.get("move") === "end" ? Infinity : Number(link.get("move")) || 0;
+    show({ player: seats[seat], opponent: seats[1 - seat], game, move });
+  }
+  goToReplay();
 }
 
-function drawCrossTable() {
-  const table = byId("cross-table", HTMLElement);
-  /** @type {(role: string, text: string) => HTMLElement} */
-  const part = (role, text) => {
-    const made = document.createElement("div");
-    made.setAttribute("role", role);
-    made.textContent = text;
-    return made;
-  };
-  /** @type {(cells: HTMLElement[]) => void} */
-  const addRow = (cells) => {
-    const row = part("row", "");
-    row.className = "row";
-    row.append(...cells);
-    table.append(row);
-  };
-  const margins = new Map(data.cross.map(([row, column, margin]) => [row * data.names.length + column, margin]));
-  table.style.setProperty("--players", String(data.ranked.length));
-  addRow([part("columnheader", "Player"), ...data.ranked.map((_, place) => part("columnheader", String(place + 1)))]);
+/**
+ * Cuts a long name so that the place stays where it parts from the name most like it.
+ * @param {string[]} letters
+ * @param {string[][]} all
+ */
+function shortened(letters, all) {
+  if (letters.length <= NAME_ROOM) return letters.join("");
+  const parting = Math.max(...all.map((other) => letters.findIndex((letter, index) => letter !== other[index])));
+  if (parting < NAME_ROOM - 1) return `${letters.slice(0, NAME_ROOM - 1).join("")}…`;
+  const tail = letters.slice(parting - 4, parting + 4).join("");
+  return `${letters.slice(0, NAME_ROOM - 10).join("")}…${tail}${parting + 4 < letters.length ? "…" : ""}`;
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {string} role
+ */
+function addPart(parent, role, text = "", className = "") {
+  const part = parent.appendChild(Object.assign(document.createElement("div"), { textContent: text, className }));
+  part.setAttribute("role", role);
+  return part;
+}
+
+/** @param {HTMLElement} table */
+function drawCrossTable(table) {
+  const cells = new Map(data.cross.map(([row, column, ...cell]) => [row * data.names.length + column, cell]));
+  const names = data.ranked.map((player) => [...data.names[player]]);
+  table.style.setProperty("--players", String(names.length));
+  const head = addPart(table, "row", "", "row");
+  addPart(head, "columnheader", "Player");
   data.ranked.forEach((player, place) => {
-    const cells = data.ranked.map((opponent) => {
-      const margin = margins.get(player * data.names.length + opponent);
-      const cell = part("cell", margin === undefined ? "" : signed(margin));
-      if (margin !== undefined) cell.className = ["lost", "even", "won"][Math.sign(margin) + 1];
-      return cell;
-    });
-    addRow([part("rowheader", `${place + 1} ${data.names[player]}`), ...cells]);
+    addPart(head, "columnheader", String(place + 1)).title = data.names[player];
+    const row = addPart(table, "row", "", "row");
+    const name = `${place + 1} \u2068${shortened(names[place], names)}\u2069`;
+    addPart(row, "rowheader", name, seated.has(player) ? "played" : "").title = data.names[player];
+    for (const opponent of data.ranked) {
+      const [margin, counts] = cells.get(player * data.names.length + opponent) ?? [];
+      if (margin === undefined) addPart(row, "cell");
+      else if (counts) addPart(row, "cell", signed(margin), `played ${["lost", "even", "won"][Math.sign(margin) + 1]}`);
+      else addPart(row, "cell", `(${signed(margin)})`, "played uncounted");
+    }
   });
   table.addEventListener("click", ({ target }) => {
-    if (!(target instanceof HTMLElement) || !target.matches(".won, .lost, .even")) return;
+    if (!(target instanceof HTMLElement) || !target.matches(".played")) return;
     /** @param {Element | null} child */
     const playerAt = (child) => data.ranked[[...(child?.parentElement?.children ?? [])].findIndex((c) => c === child) - 1];
-    show({ player: playerAt(target.parentElement), opponent: playerAt(target) });
-    byId("replay", HTMLElement).scrollIntoView({ block: "nearest" });
+    const [player, opponent] = [playerAt(target.parentElement), playerAt(target)];
+    const order = target.matches(".lost") ? 1 : -1;
+    const games = gamesOf(player).get(opponent)?.sort((a, b) => order * (marginOf(player, a) - marginOf(player, b)));
+    show({ player, opponent, game: games?.[0] });
+    goToReplay();
+    remember();
   });
 }
 
-/** @param {number} moves */
-function step(moves) {
-  slider.valueAsNumber += moves;
+/** @param {number} plies */
+function step(plies) {
+  slider.valueAsNumber += plies;
   showPosition();
+  remember();
 }
 
 byId("replay", HTMLElement).addEventListener("change", ({ target }) => {
-  if (target === slider) return;
-  show({ player: Number(playerChoice.value), opponent: Number(opponentChoice.value), game: Number(gameChoice.value) });
+  const [player, opponent, game] = [playerChoice, opponentChoice, gameChoice].map((choice) => Number(choice.value));
+  if (target !== slider) show({ player, opponent, game });
+  remember();
+});
+byId("replay", HTMLElement).addEventListener("keydown", ({ target, key }) => {
+  if (target instanceof HTMLButtonElement && /^Arrow(Left|Right)$/.test(key)) step(key === "ArrowLeft" ? -1 : 1);
 });
 slider.addEventListener("input", showPosition);
 byId("back", HTMLElement).addEventListener("click", () => step(-1));
 byId("forward", HTMLElement).addEventListener("click", () => step(1));
 window.addEventListener("hashchange", followLink);
-// The link that was followed last changes no hash.
-document.addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLAnchorElement && target.hash === location.hash) followLink();
+// A link to the open position changes no hash, and the browser would take the focus away again.
+document.addEventListener("click", (event) => {
+  if (!(event.target instanceof HTMLAnchorElement) || event.target.hash !== location.hash) return;
+  event.preventDefault();
+  followLink();
 });
-drawCrossTable();
+const crossTable = document.getElementById("cross-table");
+if (crossTable) drawCrossTable(crossTable);
 show({});
 followLink();

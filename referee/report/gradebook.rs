@@ -1,0 +1,53 @@
+//! The marks in the form of the course site that the submissions came from.
+
+use anyhow::Result;
+
+use super::{marks::Mark, spreadsheet::to_csv, standings::Report};
+use crate::{
+    submission::{Site, Student},
+    support::files::replace_file,
+    tournament::Run,
+};
+
+/// Canvas takes every further column for an assignment, so only this heading can say that marks are estimates.
+const CANVAS: [&str; 6] =
+    ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Kalah mark (estimate)"];
+/// Moodle refuses a grading worksheet that lacks "Last modified (grade)", and ignores columns that it does not know.
+const MOODLE: [&str; 5] = ["Identifier", "Full name", "Grade", "Last modified (grade)", INTERVAL];
+const GRADESCOPE: [&str; 6] = ["Name", "SID", "Email", "Total Score", "Max Points", INTERVAL];
+const INTERVAL: &str = "95% interval of the estimate";
+
+/// Writes a file for each site that has students, and returns their names. A mark that is not known is blank.
+pub(super) fn write(run: &Run, report: &Report) -> Result<Vec<&'static str>> {
+    let mut written = Vec::new();
+    for (site, file, head) in [
+        (Site::Canvas, "canvas.csv", &[&CANVAS[..], &["Points Possible", "", "", "", "", "100"]][..]),
+        (Site::Moodle, "moodle.csv", &[&MOODLE[..]]),
+        (Site::Gradescope, "gradescope.csv", &[&GRADESCOPE[..]]),
+    ] {
+        let mut lines: Vec<Vec<String>> = head.iter().map(|cells| owned(cells)).collect();
+        for row in &report.standings {
+            let mark = row.grade.as_ref().map(|grade| grade.mark);
+            lines.extend(row.students.iter().filter(|student| student.site == site).map(|s| line(s, mark)));
+        }
+        if lines.len() > head.len() {
+            replace_file(&run.folder.join(file), &to_csv(&lines)?)?;
+            written.push(file);
+        }
+    }
+    Ok(written)
+}
+
+fn line(Student { site, name, id, email, .. }: &Student, mark: Option<Mark>) -> Vec<String> {
+    let (mark, interval) =
+        &mark.map(|mark| (format!("{:.1}", mark.mark), mark.interval())).unwrap_or_default();
+    match site {
+        Site::Canvas => owned(&[name, id, "", "", "", mark]),
+        Site::Moodle => owned(&[&format!("Participant {id}"), name, mark, "", interval]),
+        Site::Gradescope => owned(&[name, id, email.as_deref().unwrap_or_default(), mark, "100", interval]),
+    }
+}
+
+fn owned(cells: &[&str]) -> Vec<String> {
+    cells.iter().map(|&cell| cell.to_owned()).collect()
+}
