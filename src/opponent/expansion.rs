@@ -185,7 +185,8 @@ pub(super) fn search_effort(model: &OpponentModel, state: GameState) -> f32 {
     (if model.plays_best() { 0.8 } else { 2.0 }) * growth.powi(i32::from(model.fixed_depth.depth))
 }
 
-/// The estimated effort of one proof among many that share a transposition table. Fitted on six bowls, from 22 to 42 stones.
+/// The estimated effort of one proof among many that share a transposition table.
+/// Fitted on six bowls, from 22 to 42 stones.
 fn proof_effort(table: Lookup, stones: u32) -> f32 {
     const BOARDS_OF_20_STONES: f32 = 2.26e8;
     if stones > table.index.most_stones() {

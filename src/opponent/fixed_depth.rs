@@ -118,7 +118,8 @@ impl Search<'_> {
         Some(gain.plus(rest))
     }
 
-    /// A fail-soft null-window search. A result of at least `need` is a lower bound on the value, and any other an upper bound.
+    /// A fail-soft null-window search. A result of at least `need` is a lower bound on the value,
+    /// and any other an upper bound.
     fn test(&mut self, board: Board, depth: u32, need: i32) -> Option<i32> {
         let most_gain = KALAH_STONE * board.stones() as i32;
         if need > most_gain || need <= -most_gain {
