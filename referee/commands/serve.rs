@@ -9,7 +9,6 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{
     game::Options,
-    process::check_sandbox,
     seat::Entrant,
     support::{text, usage::Usage},
     web::{Config, PublicUrl, Server},
@@ -49,7 +48,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     args.options.start()?;
     let programs = args.programs.iter().map(|name| program(name)).collect::<Result<Vec<_>>>()?;
     if args.options.sandbox {
-        check_sandbox()?;
+        args.options.process.check_sandbox()?;
     }
     let listener = listen(&args)?;
     let Args { lan, games, public_url, options, .. } = args;

@@ -38,6 +38,8 @@ struct Snapshot {
     /// How soon a machine should move.
     due: Option<Duration>,
     awaits_person: bool,
+    /// Whether programs must stand still.
+    is_held: bool,
     stale: Arc<AtomicBool>,
     version: u64,
 }
@@ -47,7 +49,7 @@ pub(super) fn run(shared: &SharedRoom, options: &Options) {
     let (mut game, mut before) = (None::<Game>, None::<Snapshot>);
     while let Some(now) = Snapshot::of(shared) {
         if let Some(before) = &before {
-            now.reseat(&mut game, before);
+            now.catch_up(&mut game, before);
         }
         let has_program = game.is_some() && now.has_program();
         let has_ended = game.is_some() && now.history.to_move().is_none();
@@ -96,6 +98,7 @@ impl Snapshot {
             round: room.round,
             due: room.due(),
             awaits_person: room.is_persons_turn() && room.notice.is_none() && !room.is_paused(),
+            is_held: room.is_paused() && !room.stepping && room.history().to_move().is_some(),
             stale: room.stale.clone(),
             version: shared.version(),
         })
@@ -109,11 +112,15 @@ impl Snapshot {
         Side::BOTH.iter().any(|&side| self.kind(side) == SeatKind::Program)
     }
 
-    /// Ends the runs of those who have left.
-    fn reseat(&self, game: &mut Option<Game>, before: &Snapshot) {
+    /// Ends the runs of those who have left, and holds or releases the others.
+    fn catch_up(&self, game: &mut Option<Game>, before: &Snapshot) {
         game.take_if(|_| self.round != before.round);
+        let Some(game) = game else { return };
         for side in Side::BOTH.into_iter().filter(|&side| self.seats[side].key != before.seats[side].key) {
-            game.iter_mut().for_each(|game| game.replace(side, self.seats[side].contender.clone()));
+            game.replace(side, self.seats[side].contender.clone());
+        }
+        if self.is_held != before.is_held {
+            game.hold(self.is_held);
         }
     }
 

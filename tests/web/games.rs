@@ -102,6 +102,31 @@ fn a_thinking_program_blocks_nothing_and_ends_when_its_seat_changes() {
 }
 
 #[test]
+fn pause_holds_a_program_that_is_thinking() {
+    let folder = TempDir::new().unwrap();
+    let thinker = "board:sh -c 'read board; echo $$ > new; mv new pid; until [ -e go ]; do :; done; echo 7; read board'";
+    let server = Server::instant(&folder, &[thinker, "--budget", "20"]);
+    server.sow(0);
+    eventually(&|| folder.path().join("pid").exists());
+    let stat = format!("/proc/{}/stat", fs::read_to_string(folder.path().join("pid")).unwrap().trim());
+    let stat = || fs::read_to_string(&stat).unwrap();
+    server.act(json!({"action": "pause", "paused": true})).json();
+    eventually(&|| stat().contains(") T "));
+
+    // Its state, and its user and system CPU.
+    let progress = || [2, 13, 14].map(|field| stat().split(' ').nth(field).unwrap().to_owned());
+    let held = progress();
+    fs::write(folder.path().join("go"), "").unwrap();
+    thread::sleep(Duration::from_millis(300));
+    assert_eq!((progress(), &server.until(|_| true)["at"]), (held, &json!(1)));
+    server.act(json!({"action": "step"})).json();
+    server.until(|game| game["at"] == 2);
+    eventually(&|| stat().contains(") T "));
+    server.act(json!({"action": "pause", "paused": false})).json();
+    eventually(&|| !stat().contains(") T "));
+}
+
+#[test]
 fn a_program_that_cannot_start_is_a_notice_and_no_win() {
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("broken");
