@@ -138,6 +138,22 @@ function touchingPairs(things) {
   return boxes.flatMap((box, index) => boxes.slice(0, index).filter((other) => touch(box, other))).length;
 }
 
+test("on a small phone the editor shows its buttons and its refusal without scrolling", async (t) => {
+  const page = await ui.visit(t, (await ui.serve(t))[0], { ...ui.PHONE, viewport: { width: 375, height: 553 } });
+  await ui.button(page, "New game").click();
+  await page.getByLabel("Stones a bowl").fill("99");
+  await ui.button(page, "Start").click();
+  await ui.sees(page, "#refusal", "at most 240 stones");
+  await ui.picture(page, "small-editor");
+  for (const id of ["#refusal", "#start"]) {
+    const isOnTop = (part) => {
+      const { x, y, width, height } = part.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2) === part;
+    };
+    assert.ok(await page.locator(id).evaluate(isOnTop), id);
+  }
+});
+
 test("with reduced motion nothing flies", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await page.evaluate(() => {
