@@ -2,8 +2,13 @@
 
 use kalah::{Capture, Position, Side, tools::protocol::Protocol};
 
-use super::{history::History, record::Record};
+use super::{
+    belief::{Mistake, Rules, Transcript},
+    history::History,
+};
 use crate::seat::{Fault, Reason};
+
+pub(crate) const CAPTURE_HINT: &str = "its moves fit the other capture rule";
 
 pub(super) fn hint(history: &History, protocol: Protocol, side: Side, fault: &Fault) -> Option<String> {
     let (record, end) = (history.record(), history.position());
@@ -27,42 +32,12 @@ pub(super) fn hint(history: &History, protocol: Protocol, side: Side, fault: &Fa
         return (may_be_lost && !is_at_home)
             .then(|| "Manchester's agents expect --bowls 7 --stones 7 --capture opposite --pie.".to_owned());
     }
-    (protocol == Protocol::Course && fits_other_rule(&record, &end, side, fault)).then(|| {
-        let (used, other) = (record.capture, record.capture.other());
-        format!("its moves fit the other capture rule, --capture {other}; this game was played under {used}.")
+    let transcript = Transcript { record: &record, side, reason: fault.reason, named: fault.named };
+    let (used, other) = (record.capture, record.capture.other());
+    (protocol == Protocol::Course && transcript.could_be(Rules::sound(other))).then(|| {
+        let fits = |mistake| transcript.could_be(Rules::new(used, Some(mistake)));
+        let doubt = "\nA mistake in its rules would fit them too; `referee check` tells the two apart.";
+        let doubt = if Mistake::COSTLY.into_iter().any(fits) { doubt } else { "" };
+        format!("{CAPTURE_HINT}, --capture {other}; this game was played under {used}.{doubt}")
     })
-}
-
-/// Whether a sound player that follows the other rule would have come to this fault.
-fn fits_other_rule(record: &Record, end: &Position, side: Side, fault: &Fault) -> bool {
-    if matches!(fault.reason, Reason::Cpu | Reason::MoveTime | Reason::Memory | Reason::CannotStart) {
-        return false;
-    }
-    let is_own = |bowl: &usize| end.bowls_of(side).contains(bowl);
-    let mut believed = record.start;
-    for (at, bowl) in record.moves.iter().enumerate() {
-        match believed.play(*bowl, record.capture.other()) {
-            Ok(next) => believed = next,
-            Err(_) if is_own(bowl) => return false,
-            // It was told a move that it took for impossible. A careful player gives up there, perhaps with
-            // moves already written; a careless one plays on, on a board of its own.
-            Err(_) => {
-                let moves_since = record.moves[at..].iter().filter(|bowl| is_own(bowl)).count();
-                let was_ahead = !believed.is_over() && believed.mover() == side;
-                return match fault.reason {
-                    Reason::IllegalMove => fault.named.as_ref().is_some_and(is_own) || moves_since == 0,
-                    Reason::Silence => true,
-                    _ => moves_since == 0 || was_ahead,
-                };
-            }
-        }
-    }
-    match fault.reason {
-        _ if believed == *end => false,
-        Reason::IllegalMove => {
-            fault.named.is_some_and(|bowl| is_own(&bowl) && believed.legal_moves().contains(&bowl))
-        }
-        Reason::Silence => believed.is_over() || believed.mover() != side,
-        _ => believed.is_over(),
-    }
 }

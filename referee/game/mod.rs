@@ -3,12 +3,14 @@
 //! A swap makes "MIN" mean two things. The board, a verdict and a record go by the sides as they stand after it.
 //! A [`Game`] and a [`History`] name each player by the side that it began with; see [`History::side_of`].
 
+pub(crate) mod belief;
 mod hints;
 mod history;
 mod player;
 pub(crate) mod record;
 mod stepping;
 
+pub(crate) use hints::CAPTURE_HINT;
 pub(crate) use history::History;
 pub(crate) use stepping::{Game, Step};
 

@@ -27,6 +27,8 @@ pub(crate) struct Game {
     pub history: History,
     /// How each program left, once the game has ended.
     pub exits: Pair<Exit>,
+    /// What the last forfeit was for.
+    pub fault: Option<Fault>,
     options: Options,
     players: Pair<Player>,
 }
@@ -57,7 +59,7 @@ impl Game {
     /// The history gives the board and the rules, and the options the rest.
     pub(crate) fn resume(history: History, options: &Options, contenders: [Arc<Contender>; 2]) -> Game {
         let players = Pair::from_fn(|side| Player::new(contenders[side.index()].clone(), side));
-        Game { history, exits: Pair::default(), options: options.clone(), players }
+        Game { history, exits: Pair::default(), fault: None, options: options.clone(), players }
     }
 
     /// Ends the run of the player that began with `side`, and gives its seat to `contender`.
@@ -188,6 +190,7 @@ impl Game {
 
     fn end_against(&mut self, player: Side, fault: &Fault) {
         self.history.end_by(self.verdict_against(player, fault));
+        self.fault = Some(fault.clone());
     }
 
     /// With a hint for the player's author.
