@@ -1,187 +1,268 @@
-//! The games of a check: first those that find the player's capture rule, then those that try it out.
+//! The games of a check: those that find the player's capture rule, those that try it out, and after a forfeit
+//! those that find its mistake.
 
-use std::{cmp::Reverse, iter::successors, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::Result;
-use kalah::{Capture, Opponent, Position, Side};
+use kalah::{Capture, Opponent, Side, tools::protocol::Protocol};
 
-use super::{situations::Situations, steering::Steering};
+use super::{
+    diagnosis::{self, Diagnosis},
+    played::{Played, Rival},
+    situations::Coverage,
+    steering::Aim,
+};
 use crate::{
-    game::{
-        self, Options,
-        record::{Reason, Record},
-    },
-    process::Ending,
-    seat::{Contender, Entrant, Exit, Kind, Participant, Ply, SeatKind, Seating},
+    game::{Options, belief::Rules},
+    seat::Contender,
 };
 
 const MOST_RULE_GAMES: usize = 6;
-/// Fewer could have been written ahead, or be legal by luck.
-const MOVES_TO_REFUTE: usize = 3;
-const MOST_STEERED_GAMES: usize = 8;
+/// One could be luck.
+const GAMES_TO_SHOW_RULE: usize = 2;
+/// Steering is given up after so many games in a row that bring nothing new.
+const MOST_IDLE_GAMES: usize = 10;
+/// Against `random`, for a player that did not win its first two.
+const MORE_RANDOM_GAMES: usize = 4;
+/// A player that is known to forfeit need not be waited for as long.
+const FOLLOW_UP_SILENCE: f64 = 1.0;
 
-pub(crate) struct Game {
-    pub side: Side,
-    pub record: Record,
-    /// How the player ended, if by itself.
-    pub ending: Option<Ending>,
-    pub unread_output: Option<String>,
-    met: Situations,
-}
-
-impl Game {
-    pub(crate) fn forfeit(&self) -> Option<Reason> {
-        self.record.verdict.as_ref().map(|verdict| verdict.reason).filter(|&reason| reason != Reason::Score)
-    }
-
-    /// The positions of this game under the other rule, as far as its moves are possible there.
-    fn under_other_rule(&self) -> Vec<Position> {
-        let (mut moves, rule) = (self.record.moves.iter(), self.record.capture.other());
-        successors(Some(self.record.start), |position| position.play(*moves.next()?, rule).ok()).collect()
-    }
-
-    /// Whether the player went on well past a move that the other rule makes impossible.
-    fn refutes_other_rule(&self) -> bool {
-        let impossible_on = &self.record.moves[self.under_other_rule().len() - 1..];
-        let own = self.record.start.bowls_of(self.side);
-        impossible_on.iter().filter(|bowl| own.contains(bowl)).count() >= MOVES_TO_REFUTE
-    }
+#[derive(Clone)]
+pub(crate) struct Syllabus {
+    pub options: Options,
+    /// If not, a player of either capture rule is fit.
+    pub rule_is_named: bool,
+    /// For each of the two parts that steer: trying the player out, and finding its mistake.
+    pub most_steered_games: usize,
 }
 
 pub(crate) struct Exam {
-    /// What `games` were played under.
-    pub options: Options,
-    pub rule_is_named: bool,
-    /// The rules that it plays by when it is not told one.
-    pub rules: Vec<Capture>,
-    /// The games that count; only the last can be a forfeit.
-    pub games: Vec<Game>,
+    player: Arc<Contender>,
+    /// Its capture rule is that of the games that count.
+    pub(super) syllabus: Syllabus,
+    pub(super) games: Vec<Played>,
 }
 
 impl Exam {
-    pub(crate) fn met(&self) -> Situations {
-        met_in(&self.games)
+    pub(crate) fn hold(player: Arc<Contender>, syllabus: Syllabus) -> Result<Exam> {
+        let mut exam = Exam { player, syllabus, games: Vec::new() };
+        if exam.keeps_own_board() {
+            // Such a program never swaps, and a restart after its opponent's swap would show nothing more.
+            exam.syllabus.options.pie = false;
+            exam.find_capture_rule()?;
+        }
+        exam.meet_builtins()?;
+        exam.steer()?;
+        if exam.keeps_own_board() {
+            exam.find_mistake(true)?;
+            exam.count_proven_mistake();
+        }
+        Ok(exam)
     }
-}
 
-fn met_in(games: &[Game]) -> Situations {
-    games
-        .iter()
-        .filter(|game| game.forfeit().is_none())
-        .fold(Situations::default(), |met, game| met.with(game.met))
-}
+    pub(super) fn protocol(&self) -> Protocol {
+        self.player.protocol().unwrap_or_default()
+    }
 
-pub(crate) fn examine(player: &Entrant, options: &Options, rule_is_named: bool) -> Result<Exam> {
-    let mut table = Table {
-        player,
-        options: Options { capture_is_untold: true, ..options.clone() },
-        played: 0,
-        seeks_rule: true,
-    };
-    let mut trials: Vec<Trial> = Vec::new();
-    for rule in [options.capture, options.capture.other()] {
-        if !trials.iter().any(Trial::failed_under_both_rules) {
-            trials.push(table.try_rule(rule)?);
+    /// Every other protocol sends the board.
+    pub(super) fn keeps_own_board(&self) -> bool {
+        self.protocol() == Protocol::Course
+    }
+
+    pub(super) fn counted(&self) -> impl Iterator<Item = &Played> + Clone {
+        self.games.iter().filter(|game| game.counts)
+    }
+
+    pub(super) fn finished(&self) -> impl Iterator<Item = &Played> + Clone {
+        self.counted().filter(|game| game.forfeit().is_none())
+    }
+
+    /// The forfeit that makes the player unfit. No game counts after it.
+    pub(super) fn lost(&self) -> Option<&Played> {
+        self.counted().find(|game| game.forfeit().is_some())
+    }
+
+    pub(super) fn coverage(&self) -> Coverage {
+        let mut coverage = Coverage::default();
+        self.finished()
+            .for_each(|game| coverage.add(&game.sowings(), Rules::sound(game.record.capture), game.side));
+        coverage
+    }
+
+    /// The common mistakes that its games have not ruled out.
+    pub(super) fn unrefuted(&self) -> Vec<Rules> {
+        if self.keeps_own_board() {
+            diagnosis::unrefuted(self.finished(), self.capture())
+        } else {
+            Vec::new()
         }
     }
-    // Clean games under one rule show it too, if the player failed under the other.
-    let one_failed = trials.iter().any(|trial| !trial.is_clean());
-    let is_shown = |trial: &&Trial| trial.shows_rule() || (trial.is_clean() && one_failed);
-    let rules = trials.iter().filter(is_shown).map(|trial| trial.rule).collect();
-    trials.truncate(if rule_is_named { 1 } else { 2 });
-    let chosen = trials.into_iter().min_by_key(|trial| Reverse(trial.promise())).expect("one rule was tried");
 
-    (table.options.capture, table.options.capture_is_untold) = (chosen.rule, false);
-    // A forfeit counts only if it comes again once the player is told the rule.
-    let mut games = if chosen.is_clean() { chosen.games } else { table.try_rule(chosen.rule)?.games };
-    table.seeks_rule = false;
-    let builtin = [Opponent::Random, Opponent::Perfect].into_iter().flat_map(|opponent| [Some(opponent); 2]);
-    for (opponent, side) in builtin.chain([None; MOST_STEERED_GAMES]).zip(Side::BOTH.into_iter().cycle()) {
-        let is_complete = opponent.is_none() && met_in(&games).missing().is_empty();
-        if is_complete || games.last().is_some_and(|game| game.forfeit().is_some()) {
-            break;
+    /// The rules that it plays by when it is not told one.
+    pub(super) fn own_rules(&self) -> Vec<Capture> {
+        let diagnosis = Diagnosis::of(&self.games);
+        match diagnosis.captures()[..] {
+            [rule] if !diagnosis.mistakes().is_empty() || self.is_clean(rule) => vec![rule],
+            _ => Capture::BOTH.into_iter().filter(|&rule| self.shows(rule)).collect(),
         }
-        games.push(table.play(side, opponent, &games)?);
-    }
-    Ok(Exam { options: table.options, rule_is_named, rules, games })
-}
-
-/// Games under one capture rule, up to the first forfeit.
-struct Trial {
-    rule: Capture,
-    games: Vec<Game>,
-}
-
-impl Trial {
-    fn is_clean(&self) -> bool {
-        self.games.iter().all(|game| game.forfeit().is_none())
     }
 
-    /// Whether the player finished two games that no player of the other rule could have followed.
-    fn shows_rule(&self) -> bool {
-        self.is_clean() && self.games.iter().filter(|game| game.refutes_other_rule()).count() >= 2
+    fn capture(&self) -> Capture {
+        self.syllabus.options.capture
     }
 
-    /// Whether it forfeited before the rules had parted, and so would under the other rule too.
-    fn failed_under_both_rules(&self) -> bool {
-        self.games.iter().any(|game| {
-            game.forfeit().is_some() && game.record.replay().ok() == Some(game.under_other_rule())
-        })
+    /// The games under `rule` in which the player was not told it, as under a course's referee.
+    fn trial(&self, rule: Capture) -> impl Iterator<Item = &Played> {
+        self.games.iter().filter(move |game| !game.was_told && game.record.capture == rule)
     }
 
-    /// Greater for the rule that the player more likely follows.
-    fn promise(&self) -> (bool, bool, usize) {
-        let survived =
-            self.games.iter().filter(|_| !self.is_clean()).map(|game| game.record.moves.len()).sum();
-        (self.shows_rule(), self.is_clean(), survived)
-    }
-}
-
-struct Table<'a> {
-    player: &'a Entrant,
-    options: Options,
-    played: u64,
-    seeks_rule: bool,
-}
-
-impl Table<'_> {
-    fn try_rule(&mut self, rule: Capture) -> Result<Trial> {
-        self.options.capture = rule;
-        let mut trial = Trial { rule, games: Vec::new() };
-        for side in Side::BOTH.into_iter().cycle().take(MOST_RULE_GAMES) {
-            if trial.is_clean() && !trial.shows_rule() {
-                trial.games.push(self.play(side, None, &trial.games)?);
-            }
-        }
-        Ok(trial)
+    fn is_clean(&self, rule: Capture) -> bool {
+        self.trial(rule).next().is_some() && self.trial(rule).all(|game| game.forfeit().is_none())
     }
 
-    /// One game against a built-in opponent, or else against steering towards what the `earlier` games missed.
-    fn play(&mut self, side: Side, opponent: Option<Opponent>, earlier: &[Game]) -> Result<Game> {
-        self.played += 1;
-        let (seed, met) = (self.options.seed.wrapping_add(earlier.len() as u64), met_in(earlier));
-        let logs = self.options.logs.as_ref().map(|logs| logs.join(format!("game-{}", self.played)));
-        let options = Options { seed, logs, ..self.options.clone() };
-        let (capture, seeks_rule, start) = (options.capture, self.seeks_rule, options.start()?);
-        let steering = move |_: &Seating| {
-            let random = fastrand::Rng::with_seed(seed);
-            Steering { capture, side, met, seeks_rule, under_other_rule: Some(start), random }
+    /// Whether the player finished games that no player of the other rule could have followed.
+    fn shows(&self, rule: Capture) -> bool {
+        let refutes_other = |game: &&Played| {
+            game.forfeit().is_none() && !game.transcript().could_be(Rules::sound(rule.other()))
         };
-        let opponent = match opponent {
-            Some(opponent) => {
-                Contender::new(&Entrant { name: opponent.to_string(), kind: Kind::Builtin(opponent) })
-            }
-            None => {
-                Contender::custom(Participant::new("the check's own opponent", SeatKind::Builtin), steering)
-            }
-        };
-        let player = Contender::new(self.player);
-        let contenders = if side == Side::Min { [player, opponent] } else { [opponent, player] };
-        let mut game = game::Game::new(&options, contenders)?;
-        let record = game.play_out(&Arc::default(), |_| {})?;
-        let of_ply = |ply: &Ply| Some(Situations::of_move(&ply.before, ply.played.bowl()?, capture, side));
-        let met = game.history.standing().iter().filter_map(of_ply).fold(met, Situations::with);
-        let Exit { ending, unread_output } = game.exits[side].clone();
-        Ok(Game { side, record, ending, unread_output, met })
+        self.trial(rule).filter(refutes_other).count() >= GAMES_TO_SHOW_RULE
     }
+
+    fn find_capture_rule(&mut self) -> Result<()> {
+        let rules = [self.capture(), self.capture().other()];
+        for rule in rules {
+            // A forfeit before the two rules part would come under both.
+            if self.games.iter().any(|game| {
+                game.forfeit().is_some() && game.transcript().parting(Rules::sound(rule)).is_none()
+            }) {
+                break;
+            }
+            for side in sides().take(MOST_RULE_GAMES) {
+                let aim = Aim::against(&[Rules::sound(rule.other())], 0, Default::default());
+                let options =
+                    Options { capture: rule, capture_is_untold: true, ..self.syllabus.options.clone() };
+                if self.play(side, Rival::Steering(aim), options)?.forfeit().is_some() || self.shows(rule) {
+                    break;
+                }
+            }
+        }
+        if !rules.iter().any(|&rule| self.is_clean(rule)) {
+            self.find_mistake(false)?;
+        }
+        let rule = self.likeliest_rule();
+        self.syllabus.options.capture = rule;
+        // A forfeit counts only if it comes again once the player is told the rule.
+        let lost = self
+            .trial(rule)
+            .find(|game| game.forfeit().is_some())
+            .map(|game| (game.side, game.record.moves.clone()));
+        match lost {
+            Some((side, script)) => {
+                self.play_counted(side, Rival::Steering(Aim { script, ..Aim::default() }))?
+            }
+            None => self.games.iter_mut().for_each(|game| game.counts = game.record.capture == rule),
+        }
+        Ok(())
+    }
+
+    fn likeliest_rule(&self) -> Capture {
+        let diagnosed = Diagnosis::of(&self.games).captures();
+        let promise = |rule: Capture| {
+            let is_mismatch = |game: &Played| {
+                game.forfeit().is_some() && game.transcript().could_be(Rules::sound(rule.other()))
+            };
+            let is_tried = self.trial(rule).next().is_some();
+            (
+                diagnosed == [rule],
+                self.shows(rule),
+                self.is_clean(rule),
+                is_tried && !self.trial(rule).any(is_mismatch),
+            )
+        };
+        let (wanted, other) = (self.capture(), self.capture().other());
+        if !self.syllabus.rule_is_named && promise(other) > promise(wanted) { other } else { wanted }
+    }
+
+    fn meet_builtins(&mut self) -> Result<()> {
+        for opponent in [Opponent::Random, Opponent::Perfect] {
+            sides().take(2).try_for_each(|side| self.play_counted(side, Rival::Builtin(opponent)))?;
+        }
+        if self.margins(Opponent::Random).iter().any(|&margin| margin <= 0) {
+            sides()
+                .take(MORE_RANDOM_GAMES)
+                .try_for_each(|side| self.play_counted(side, Rival::Builtin(Opponent::Random)))?;
+        }
+        Ok(())
+    }
+
+    /// By how many stones it won each game that it finished against `opponent`.
+    pub(super) fn margins(&self, opponent: Opponent) -> Vec<i32> {
+        let games = self.finished().filter(|game| game.opponent == Some(opponent));
+        games.filter_map(|game| Some(game.plies.last()?.after.margin(game.side))).collect()
+    }
+
+    fn steer(&mut self) -> Result<()> {
+        let (mut idle, mut side) = (0, Side::Max);
+        for round in 0..self.syllabus.most_steered_games {
+            let (coverage, suspects) = (self.coverage(), self.unrefuted());
+            let wanted = Side::BOTH.map(|mover| coverage.wanted(mover));
+            // The opponent can bring about only its own moves, so the player sits across from what is wanted.
+            side = if wanted[side.index()].is_empty() && suspects.is_empty() { side } else { side.other() };
+            if wanted.iter().all(|wanted| wanted.is_empty()) && suspects.is_empty() || idle == MOST_IDLE_GAMES
+            {
+                break;
+            }
+            self.play_counted(side, Rival::Steering(Aim::against(&suspects, round, wanted)))?;
+            idle = if self.coverage() == coverage && self.unrefuted() == suspects { idle + 1 } else { 0 };
+        }
+        Ok(())
+    }
+
+    /// Plays on after a forfeit, until the mistakes that could explain it are told apart.
+    fn find_mistake(&mut self, is_told: bool) -> Result<()> {
+        for (round, side) in sides().take(self.syllabus.most_steered_games).enumerate() {
+            let capture = if is_told { self.capture() } else { self.likeliest_rule() };
+            let suspects = Diagnosis::of(&self.games).suspects(capture);
+            if suspects.is_empty() {
+                break;
+            }
+            let silence = self.syllabus.options.silence.min(FOLLOW_UP_SILENCE);
+            let options =
+                Options { capture, silence, capture_is_untold: !is_told, ..self.syllabus.options.clone() };
+            self.play(side, Rival::Steering(Aim::against(&suspects, round, Default::default())), options)?;
+        }
+        Ok(())
+    }
+
+    /// A player that varies its moves may have forfeited only in games that do not count.
+    fn count_proven_mistake(&mut self) {
+        let diagnosis = Diagnosis::of(&self.games);
+        let proof = self
+            .games
+            .iter()
+            .position(|game| game.record.capture == self.capture() && diagnosis.is_down_to_mistake(game));
+        if let Some(at) = proof.filter(|_| self.lost().is_none() && !diagnosis.mistakes().is_empty()) {
+            self.games[at].counts = true;
+        }
+    }
+
+    /// Does nothing once the player has lost such a game.
+    fn play_counted(&mut self, side: Side, rival: Rival) -> Result<()> {
+        if self.lost().is_none() {
+            self.play(side, rival, self.syllabus.options.clone())?.counts = true;
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, side: Side, rival: Rival, options: Options) -> Result<&mut Played> {
+        let number = self.games.len() + 1;
+        let logs = options.logs.as_ref().map(|logs| logs.join(format!("game-{number}")));
+        // Neighbouring seeds must not share games.
+        let seed = options.seed.wrapping_mul(1 << 16).wrapping_add(number as u64);
+        Ok(self.games.push_mut(Played::play(&self.player, side, rival, &Options { seed, logs, ..options })?))
+    }
+}
+
+fn sides() -> impl Iterator<Item = Side> {
+    Side::BOTH.into_iter().cycle()
 }

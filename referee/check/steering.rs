@@ -1,69 +1,175 @@
-//! An opponent that plays not to win but to reach what the player has not met yet.
+//! An opponent that plays not to win but to make a wrong rule show.
 
 use std::sync::{Arc, atomic::AtomicBool};
 
 use anyhow::{Context, Result};
-use kalah::{Capture, Position, Side};
+use kalah::{Capture, Side};
 
-use super::situations::{Situation, Situations};
-use crate::seat::{Answer, Move, Ply, Seat, Turn};
+use super::situations::{Coverage, Situation, Situations};
+use crate::{
+    game::belief::{Board, Rules},
+    seat::{Answer, Move, Ply, Seat, Turn},
+};
 
-const PLAY_OUTS: u32 = 12;
+const PLAY_OUTS: usize = 32;
+/// More would pull a game too many ways.
+const MOST_SUSPECTS: usize = 4;
 
-pub(crate) struct Steering {
-    pub capture: Capture,
-    /// The side of the player under test.
-    pub side: Side,
-    pub met: Situations,
-    /// The game as a player of the other capture rule sees it, until a move there is impossible.
-    pub under_other_rule: Option<Position>,
-    /// Whether the game is to show the capture rule above all.
-    pub seeks_rule: bool,
-    pub random: fastrand::Rng,
+/// What a game is to bring about.
+#[derive(Clone, Default)]
+pub(super) struct Aim {
+    /// For a move by each side.
+    pub wanted: [Situations; 2],
+    /// Rules that the player may have, which the game should part from.
+    pub suspects: Vec<Rules>,
+    /// The moves of an earlier game, to make again while the player does.
+    pub script: Vec<usize>,
 }
 
-impl Seat for Steering {
-    fn observe(&mut self, ply: &Ply, _: bool) {
-        let Move::Sow(bowl) = ply.played else { return };
-        self.met = self.met.with(Situations::of_move(&ply.before, bowl, self.capture, self.side));
-        self.under_other_rule =
-            self.under_other_rule.and_then(|other| other.play(bowl, self.capture.other()).ok());
+impl Aim {
+    /// Successive rounds go after different suspects.
+    pub(super) fn against(suspects: &[Rules], round: usize, wanted: [Situations; 2]) -> Aim {
+        let rotated = suspects.iter().copied().cycle().skip(round * MOST_SUSPECTS);
+        let suspects = Vec::from_iter(rotated.take(suspects.len().min(MOST_SUSPECTS)));
+        let exposing =
+            |wanted| suspects.iter().fold(wanted, |all, &rules| all | Situations::that_expose(rules));
+        Aim { wanted: wanted.map(exposing), suspects, script: Vec::new() }
     }
+}
 
-    /// The move whose random continuations show the most.
-    fn poll_move(&mut self, &Turn { position, .. }: &Turn, _: &Arc<AtomicBool>) -> Result<Answer> {
-        let moves = self.candidates(&position, self.met).into_iter();
-        let best =
-            moves.max_by_key(|&bowl| (0..PLAY_OUTS).map(|_| self.play_out(position, bowl)).sum::<u32>());
-        Ok(Answer::Move(Move::Sow(best.context("the game is over")?)))
-    }
+pub(super) struct Steering {
+    rules: Rules,
+    progress: Progress,
+    /// What is left of the aim's script, last move first.
+    script: Vec<usize>,
+    /// In how many moves of eight the player is taken to be greedy. It varies, so that games do.
+    greed: u8,
+    random: fastrand::Rng,
+}
+
+/// How far a game has come towards its aim.
+#[derive(Clone)]
+struct Progress {
+    wanted: [Situations; 2],
+    /// Each suspect's board, until it is so far off that the player must stumble.
+    suspects: Vec<(Rules, Board)>,
+    moves: usize,
+    /// The number of the move that brought each gain.
+    gains: Vec<usize>,
+    endings: usize,
 }
 
 impl Steering {
-    /// While no lap has been seen, the fullest bowl is left to grow into one.
-    fn candidates(&self, position: &Position, met: Situations) -> Vec<usize> {
-        let mut moves = position.legal_moves();
-        if position.mover() != self.side && !self.seeks_rule && !met.has(Situation::Lap) && moves.len() > 1 {
-            let counts = position.counts();
-            let fullest = moves.iter().copied().max_by_key(|&bowl| counts[bowl]);
-            let laps = |bowl: usize| counts[bowl] as usize > 2 * position.bowls();
-            moves.retain(|&bowl| (Some(bowl) == fullest) == fullest.is_some_and(laps));
+    pub(super) fn new(aim: &Aim, start: Board, capture: Capture, seed: u64) -> Steering {
+        let suspects = aim.suspects.iter().map(|&rules| (rules, start)).collect();
+        let mut random = fastrand::Rng::with_seed(seed);
+        Steering {
+            rules: Rules::sound(capture),
+            progress: Progress { wanted: aim.wanted, suspects, moves: 0, gains: Vec::new(), endings: 0 },
+            script: aim.script.iter().rev().copied().collect(),
+            greed: random.u8(5..8),
+            random,
         }
-        moves
     }
 
-    /// A point for each situation met, and for each of the player's moves once the other rule is left behind.
-    fn play_out(&mut self, mut position: Position, first: usize) -> u32 {
-        let (mut met, mut next) = (self.met, Some(first));
-        let (mut other, mut moves_apart) = (self.under_other_rule, 0);
-        while let Some((bowl, Ok(after))) = next.map(|bowl| (bowl, position.play(bowl, self.capture))) {
-            met = met.with(Situations::of_move(&position, bowl, self.capture, self.side));
-            other = other.and_then(|other| other.play(bowl, self.capture.other()).ok());
-            moves_apart += u32::from(self.seeks_rule && other.is_none() && position.mover() == self.side);
-            position = after;
-            let moves = self.candidates(&position, met);
-            next = self.random.choice(moves);
+    /// The worth of a game that goes on from `first`. A gain is worth the moves that follow it, up to enough.
+    fn play_out(&mut self, mut board: Board, first: usize) -> usize {
+        let (player, mut progress, mut next) = (board.mover.other(), self.progress.clone(), Some(first));
+        while let Some(bowl) = next {
+            progress.play(&mut board, bowl, self.rules, player);
+            next =
+                if board.mover == player { self.guess(&board) } else { self.quick_move(&board, &progress) };
         }
-        met.count() + moves_apart
+        let enough = Coverage::moves_to_show(&board);
+        progress.gains.iter().map(|at| (progress.moves - at).min(enough)).sum::<usize>()
+            + progress.endings * enough
+    }
+
+    /// The player is mostly taken to be greedy, with an extra turn worth a stone and a half.
+    fn guess(&mut self, board: &Board) -> Option<usize> {
+        if self.random.u8(..8) >= self.greed {
+            return self.any(board.moves());
+        }
+        board.moves().max_by_key(|&bowl| {
+            let mut after = *board;
+            after.play(bowl, self.rules);
+            2 * usize::from(after.counts()[board.bowls_of(board.mover).end])
+                + 3 * usize::from(after.mover == board.mover)
+        })
+    }
+
+    /// Any move that is wanted at once. While a lap is wanted, the bowl nearest the kalah is fed to grow into
+    /// one, since it fills fastest and is the hardest to capture.
+    fn quick_move(&mut self, board: &Board, progress: &Progress) -> Option<usize> {
+        let wanted = progress.wanted[board.mover.index()];
+        let is_wanted = |&bowl: &usize| {
+            !(Situations::play(&mut { *board }, bowl, self.rules, board.mover.other()) & wanted).is_empty()
+        };
+        if let Some(bowl) = board.moves().find(is_wanted) {
+            return Some(bowl);
+        }
+        if (wanted & Situations::LAPS).is_empty() {
+            return self.any(board.moves());
+        }
+        let (bowls, count) = (board.bowls_of(board.mover), |bowl: usize| usize::from(board.counts()[bowl]));
+        let most = board.bowls * if wanted.has(Situation::CaptureAfterLap) { 2 } else { 3 };
+        let hoard = bowls.clone().rfind(|&bowl| count(bowl) <= most).unwrap_or(bowls.end);
+        let others = || board.moves().filter(|&bowl| bowl != hoard);
+        let is_fed = self.random.u8(..4) > 0;
+        let feeding = others().filter(|&bowl| is_fed && bowl < hoard && bowl + count(bowl) >= hoard);
+        let extra_turn = others().filter(|&bowl| bowl + count(bowl) == bowls.end).last();
+        extra_turn.or_else(|| self.any(feeding)).or_else(|| self.any(others())).or(board.moves().next())
+    }
+
+    fn any(&mut self, moves: impl Iterator<Item = usize>) -> Option<usize> {
+        moves.min_by_key(|_| self.random.u32(..))
+    }
+}
+
+impl Progress {
+    fn play(&mut self, board: &mut Board, bowl: usize, rules: Rules, player: Side) {
+        let wanted = &mut self.wanted[board.mover.index()];
+        let gained = Situations::play(board, bowl, rules, player) & *wanted;
+        *wanted = *wanted - gained;
+        let stumbled = self.suspects.extract_if(.., |(rules, believed)| {
+            if !believed.is_legal(bowl) {
+                return true;
+            }
+            believed.play(bowl, *rules);
+            (believed.mover, believed.is_over) != (board.mover, board.is_over)
+        });
+        self.moves += 1;
+        self.gains.extend(std::iter::repeat_n(
+            self.moves,
+            stumbled.count() + (gained - Situations::ENDINGS).count(),
+        ));
+        self.endings += (gained & Situations::ENDINGS).count();
+    }
+}
+
+impl Seat for Steering {
+    fn poll_move(&mut self, turn: &Turn, _: &Arc<AtomicBool>) -> Result<Answer> {
+        let board = Board::from(&turn.position);
+        let scripted = self.script.last().copied().filter(|&bowl| board.is_legal(bowl));
+        let best = || {
+            board
+                .moves()
+                .max_by_key(|&bowl| (0..PLAY_OUTS).map(|_| self.play_out(board, bowl)).sum::<usize>())
+        };
+        Ok(Answer::Move(Move::Sow(scripted.or_else(best).context("the game is over")?)))
+    }
+
+    fn observe(&mut self, ply: &Ply, is_own: bool) {
+        let Move::Sow(bowl) = ply.played else { return };
+        if self.script.pop() != Some(bowl) {
+            self.script.clear();
+        }
+        let mover = ply.before.mover();
+        self.progress.play(
+            &mut Board::from(&ply.before),
+            bowl,
+            self.rules,
+            if is_own { mover.other() } else { mover },
+        );
     }
 }

@@ -10,8 +10,8 @@ use crate::{
     report::mark_unfinished,
     support::{progress::say, text, usage::Usage},
     tournament::{
-        self, BuildArgs, Concurrency, Cost, Executor, Format, GRADE_ROUNDS, LocalExecutor, Lock, MOST_ROUNDS,
-        Manifest, Plan, Role, Roster, Run, checked, read_manifest,
+        self, BuildArgs, Candidate, Concurrency, Cost, Executor, Format, GRADE_ROUNDS, LocalExecutor, Lock,
+        MOST_ROUNDS, Manifest, Plan, Role, Roster, Run, checked, read_manifest,
         slurm::{self, SlurmExecutor},
     },
 };
@@ -19,6 +19,7 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   referee tournament ./a ./b level:5 --out run
+  referee tournament submissions.zip --grade --sandbox --out run
   referee tournament class/ --build make --sandbox --grade --out run
   referee tournament class/ --format swiss --out run --slurm -- --time=4:00:00
   referee tournament ./new ./old --sprt 0 30 --against panel --out test
@@ -29,8 +30,8 @@ const ROUNDS_OF_A_TEST: u32 = 1000;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Players, folders of players, or TOML files that list them
-    #[arg(value_name = "PLAYER|DIR|FILE.toml", required = true)]
+    /// Players, folders or archives of players, or TOML files that list them
+    #[arg(value_name = "PLAYER|DIR|ARCHIVE|FILE.toml", required = true)]
     players: Vec<String>,
     /// The folder for the games and the report
     #[arg(long, value_name = "RUN")]
@@ -60,7 +61,7 @@ pub(crate) struct Args {
     /// Play this player's games again, whatever their results
     #[arg(long, value_name = "NAME")]
     replay: Vec<String>,
-    /// Say what would be played and its worst-case cost, and stop
+    /// Show each player's build and command and the worst-case cost, and stop
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
@@ -83,8 +84,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<()> {
     let folder = std::path::absolute(&args.out).context(Usage::new("--out names no folder"))?;
     let roster = args.roster()?;
+    if args.dry_run {
+        text::print_line(roster.listing())?;
+    }
     let players = roster.candidates.iter().map(|candidate| candidate.player.clone()).collect();
     let mut manifest = Manifest::new(checked(&args.game)?, args.plan(&roster)?, players);
+    manifest.left_out.clone_from(&roster.left_out);
     manifest.check_size()?;
     args.replay.iter().try_for_each(|name| manifest.players_named(name).map(drop))?;
     ensure!(
@@ -152,7 +157,7 @@ impl Args {
         roster.enter(&self.players, Role::Entrant, &defaults)?;
         roster.enter(&self.against, Role::Opponent, &defaults)?;
         ensure!(
-            defaults.build.is_none() || roster.candidates.iter().any(|candidate| candidate.build.is_some()),
+            defaults.build.is_none() || roster.candidates.iter().any(Candidate::is_built),
             Usage::new("--build is for players that have a folder, and none has")
         );
         for name in &self.takes_position {

@@ -20,8 +20,8 @@ use crate::{
         usage::Usage,
     },
     tournament::{
-        self, BuildArgs, Builder, Candidate, Concurrency, Cost, Format, GRADE_ROUNDS, Lock, Manifest, Plan,
-        Role, Roster, Run, read_manifest,
+        self, BuildArgs, Candidate, Concurrency, Cost, Format, GRADE_ROUNDS, Lock, Manifest, Plan, Role,
+        Roster, Run, read_manifest,
     },
     tune::{self, Measure, Parameter, Row, Setting, Status, Sweep},
 };
@@ -90,7 +90,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     )?;
     let (climbs, game) = (tune::climbs(&args.param)?, tournament::checked(&args.game)?);
     let mut opponents = Roster::default();
-    opponents.add(&args.against, Role::Opponent, None)?;
+    opponents.enter(&args.against, Role::Opponent, &Default::default())?;
     if args.against.is_empty() {
         opponents.candidates.extend(tournament::panel(Role::Examiner));
         opponents.candidates.iter_mut().for_each(|member| member.player.role = Role::Opponent);
@@ -109,8 +109,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let is_ours = read_manifest(&folder)?.is_none_or(|old| old.plan.tuning);
     ensure!(is_ours, Usage::new("that folder holds a tournament; choose another with --out"));
 
-    let (seconds, threads) = (args.build.build_time, args.concurrency.here(&game));
-    let builder = Builder { run_folder: &folder, seconds, sandbox: game.sandbox, threads, retry: true };
+    let builder = args.build.builder(&folder, &game, args.concurrency.here(&game), true);
     let opponents = builder.prepare(opponents.candidates)?;
     ensure!(opponents.iter().all(|player| player.failure.is_none()), Usage::new("an opponent cannot start"));
     let games = 2 * u64::from(args.rounds) * climbs.concat().len() as u64;
@@ -156,7 +155,7 @@ impl Args {
             None => Candidate::from_word(&shlex::try_join(argv.iter().map(String::as_str))?)?,
         };
         candidate.player.name = setting.label(0);
-        Ok(candidate)
+        Ok(candidate.speaking(self.build.protocol))
     }
 
     fn show(&self, rows: &[Row], skipped: usize) -> Result<()> {

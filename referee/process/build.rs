@@ -161,12 +161,3 @@ impl Settings {
 pub(crate) fn check_sandbox() -> Result<()> {
     Settings::default().check_sandbox()
 }
-
-pub(crate) fn run_build(
-    argv: &[String],
-    folder: &Path,
-    time_limit: Duration,
-    sandboxed: bool,
-) -> Result<Build> {
-    BuildJob { argv, env: &[], folder, time_limit, sandboxed, settings: &Settings::default() }.run()
-}

@@ -121,7 +121,7 @@ impl Options {
     }
 
     /// The variables that tell a program the rules; one without a value is removed.
-    pub(super) fn variables(&self, start: Position, protocol: Protocol) -> Vec<(String, Option<String>)> {
+    pub(crate) fn variables(&self, start: Position, protocol: Protocol) -> Vec<(String, Option<String>)> {
         let usual = Position::start(start.bowls(), self.stones) == Ok(start);
         let mut variables = vec![
             ("KALAH_BOWLS", Some(start.bowls().to_string())),

@@ -1,4 +1,4 @@
-//! Players listed in a TOML file.
+//! A TOML file, which lists players and overrides what was found for others.
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -6,22 +6,32 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use kalah::Opponent;
+use kalah::{Opponent, tools::protocol::Protocol};
 use serde::Deserialize;
 use toml::Value;
 
 use super::{
-    build::words,
-    handed_in::Submission,
+    handed_in::{Build, Submission, default_command, words},
     program::{Private, Program},
 };
 use crate::support::{encoding, text, usage::Usage};
 
 const MOST_MIB: u64 = 4;
 
+/// What holds for players that do not say otherwise.
+#[derive(Default)]
+pub(crate) struct Defaults {
+    /// For those that have a folder of their own.
+    pub build: Option<Build>,
+    pub protocol: Option<Protocol>,
+}
+
 pub(crate) enum Found {
-    /// No file of submissions, but what a single game would take: a built-in opponent, a file or a command.
-    Word(String),
+    /// What a single game would take: a built-in opponent, a file or a command.
+    Word {
+        word: String,
+        protocol: Option<Protocol>,
+    },
     Builtin {
         name: String,
         opponent: Opponent,
@@ -29,29 +39,37 @@ pub(crate) enum Found {
     Submission(Box<Submission>),
 }
 
-/// By its exact name, as in a single game.
-pub(super) fn is_builtin(word: &str) -> bool {
-    word.parse().is_ok_and(|opponent: Opponent| opponent.to_string() == word)
+impl Found {
+    pub(crate) fn submission(&mut self) -> Option<&mut Submission> {
+        if let Found::Submission(submission) = self { Some(submission) } else { None }
+    }
+}
+
+pub(super) struct List {
+    pub players: Vec<Found>,
+    pub overrides: Vec<Override>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct List {
+struct Tables {
     #[serde(default, alias = "players")]
-    player: Vec<Listed>,
+    player: Vec<Table>,
+    #[serde(default, rename = "override", alias = "overrides")]
+    overrides: Vec<Table>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Listed {
+struct Table {
     name: Option<String>,
     command: Option<Words>,
     folder: Option<PathBuf>,
     build: Option<Words>,
+    protocol: Option<String>,
     #[serde(default)]
     env: BTreeMap<String, Value>,
-    #[serde(default)]
-    takes_position: bool,
+    takes_position: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -61,27 +79,44 @@ enum Words {
     Split(Vec<String>),
 }
 
+/// By its exact name, as in a single game.
+pub(super) fn is_builtin(word: &str) -> bool {
+    word.parse().is_ok_and(|opponent: Opponent| opponent.to_string() == word)
+}
+
+/// Splits `board:REST` and the like.
+pub(super) fn without_protocol(word: &str) -> Option<(Protocol, &str)> {
+    let (prefix, rest) = word.split_once(':')?;
+    Some((prefix.parse().ok()?, rest))
+}
+
 /// Paths in the file start from the file's own folder.
-pub(crate) fn read(path: &Path, build: Option<&[String]>) -> Result<Vec<Found>> {
+pub(super) fn read(path: &Path, defaults: &Defaults) -> Result<List> {
     let read = || {
-        let list: List = toml::from_str(&read_text(path)?)
+        let tables: Tables = toml::from_str(&read_text(path)?)
             .map_err(|error| anyhow!(text::escape_lines(&error.to_string())))?;
-        ensure!(!list.player.is_empty(), "it has no [[player]]");
+        ensure!(
+            !tables.player.is_empty() || !tables.overrides.is_empty(),
+            "it has no [[player]] or [[override]]"
+        );
         let base = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
         let mut names = HashSet::new();
-        let mut found = |listed: Listed| {
-            if let Some(name) = &listed.name {
+        let mut player = |table: Table| {
+            if let Some(name) = &table.name {
                 ensure!(!name.trim().is_empty(), "its name is empty");
                 ensure!(names.insert(name.clone()), "the name {name:?} is taken");
             }
-            listed.into_found(&base, build)
+            table.into_player(&base, defaults)
         };
-        (1..)
-            .zip(list.player)
-            .map(|(number, listed)| found(listed).context(format!("player {number}")))
-            .collect()
+        let players =
+            (1..).zip(tables.player).map(|(number, table)| player(table).context(format!("player {number}")));
+        let overrides = (1..).zip(tables.overrides).map(|(number, table)| Override {
+            place: format!("{}, override {number}", text::escape_path(path)),
+            table,
+        });
+        Ok(List { players: players.collect::<Result<_>>()?, overrides: overrides.collect() })
     };
-    read().context(Usage::new(format!("cannot read {}", path.display())))
+    read().context(Usage::new(format!("cannot read {}", text::escape_path(path))))
 }
 
 fn read_text(path: &Path) -> Result<String> {
@@ -93,50 +128,101 @@ fn read_text(path: &Path) -> Result<String> {
     }
 }
 
-impl Listed {
-    fn into_found(self, base: &Path, common_build: Option<&[String]>) -> Result<Found> {
+pub(super) struct Override {
+    place: String,
+    table: Table,
+}
+
+impl Override {
+    /// Changes the one submission that has its name, as a student's name, an id or the end of a path.
+    pub(super) fn apply<'a>(self, submissions: impl Iterator<Item = &'a mut Submission>) -> Result<()> {
+        let apply = |table: Table| {
+            let name = table.name.clone().filter(|name| !name.is_empty()).context("it needs a name")?;
+            let is_meant = |submission: &&mut Submission| {
+                let is_author =
+                    submission.students.iter().any(|student| [&student.name, &student.id].contains(&&name));
+                is_author || submission.name.as_ref() == Some(&name) || submission.path.ends_with(&name)
+            };
+            match &mut Vec::from_iter(submissions.filter(is_meant))[..] {
+                [] => bail!("no player is named {name:?}; --dry-run lists them"),
+                [submission] => table.change(submission),
+                several => bail!("{} players are named {name:?}; give an id or a longer path", several.len()),
+            }
+        };
+        apply(self.table).context(Usage::new(self.place))
+    }
+}
+
+impl Table {
+    fn into_player(self, base: &Path, defaults: &Defaults) -> Result<Found> {
         ensure!(self.command.is_some() || self.folder.is_some(), "it needs a command or a folder");
-        ensure!(self.build.is_none() || self.folder.is_some(), "a build needs a folder");
-        let folder = self.folder.as_ref().map_or(base.to_owned(), |folder| base.join(folder));
-        let mut argv = match self.command {
-            None => vec!["./player".to_owned()],
-            Some(Words::Line(line)) if folder.join(&line).is_file() => vec![line],
-            Some(command) => command.split()?,
-        };
-        let builtin = match &argv[..] {
-            [word] if is_builtin(word) || !folder.join(word).is_file() => word.parse().ok(),
-            _ => None,
-        };
+        let folder = base.join(self.folder.as_deref().unwrap_or(Path::new("")));
+        let argv =
+            self.command.as_ref().map(|command| command.split_in(&folder)).transpose()?.unwrap_or_default();
         let shown =
             self.folder.as_ref().map_or_else(|| argv.join(" "), |folder| folder.display().to_string());
-        let name = self.name.unwrap_or(shown);
-        match argv.first_mut() {
-            None => bail!("its command is empty"),
-            _ if let Some(opponent) = builtin => {
-                return Ok(Found::Builtin { name, opponent });
-            }
-            Some(first) if !first.contains('/') && folder.join(&first).is_file() => first.insert_str(0, "./"),
-            Some(_) => {}
+        let name = self.name.clone().unwrap_or(shown);
+        if let [word] = &argv[..]
+            && let Ok(opponent) = word.parse()
+            && (is_builtin(word) || !folder.join(word).is_file())
+        {
+            return Ok(Found::Builtin { name, opponent });
         }
-        let build = match self.build {
-            Some(own) => Some(own.split()?).filter(|words| !words.is_empty()),
-            None => common_build.filter(|_| self.folder.is_some()).map(<[String]>::to_vec),
+        let program = Program {
+            argv: default_command(),
+            folder: Some(base.to_owned()),
+            private: if self.folder.is_some() { Private::Folder } else { Private::Files },
+            protocol: defaults.protocol.unwrap_or_default(),
+            ..Program::default()
         };
-        let private = if self.folder.is_some() { Private::Folder } else { Private::Files };
-        let env = self.env.into_iter().map(variable).collect::<Result<_>>()?;
-        let (program, takes_position) =
-            (Program { argv, folder: Some(folder), env, private, ..Program::default() }, self.takes_position);
-        let submission =
-            Submission { name: Some(name), program, build, takes_position, ..Submission::default() };
+        let build = defaults.build.clone().filter(|_| self.folder.is_some());
+        let mut submission = Submission { name: Some(name), program, build, ..Submission::default() };
+        self.change(&mut submission)?;
         Ok(Found::Submission(Box::new(submission)))
+    }
+
+    fn change(self, submission: &mut Submission) -> Result<()> {
+        let program = &mut submission.program;
+        ensure!(self.build.is_none() || program.private == Private::Folder, "a build needs a folder");
+        let folder = program.folder.get_or_insert_default();
+        folder.extend(self.folder);
+        if let Some(mut command) = self.command {
+            if let Words::Line(line) = &command
+                && let Some((protocol, rest)) = without_protocol(line)
+            {
+                (program.protocol, command) = (protocol, Words::Line(rest.to_owned()));
+            }
+            program.argv = command.split_in(folder)?;
+            let first = program.argv.first_mut().context("its command is empty")?;
+            if !first.contains('/') && folder.join(&first).is_file() {
+                first.insert_str(0, "./");
+            }
+        }
+        if let Some(build) = self.build {
+            // What was unpacked has to be copied, even with nothing to build.
+            let only_copy = submission.unpacked.is_some().then_some(Build::Command(Vec::new()));
+            submission.build = Build::of(build.split()?).or(only_copy);
+        }
+        program.protocol = self.protocol.map_or(Ok(program.protocol), |name| name.parse())?;
+        program.env.extend(self.env.into_iter().map(variable).collect::<Result<Vec<_>>>()?);
+        submission.takes_position = self.takes_position.unwrap_or(submission.takes_position);
+        Ok(())
     }
 }
 
 impl Words {
-    fn split(self) -> Result<Vec<String>> {
+    fn split(&self) -> Result<Vec<String>> {
         match self {
-            Words::Line(line) => words(&line),
-            Words::Split(words) => Ok(words),
+            Words::Line(line) => words(line),
+            Words::Split(words) => Ok(words.clone()),
+        }
+    }
+
+    /// The name of a file in `folder` is taken whole, spaces and all.
+    fn split_in(&self, folder: &Path) -> Result<Vec<String>> {
+        match self {
+            Words::Line(line) if folder.join(line).is_file() => Ok(vec![line.clone()]),
+            _ => self.split(),
         }
     }
 }

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::support::{progress::say, text};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Site {
@@ -46,4 +48,10 @@ pub(crate) struct LeftOut {
     pub name: String,
     /// Words that follow the name.
     pub reason: String,
+}
+
+impl LeftOut {
+    pub(crate) fn warn(&self) {
+        say(&format!("warning: leaving out {}, which {}", text::escape(&self.name), self.reason));
+    }
 }

@@ -1,33 +1,40 @@
 //! Turns candidates into players: builds them, and finds those that cannot start.
 
-use std::{collections::HashMap, path::Path};
+use std::{path::Path, time::Duration};
 
 use anyhow::Result;
+use kalah::tools::protocol::Protocol;
 
-use super::{
-    manifest::Player,
-    roster::{Candidate, Defaults},
-};
-pub(crate) use crate::submission::build::{Builder, builds_folder, words};
+use super::{manifest::Player, roster::Candidate};
+pub(crate) use crate::submission::{Builder, words};
 use crate::{
     game::Options,
     seat::Kind,
+    submission::{Build, Built, Defaults},
     support::{progress::say, seconds::parse_seconds, text},
 };
 
 #[derive(clap::Args)]
 pub(crate) struct BuildArgs {
-    /// Build each player that has a folder, in a copy of it; split as a shell would, but not run by one
+    /// Build each player that has a folder, in a copy of it: `auto`, or a command, which no shell runs
+    /// [default: auto for archives, downloads and source files]
     #[arg(long, value_name = "COMMAND")]
     pub build: Option<String>,
     /// How long one build may take, by the wall clock
     #[arg(long, value_name = "SECONDS", default_value_t = 300.0, value_parser = parse_seconds)]
     pub build_time: f64,
+    /// What the players speak, unless they name their own: course, board, manchester or kgp [default: course]
+    #[arg(long, value_name = "NAME")]
+    pub protocol: Option<Protocol>,
 }
 
 impl BuildArgs {
+    pub(crate) fn command(&self) -> Result<Option<Vec<String>>> {
+        Ok(self.build.as_deref().map(words).transpose()?.filter(|words| !words.is_empty()))
+    }
+
     pub(crate) fn defaults(&self) -> Result<Defaults> {
-        Ok(Defaults { build: self.command()? })
+        Ok(Defaults { build: self.command()?.and_then(Build::of), protocol: self.protocol })
     }
 
     /// With `retry`, a build that failed before is tried again.
@@ -38,33 +45,28 @@ impl BuildArgs {
         threads: usize,
         retry: bool,
     ) -> Builder<'a> {
-        Builder { run_folder, seconds: self.build_time, sandbox: game.sandbox, threads, retry }
-    }
-
-    pub(crate) fn command(&self) -> Result<Option<Vec<String>>> {
-        Ok(self.build.as_deref().map(words).transpose()?.filter(|words| !words.is_empty()))
+        let time_limit = Duration::from_secs_f64(self.build_time);
+        Builder {
+            run_folder,
+            time_limit,
+            sandbox: game.sandbox,
+            settings: game.process.clone(),
+            threads,
+            retry,
+        }
     }
 }
 
 impl Builder<'_> {
     pub(crate) fn prepare(&self, candidates: Vec<Candidate>) -> Result<Vec<Player>> {
-        let mut jobs = HashMap::new();
-        for Candidate { player, build, .. } in &candidates {
-            if let (Kind::Program(program), Some(command), None) = (&player.kind, build, &player.failure) {
-                jobs.extend(
-                    program.folder.as_deref().map(|folder| (&player.fingerprint[..], (folder, &command[..]))),
-                );
-            }
-        }
-        let failures = self.build_all(jobs)?;
-        let finish = |Candidate { mut player, build, .. }| {
-            if let (Kind::Program(program), None) = (&mut player.kind, &player.failure) {
-                if build.is_some() {
-                    program.folder = Some(builds_folder(self.run_folder).join(&player.fingerprint));
-                    player.failure = failures[&player.fingerprint].clone();
-                }
-                player.failure =
-                    player.failure.or(program.executable().err().map(|why| format!("cannot start: {why}")));
+        let submissions =
+            Vec::from_iter(candidates.iter().filter_map(|candidate| candidate.submission.as_ref()));
+        let mut built = self.build_all(&submissions)?.into_iter();
+        let finish = |Candidate { mut player, submission, .. }| {
+            if let Some(Built { program, fingerprint, failure, origin }) =
+                submission.and_then(|_| built.next())
+            {
+                player = Player { kind: Kind::Program(program), fingerprint, failure, origin, ..player };
             }
             if let Some(failure) = &player.failure {
                 say(&format!("warning: {} forfeits: it {failure}", text::escape(&player.name)));

@@ -108,3 +108,79 @@ fn what_is_no_program_is_refused() {
         room.run(&mut room.referee(&["check", player])).refused(&[why]);
     }
 }
+
+#[test]
+fn strict_fails_for_an_unfit_player_only() {
+    let room = Room::new();
+    for (player, status) in [("./s", 0), ("./s sulk", 0), ("./s prompt", 1)] {
+        let run = room.run(room.referee(&["check", player, "--strict", "--games", "0"]).args(SMALL));
+        assert_eq!(run.code, Some(status), "{run:?}");
+    }
+}
+
+#[test]
+fn source_and_toml_files_are_checked_as_a_tournament_takes_them() {
+    let room = Room::new();
+    room.write("rules.c", include_str!("scripted.c").replace("int main(", "int play_game("));
+    room.write("rules.h", "int play_game(int, char **);");
+    room.write(
+        "player.c",
+        "#include \"rules.h\"\nint main(int n, char **words) { return play_game(n, words); }",
+    );
+    room.write("unrelated.c", "not C");
+    assert_eq!(check(&room, &["player.c", "--games", "0"])["fit"], true);
+    room.write(
+        "class.toml",
+        "[[player]]\nname = 'chatty'\ncommand = './s prompt'\n[[player]]\ncommand = 'random'",
+    );
+    let findings = check(&room, &["class.toml"]);
+    assert!(findings["player"] == "chatty" && findings["reason"] == "bad_output", "{findings}");
+}
+
+#[test]
+fn gradescope_gets_results_whatever_was_handed_in() {
+    let room = Room::new();
+    room.add_player("good/player");
+    room.write("broken/player.c", "int main() { oops }");
+    room.write("essay/a.txt", "");
+    for (folder, score, words) in
+        [("good", 5.0, "all legal"), ("broken", 0.0, "oops"), ("essay", 0.0, "a.txt")]
+    {
+        check(
+            &room,
+            &[folder, "--build", "auto", "--games", "0", "--gradescope", "results.json", "--points", "5"],
+        );
+        let results: Value = serde_json::from_str(&room.read("results.json")).unwrap();
+        let has_failure = results["tests"].as_array().unwrap().iter().any(|test| test["status"] == "failed");
+        assert!(results["score"] == score && has_failure == (score == 0.0), "{results}");
+        assert_says(&results["tests"].to_string(), &[words]);
+    }
+}
+
+#[test]
+fn a_player_of_any_protocol_is_checked() {
+    let room = Room::new();
+    let players = [
+        ("board", include_str!("players/board.bash")),
+        ("manchester", include_str!("players/manchester.bash")),
+        ("kgp", include_str!("players/kgp.bash")),
+    ];
+    for (protocol, script) in players {
+        room.add_executable("mine/player", script);
+        let findings = check(&room, &["mine", "--protocol", protocol, "--pie", "--games", "1"]);
+        assert!(findings["fit"] == true && findings["capture"] == "either", "{findings}");
+    }
+}
+
+#[test]
+fn the_failed_game_of_another_protocol_has_that_protocols_input() {
+    let room = Room::new();
+    for (protocol, line, first) in
+        [("board", "0", "3 3 3 3 0 3 3 3 3 0 MIN\n"), ("manchester", "MOVE\\;1", "START;South\nCHANGE;1;")]
+    {
+        room.add_script("stuck", &format!("while read -r line; do echo {line}; done"));
+        let findings = check(&room, &[&format!("{protocol}:./stuck")]);
+        assert!(findings["fit"] == false && findings["mistakes"] == serde_json::json!([]), "{findings}");
+        assert!(room.read(findings["failed_game"]["input"].as_str().unwrap()).starts_with(first));
+    }
+}

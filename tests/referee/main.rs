@@ -9,6 +9,7 @@ mod fallback;
 mod harness;
 mod machine;
 mod metering;
+mod mistakes;
 mod people;
 mod pie;
 mod protocols;

@@ -2,6 +2,8 @@
 #![cfg(feature = "referee")]
 
 mod browser;
+mod builds;
+mod downloads;
 mod faults;
 mod feedback;
 mod folder;

@@ -1,20 +1,8 @@
 //! Short names that tell players apart.
 
-use std::{
-    collections::HashMap,
-    path::{Component, Path},
-};
+use std::collections::HashMap;
 
-use super::Candidate;
-
-/// Ever longer endings of a path: `player`, `ann/player`, `class/ann/player`. There is at least one.
-pub(crate) fn endings(path: &Path) -> Vec<String> {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let parts = whole.components().filter(|part| *part != Component::RootDir);
-    let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
-    let endings = (0..parts.len()).rev().map(|first| parts[first..].join("/"));
-    endings.chain([whole.display().to_string()]).collect()
-}
+use super::candidate::Candidate;
 
 /// Lengthens the names that clash, and numbers those that even a whole path does not tell apart.
 pub(crate) fn make_distinct(candidates: &mut [Candidate]) {
