@@ -157,7 +157,3 @@ impl Settings {
         }
     }
 }
-
-pub(crate) fn check_sandbox() -> Result<()> {
-    Settings::default().check_sandbox()
-}

@@ -23,7 +23,7 @@ mod supervisor;
 mod system_folders;
 mod wire;
 
-pub(crate) use build::{BuildJob, check_sandbox};
+pub(crate) use build::BuildJob;
 pub(crate) use error::{Blame, CopyError, StartError};
 pub(crate) use executable::{find_executable, search_path};
 pub(crate) use files::{FileKind, FileList, copy_folder, remove_folder};

@@ -95,6 +95,17 @@ fn a_clean_environment_holds_only_what_is_named() {
 }
 
 #[test]
+fn a_build_gets_the_clean_environment_too() {
+    let room = Room::new();
+    room.add_player("class/ann/s");
+    let build = "sh -c 'test -z \"$TOKEN\" && cp s player'";
+    let mut command =
+        room.referee(&["tournament", "class", "random", "--build", build, "--clean-env", "--out", "run"]);
+    let run = room.run(command.env("TOKEN", "secret"));
+    assert!(!run.succeeded().contains("cannot_start"), "{run:?}");
+}
+
+#[test]
 #[ignore = "needs a JDK"]
 fn a_jvm_learns_of_the_memory_limit() {
     let room = Room::new();
