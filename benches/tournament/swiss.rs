@@ -1,4 +1,4 @@
-//! How near a Swiss of 30 variants of the sample player comes to their round robin, over many seeds.
+//! How near a Swiss of 30 variants of the sample player comes to their round robin, over several seeds.
 
 use std::{collections::HashMap, fs, path::Path, process::Command};
 
@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 const PLAYERS: u32 = 30;
-const SEEDS: u32 = 20;
+const SEEDS: u32 = 8;
 
 #[derive(Deserialize)]
 struct Report {

@@ -5,13 +5,14 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Mutex};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, Command, FromArgMatches, parser::ValueSource};
 
+use super::concurrency::Concurrency;
 use crate::{
     check::{Exam, Findings, Syllabus, judge, save_failed_game, write_gradescope},
     game::Options,
     seat::{Contender, Entrant, Kind},
     submission::{Builder, Built, Found, Intake, LeftOut, Program, class::warn_unless_sandboxed},
     support::{progress::say, text, usage::Usage, work_queue::share_out},
-    tournament::{BuildArgs, Concurrency},
+    tournament::BuildArgs,
 };
 
 const EXAMPLES: &str = "\

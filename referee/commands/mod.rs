@@ -1,6 +1,7 @@
 //! The command line: one game by default, or a subcommand.
 
 mod check;
+mod concurrency;
 mod game;
 mod report;
 mod review;

@@ -4,10 +4,11 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
 
+use super::concurrency::Concurrency;
 use crate::{
     report::{Report, Sample, Solved, graded_matches, missing_files_hint, sections, summary, write_files},
     support::{progress::say, seconds::parse_seconds, text, usage::Usage},
-    tournament::{self, Concurrency, GAMES_A_ROUND, Lock, Run},
+    tournament::{self, GAMES_A_ROUND, Lock, Run},
 };
 
 const EXAMPLES: &str = "\

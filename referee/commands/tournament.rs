@@ -4,14 +4,15 @@ use std::{ffi::OsString, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::concurrency::Concurrency;
 use super::{report, stats::SprtArgs};
 use crate::{
     game,
     report::mark_unfinished,
     support::{progress::say, text, usage::Usage},
     tournament::{
-        self, BuildArgs, Candidate, Concurrency, Cost, Executor, Format, GRADE_ROUNDS, LocalExecutor, Lock,
-        MOST_ROUNDS, Manifest, Plan, Role, Roster, Run, checked, read_manifest,
+        self, BuildArgs, Candidate, Cost, Executor, Format, GRADE_ROUNDS, LocalExecutor, Lock, MOST_ROUNDS,
+        Manifest, Plan, Role, Roster, Run, checked, read_manifest,
         slurm::{self, SlurmExecutor},
     },
 };

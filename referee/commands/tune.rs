@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
+use super::concurrency::Concurrency;
 use super::report::EFFORT;
 use crate::{
     game,
@@ -20,8 +21,8 @@ use crate::{
         usage::Usage,
     },
     tournament::{
-        self, BuildArgs, Candidate, Concurrency, Cost, Format, GRADE_ROUNDS, Lock, Manifest, Plan, Role,
-        Roster, Run, read_manifest,
+        self, BuildArgs, Candidate, Cost, Format, GRADE_ROUNDS, Lock, Manifest, Plan, Role, Roster, Run,
+        read_manifest,
     },
     tune::{self, Measure, Parameter, Row, Setting, Status, Sweep},
 };

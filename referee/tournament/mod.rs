@@ -6,7 +6,6 @@
 
 mod build;
 mod changes;
-mod concurrency;
 mod cost;
 mod director;
 mod executor;
@@ -36,7 +35,6 @@ mod tally;
 pub(crate) use self::{
     build::{BuildArgs, Builder, words},
     changes::carry_over,
-    concurrency::Concurrency,
     cost::Cost,
     director::{complete, play_until},
     executor::Executor,
