@@ -229,7 +229,12 @@ impl Exam {
             let silence = self.syllabus.options.silence.min(FOLLOW_UP_SILENCE);
             let options =
                 Options { capture, silence, capture_is_untold: !is_told, ..self.syllabus.options.clone() };
-            self.play(side, Rival::Steering(Aim::against(&suspects, round, Default::default())), options)?;
+            // Steering takes the quickest way to a forfeit, and that may be one which the suspects share.
+            let rival = match suspects.len() > 1 && round % 4 >= 2 {
+                true => Rival::Builtin(Opponent::Random),
+                false => Rival::Steering(Aim::against(&suspects, round, Default::default())),
+            };
+            self.play(side, rival, options)?;
         }
         Ok(())
     }

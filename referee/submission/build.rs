@@ -215,7 +215,12 @@ impl Builder<'_> {
             let missing_tool = toolchain::missing(&done.log, tool, failure.blame());
             let cause = missing_tool
                 .as_ref()
-                .map(|tool| format!("{tool} is missing on this machine, and "))
+                .map(|tool| {
+                    format!(
+                        "{tool} is missing {}, and ",
+                        if sandboxed { "in the sandbox" } else { "on this machine" }
+                    )
+                })
                 .unwrap_or_default();
             let why = format!("{cause}the build {failure} (see {}){}", log.display(), last_lines(&done.log));
             return Ok(Outcome { missing_tool, ..not_built(why) });

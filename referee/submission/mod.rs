@@ -32,7 +32,6 @@ pub(crate) use build::{Builder, Built};
 pub(crate) use find::Intake;
 pub(crate) use handed_in::{Build, Submission, words};
 pub(crate) use list::{Defaults, Found};
-#[allow(unused_imports)]
 pub(crate) use origin::{LeftOut, Origin, Site, Student};
 pub(crate) use program::{Private, Program};
 pub(crate) use recipe::Recipe;

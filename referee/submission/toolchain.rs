@@ -1,6 +1,14 @@
 //! The compilers on this machine.
 
-use std::{env, path::PathBuf, process::Command, sync::OnceLock};
+use std::{
+    env,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::OnceLock,
+};
+
+use nix::unistd::geteuid;
 
 use crate::process::Blame;
 
@@ -34,6 +42,11 @@ pub(super) fn rust() -> Option<&'static Rust> {
         // Not from the current folder, where a submission's `rust-toolchain.toml` could choose what runs.
         let output = Command::new("rustc").args(["--print", "sysroot"]).current_dir("/").output().ok()?;
         let folder = String::from_utf8(output.stdout).ok().filter(|_| output.status.success())?;
+        // Root's sandbox runs as `nobody`, and would not start with a folder that this user cannot reach.
+        let is_open = |folder: &Path| folder.metadata().is_ok_and(|facts| facts.mode() & 0o001 != 0);
+        if geteuid().is_root() && !Path::new(folder.trim_end()).ancestors().all(is_open) {
+            return None;
+        }
         let search_path = format!("{}/bin:{}", folder.trim_end(), env::var("PATH").ok()?);
         Some(Rust { folder: folder.trim_end().into(), search_path })
     };

@@ -126,6 +126,15 @@ fn a_missing_compiler_is_not_the_authors_fault() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap: make test-system"]
+fn rust_in_the_sandbox_is_built_or_lacks_its_compiler() {
+    let desk = Desk::new();
+    desk.write("mine.rs", "fn main() {}");
+    let player = &play(&desk, "mine.rs --sandbox").1["players"][0];
+    assert!(player["failure"].is_null() || player["missing_tool"] == "rustc", "{player}");
+}
+
+#[test]
 fn an_odd_folder_stops_nobody_else() {
     let desk = Desk::new();
     desk.player("class/ann/player", 1);
