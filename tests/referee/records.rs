@@ -165,3 +165,13 @@ fn a_tournaments_game_is_reviewed_by_its_players_names() {
     review(&["level:2", "nobody"]).refused(&["nobody"]);
     review(&[]).refused(&["RUN A B"]);
 }
+
+#[test]
+fn a_decimal_comma_is_no_move() {
+    let room = Room::new();
+    let review = |list| {
+        room.run(&mut room.referee(&["review", list, "--bowls", "3", "--stones", "2", "--json"])).json()
+    };
+    assert_eq!(review("1,0;0,00;\"5,0\""), review("1 0 5"));
+    assert_eq!(review("1,0;5"), review("1 0 5"));
+}

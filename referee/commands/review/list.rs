@@ -40,7 +40,7 @@ impl List {
             |word: &str| word.parse::<Side>().is_ok() || ["move", "moves"].contains(&&*word.to_lowercase());
         let mut moves = Vec::new();
         for (number, row) in encoding::rows(list) {
-            for word in row.split(is_separator) {
+            for word in without_decimal_commas(row).split(is_separator) {
                 match word.strip_suffix(".0").unwrap_or(word).parse() {
                     Ok(bowl) => moves.push(Move::Sow(bowl)),
                     Err(_) if word.eq_ignore_ascii_case("swap") => moves.push(Move::Swap),
@@ -111,4 +111,16 @@ impl List {
         let slip = self.moves.iter().copied().try_for_each(&mut play).err();
         Ok(Attempt { history, slip })
     }
+}
+
+/// A spreadsheet's row such as `2,0;5,0` holds the moves 2 and 5, and no move 0.
+fn without_decimal_commas(row: &str) -> String {
+    let cells =
+        row.split([';', '\t']).map(|cell| cell.trim_matches([' ', '"'])).filter(|cell| !cell.is_empty());
+    let whole: Option<Vec<&str>> = cells
+        .map(|cell| cell.trim_end_matches('0').strip_suffix(',').filter(|_| cell.ends_with('0')))
+        .collect();
+    whole
+        .filter(|cells| cells.len() > 1 && !cells.concat().contains(','))
+        .map_or(row.to_owned(), |cells| cells.join(" "))
 }
