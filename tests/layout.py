@@ -47,7 +47,8 @@ def check(root, parts):
                     exports[(*module, name)] = absolute(module, path)
                 imports[module].append((absolute(module, path), bool(public)))
         code = re.sub(r"\buse [^;]+;|pub\(in [^)]*\)", "", text)
-        imports[module] += [(absolute(module, path.split("::")), False) for path in re.findall(r"\b(?:crate|super)(?:::\w+)+", code)]
+        for path in re.findall(r"\b(?:crate|super)(?:::\w+)+", code):
+            imports[module].append((absolute(module, path.split("::")), False))
 
     def home(path):
         """The file that defines what a path names, past any re-exports."""

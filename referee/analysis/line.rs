@@ -115,14 +115,7 @@ mod tests {
                     _ => (Move::Sow(bowl), position.play(bowl, capture).unwrap()),
                 };
                 let by = if swapped && plies.len() > 1 { position.mover().other() } else { position.mover() };
-                plies.push(Ply {
-                    before: position,
-                    played,
-                    after,
-                    by,
-                    cpu: Duration::ZERO,
-                    time: Duration::ZERO,
-                });
+                plies.push(Ply { before: position, played, after, by, cpu: Duration::ZERO });
                 position = after;
             }
             let line = Line { plies: &plies, capture, pie };

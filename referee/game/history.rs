@@ -65,9 +65,9 @@ impl History {
         let mut history = History::empty(record.start, record.capture, pie, players, record.limits);
         for (&bowl, &seconds) in record.moves.iter().zip(&record.move_cpu) {
             let cpu = Duration::try_from_secs_f64(seconds)?;
-            history.play(Move::Sow(bowl), cpu, cpu)?;
+            history.play(Move::Sow(bowl), cpu)?;
             if record.swapped && history.turn().offer == Offer::Swap {
-                history.play(Move::Swap, Duration::ZERO, Duration::ZERO)?;
+                history.play(Move::Swap, Duration::ZERO)?;
             }
         }
         history.forfeit = record.verdict.clone().filter(|verdict| verdict.reason != Reason::Score);
@@ -181,12 +181,12 @@ impl History {
             }
         };
         let by = if has_swap(&self.plies[..at]) { before.mover().other() } else { before.mover() };
-        Ok(Ply { before, played, after, by, cpu, time: cpu })
+        Ok(Ply { before, played, after, by, cpu })
     }
 
     /// Makes a move, or says why it is illegal. The undone plies go, unless it is the first of them.
-    pub(crate) fn play(&mut self, played: Move, cpu: Duration, time: Duration) -> Result<Ply> {
-        let ply = Ply { time, ..self.ply_at(self.at, played, cpu)? };
+    pub(crate) fn play(&mut self, played: Move, cpu: Duration) -> Result<Ply> {
+        let ply = self.ply_at(self.at, played, cpu)?;
         match self.plies.get_mut(self.at) {
             Some(undone) if undone.played == played => *undone = ply,
             _ => drop(self.plies.splice(self.at.., [ply])),

@@ -74,7 +74,7 @@ impl Game {
 
     /// Makes the move of the person whose turn it is, or says why it is illegal.
     pub(crate) fn feed(&mut self, played: Move) -> Result<Ply> {
-        self.history.play(played, Duration::ZERO, Duration::ZERO)
+        self.history.play(played, Duration::ZERO)
     }
 
     /// Waits a moment for a program's move, or has a built-in opponent make one unless `cancel` is set meanwhile.
@@ -96,7 +96,7 @@ impl Game {
             (_, Some(fault)) => (mover.other(), fault),
             (Reply::Fault(fault), _) => (mover, fault),
             (Reply::Move(ply), _) => {
-                self.history.play(ply.played, ply.cpu, ply.time)?;
+                self.history.play(ply.played, ply.cpu)?;
                 self.players[mover].sign(&mut self.history);
                 return Ok(Step::Moved(ply));
             }

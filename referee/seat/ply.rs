@@ -58,8 +58,6 @@ pub(crate) struct Ply {
     pub by: Side,
     /// What its maker used since its move before.
     pub cpu: Duration,
-    /// The time on its maker's clock, where a front end shows one.
-    pub time: Duration,
 }
 
 impl Ply {

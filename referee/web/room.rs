@@ -155,7 +155,7 @@ impl Room {
     /// Makes the move of the person whose turn it is.
     pub(super) fn play(&mut self, played: Move) -> Result<()> {
         let mut history = self.sheet.signed(&self.seats);
-        let player = history.play(played, Duration::ZERO, Duration::ZERO)?.by;
+        let player = history.play(played, Duration::ZERO)?.by;
         history.players[player] = self.seats[player].participant().clone();
         self.sheet.add(history, player, self.clock.read());
         self.pause_if(false);

@@ -1,39 +1,39 @@
 //! The one way to replace a file: whatever happens, it has either its old contents or the new.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Write},
     path::Path,
 };
 
 use atomic_write_file::AtomicWriteFile;
 
-/// Replaces the file at `path` by `contents`; see [`write_with`].
+/// Replaces the file at `path` by `contents`; see [`write_with`]. Where the folder may not be changed, the
+/// file is written directly. That would not do for a file which others map.
 pub fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
-    write_with(path, |file| file.write_all(contents))
+    match write_with(path, |file| file.write_all(contents)) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => fs::write(path, contents),
+        written => written,
+    }
 }
 
 /// Replaces the file at `path` by what `fill` writes, and returns once that is on the disk.
 ///
 /// The file keeps its mode, and a link to it stays a link. Where the file system has unnamed files, not even a
-/// kill leaves a draft. What cannot be replaced is written directly: a pipe, a device, or a file in a folder
-/// that is not ours.
+/// kill leaves a draft. A pipe or a device is written directly.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let target = if path.is_file() { path.canonicalize()? } else { path.to_owned() };
     if target.symlink_metadata().is_ok_and(|found| !found.is_file()) {
         return fill(&mut File::create(path)?);
     }
-    match AtomicWriteFile::open(&target) {
-        Ok(mut draft) => fill(draft.as_file_mut()).and_then(|()| draft.commit()),
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => fill(&mut File::create(path)?),
-        Err(error) => Err(error),
-    }
+    let mut draft = AtomicWriteFile::open(&target)?;
+    fill(draft.as_file_mut()).and_then(|()| draft.commit())
 }
 
 #[cfg(test)]
 mod tests {
     use std::{
-        fs::{self, Permissions},
+        fs::Permissions,
         os::unix::fs::{FileTypeExt, PermissionsExt, symlink},
     };
 

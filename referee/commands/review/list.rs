@@ -101,10 +101,10 @@ impl List {
         }
         let mut play = |played: Move| {
             let (number, name) = (history.turn().number, move_name(played));
-            let tried = history.play(played, Duration::ZERO, Duration::ZERO);
+            let tried = history.play(played, Duration::ZERO);
             tried.with_context(|| format!("move {number} ({name}) cannot be played"))?;
             if self.swapped && history.turn().offer == Offer::Swap {
-                history.play(Move::Swap, Duration::ZERO, Duration::ZERO)?;
+                history.play(Move::Swap, Duration::ZERO)?;
             }
             Ok(())
         };
