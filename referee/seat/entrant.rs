@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     process::search_path,
-    submission::{Program, fingerprint},
+    submission::{Program, fingerprint, without_protocol},
     support::{text, usage::Usage},
 };
 
@@ -35,12 +35,10 @@ impl Entrant {
         } else if let Some(opponent) = player.parse().ok().filter(|o: &Opponent| o.to_string() == player) {
             Kind::Builtin(opponent)
         } else {
-            let (protocol, command) = split_protocol(player);
-            Kind::Program(Program {
-                argv: command_words(command)?,
-                protocol: protocol.unwrap_or_default(),
-                ..Program::default()
-            })
+            // A file may have such a name too.
+            let named = without_protocol(player).filter(|_| !Path::new(player).exists());
+            let (protocol, command) = named.unwrap_or((Protocol::default(), player));
+            Kind::Program(Program { argv: command_words(command)?, protocol, ..Program::default() })
         };
         Ok(Entrant { name: player.to_owned(), kind })
     }
@@ -69,12 +67,6 @@ impl Kind {
             _ => Ok(serde_json::to_string(self)?.replace('"', "")),
         }
     }
-}
-
-/// The protocol that a PLAYER such as `board:./mine` names, and the rest. A file may have such a name too.
-pub(crate) fn split_protocol(player: &str) -> (Option<Protocol>, &str) {
-    let split = player.split_once(':').filter(|_| !Path::new(player).exists());
-    split.and_then(|(name, command)| Some((Some(name.parse().ok()?), command))).unwrap_or((None, player))
 }
 
 fn command_words(player: &str) -> Result<Vec<String>> {

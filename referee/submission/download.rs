@@ -24,8 +24,13 @@ pub(super) struct Upload {
     pub paths: Vec<PathBuf>,
 }
 
+/// An upload with its authors.
+type Authored = (Vec<Student>, Upload);
+/// A file of the download, and the name that its author gave it.
+type NamedFile = (PathBuf, String);
+
 /// None unless `paths`, the contents of `folder`, are a download.
-pub(super) fn uploads(folder: &Path, paths: &[PathBuf]) -> Result<Option<Vec<(Vec<Student>, Upload)>>> {
+pub(super) fn uploads(folder: &Path, paths: &[PathBuf]) -> Result<Option<Vec<Authored>>> {
     let metadata = folder.join(GRADESCOPE_METADATA);
     if metadata.is_file() {
         let upload = |(name, students): (String, Vec<Student>)| {
@@ -71,11 +76,11 @@ pub(super) fn uploads(folder: &Path, paths: &[PathBuf]) -> Result<Option<Vec<(Ve
 
 /// Gives `player-1.c` back its name, in the place of any `player.c`. A name that the author's own code uses is
 /// meant, and so are `part-1.c` and `part-2.c` with no `part.c`.
-fn undo_resubmissions(files: &mut Vec<(PathBuf, String)>) {
+fn undo_resubmissions(files: &mut Vec<NamedFile>) {
     let texts = files.iter().filter(|(_, name)| FileType::of(Path::new(&plain_name(name))).is_text());
     let texts =
         Vec::from_iter(texts.filter_map(|(path, name)| Some((name.clone(), encoding::read(path, 4).ok()?))));
-    let mut versions: BTreeMap<String, Vec<(u8, (PathBuf, String))>> = BTreeMap::new();
+    let mut versions: BTreeMap<String, Vec<(u8, NamedFile)>> = BTreeMap::new();
     for (path, name) in files.drain(..) {
         let stem = name.split('.').next().unwrap_or_default();
         let is_meant = texts.iter().any(|(other, text)| *other != name && text.contains(stem));

@@ -85,7 +85,7 @@ pub(super) fn is_builtin(word: &str) -> bool {
 }
 
 /// Splits `board:REST` and the like.
-pub(super) fn without_protocol(word: &str) -> Option<(Protocol, &str)> {
+pub(crate) fn without_protocol(word: &str) -> Option<(Protocol, &str)> {
     let (prefix, rest) = word.split_once(':')?;
     Some((prefix.parse().ok()?, rest))
 }

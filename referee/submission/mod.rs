@@ -31,6 +31,7 @@ mod unpack;
 pub(crate) use build::{Builder, Built};
 pub(crate) use find::Intake;
 pub(crate) use handed_in::{Build, Submission, words};
+pub(crate) use list::without_protocol;
 pub(crate) use list::{Defaults, Found};
 pub(crate) use origin::{LeftOut, Origin, Site, Student};
 pub(crate) use program::{Private, Program};

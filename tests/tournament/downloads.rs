@@ -18,8 +18,10 @@ fn zipped(files: Files) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// Each entry is a name, the size that its header claims, and the target of a link or else the contents.
-fn tarred(entries: &[(&str, Option<u64>, Result<&[u8], &str>)]) -> Vec<u8> {
+/// A name, the size that its header claims, and the target of a link or else the contents.
+type TarEntry<'a> = (&'a str, Option<u64>, Result<&'a [u8], &'a str>);
+
+fn tarred(entries: &[TarEntry]) -> Vec<u8> {
     let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
     for &(name, size, contents) in entries {
         let (mut header, bytes) = (tar::Header::new_gnu(), contents.unwrap_or_default());
