@@ -23,6 +23,9 @@ use crate::{
 
 /// The tables are sized for the proof, or for this many nodes for each second left if that is more.
 const NODES_A_SECOND_LEFT: f64 = 1e6;
+/// With less time than this it plays the best move, since its steps between two readings of the clock can add up to
+/// 40 ms on a big board.
+const LEAST_SECONDS: f64 = 0.08;
 /// The share of the time left for learning from one move of the opponent's, and from all that are waiting.
 const LEARNING_SHARE: f64 = 0.05;
 const MOST_LEARNING_SHARE: f64 = 0.3;
@@ -104,7 +107,7 @@ impl Cunning {
         let (least, promise) = (promise.least(value), *promise);
         // Off the book, every later move has to be proven with the time that is left.
         let for_proofs = time.player.left()?.as_secs_f64();
-        if for_proofs < 0.02 + 3.0 * oracle.prover.likely_seconds(board) || board.moves().count() == 1 {
+        if for_proofs < LEAST_SECONDS + 3.0 * oracle.prover.likely_seconds(board) || board.moves().count() == 1 {
             return None;
         }
         let share = 1.0 / (1.7 + 0.15 * f64::from(board.stones().saturating_sub(16)));
