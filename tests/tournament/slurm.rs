@@ -182,7 +182,9 @@ fn a_job_that_can_never_start_is_explained() {
     wait_until("the wait is explained", || desk.read("log").contains("ask for less"));
     drop(running);
     let log = desk.read("log");
-    assert_has(&log, "is waiting: PartitionTimeLimit");
+    // Slurm gives either reason, by which part of its scheduler saw the job last.
+    let is_named = |reason| log.contains(&format!("is waiting: {reason}"));
+    assert!(is_named("PartitionTimeLimit") || is_named("PartitionConfig"), "{log}");
     slurm("scancel", &[log.split('`').nth(1).unwrap().trim_start_matches("scancel ")]);
     assert_eq!(desk.json("tournament random level:1 --out run --slurm")["games"], 2);
 }
