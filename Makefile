@@ -20,7 +20,7 @@ all: ## build ./player, bin/player and bin/referee
 game: all ## show one refereed game against a weak opponent
 	bin/referee './player --style perfect' level:2
 
-test: ## run the tests that need only Rust and a C compiler
+test: ## run the tests that need only Rust, C and C++ compilers, and Python
 	$(CARGO) test --locked
 
 test-system: all ## install bubblewrap, Slurm and Chromium (Debian), and run the tests that need them
