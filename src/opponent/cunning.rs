@@ -107,7 +107,9 @@ impl Cunning {
         let (least, promise) = (promise.least(value), *promise);
         // Off the book, every later move has to be proven with the time that is left.
         let for_proofs = time.player.left()?.as_secs_f64();
-        if for_proofs < LEAST_SECONDS + 3.0 * oracle.prover.likely_seconds(board) || board.moves().count() == 1 {
+        if for_proofs < LEAST_SECONDS + 3.0 * oracle.prover.likely_seconds(board)
+            || board.moves().count() == 1
+        {
             return None;
         }
         let share = 1.0 / (1.7 + 0.15 * f64::from(board.stones().saturating_sub(16)));
