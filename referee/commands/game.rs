@@ -71,9 +71,7 @@ fn ensure_writable(path: &PathBuf) -> Result<()> {
         Ok(_) => return Ok(()),
         Err(_) => tempfile::tempfile_in(PathBuf::from(".").join(path.parent().unwrap_or(path))),
     };
-    tried
-        .map(drop)
-        .with_context(|| Usage::new(format!("cannot write {}", text::escape(&path.to_string_lossy()))))
+    tried.map(drop).with_context(|| Usage::new(format!("cannot write {}", text::escape_path(path))))
 }
 
 /// Shows the last move. A failure to print shows when the result is printed.
