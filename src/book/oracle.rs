@@ -19,7 +19,7 @@ pub(crate) struct Oracle {
 
 impl Oracle {
     pub(crate) fn nodes(&self) -> u64 {
-        self.prover.nodes + self.prover.margin_nodes + self.search.nodes
+        self.prover.nodes + self.search.nodes
     }
 
     /// What is proven of a board without any search.
@@ -45,7 +45,7 @@ impl Oracle {
             return known;
         }
         // Tests far from the value are wasted, and a guess costs a hundredth of the proof.
-        let depth = (1.3 * (likely_nodes(self.rules, board) / 100.0).clamp(4.0, 1e6).ln()) as u32;
+        let depth = (likely_nodes(self.rules, board) / 100.0).clamp(4.0, 1e6).ln() as u32;
         let guess =
             self.search.deepen(board, Limits::selective(depth, None), &deadline.share(0.05), |_| true);
         self.prover.prove(board, guess.stones(), deadline)

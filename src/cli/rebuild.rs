@@ -54,7 +54,7 @@ enum BookPart {
 enum Network {
     /// The evaluation for the board of --bowls
     Evaluation,
-    /// The move order of proofs
+    /// The move order of proofs on the board of --bowls
     Order,
 }
 
@@ -131,7 +131,7 @@ pub(crate) fn train(args: &TrainArgs, options: &Options) -> Result<()> {
     };
     let (file, weights) = match args.network {
         Network::Evaluation => (format!("evaluation-{bowls}.bin"), training.evaluation(bowls)),
-        Network::Order => ("order.bin".to_owned(), training.order()),
+        Network::Order => (format!("order-{bowls}.bin"), training.order(bowls)),
     };
     write(&args.folder.join(file), &weights.context("not enough memory for the endgame tables")?)
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::{
     Evaluator, STONE,
-    network::{Accumulator, HIDDEN_SCALE, Network, OUTPUT_SCALE},
+    network::{Accumulator, Activation, Network},
 };
 use crate::{
     rules::{Board, Bowl, Bowls, Capture, Delta, MAX_BOWLS, Observer, Rules},
@@ -19,6 +19,7 @@ pub(crate) const COUNTS: usize = 24;
 pub(crate) const FEATURES: usize = 2 * MAX_BOWLS * COUNTS;
 pub(crate) const UNITS: usize = 64;
 pub(crate) const OUTPUTS: usize = 4;
+pub(crate) const ACTIVATION: Activation = Activation::Linear;
 /// The stones that an output of 1.0 stands for.
 pub(crate) const OUTPUT_STONES: f32 = 8.0;
 
@@ -41,9 +42,9 @@ fn feature(far: bool, side: Bowls, bowl: Bowl) -> usize {
 }
 
 /// The active features of a board whose mover is the root's, or else the far side.
-pub(crate) fn features(bowls: usize, board: Board, far_moves: bool) -> impl Iterator<Item = u16> {
+pub(crate) fn features(bowls: usize, board: Board, far_moves: bool) -> impl Iterator<Item = usize> {
     let both = move |bowl| [feature(far_moves, board.mine, bowl), feature(!far_moves, board.theirs, bowl)];
-    Bowl::all(bowls).flat_map(both).map(|feature| feature as u16)
+    Bowl::all(bowls).flat_map(both)
 }
 
 #[inline(always)]
@@ -63,7 +64,7 @@ impl<'a> Learned<'a> {
     pub(crate) fn of(network: &'a ValueNetwork, rules: Rules, board: Board, far_moves: bool) -> Learned<'a> {
         let mut accumulator = Accumulator::ZERO;
         features(rules.bowls(), board, far_moves)
-            .for_each(|feature| accumulator.add(&network.features[usize::from(feature)]));
+            .for_each(|feature| accumulator.add(&network.features[feature]));
         Learned { accumulator, network, capture: rules.capture(), far_moves }
     }
 
@@ -100,8 +101,9 @@ impl Observer for Learned<'_> {
 impl Evaluator for Learned<'_> {
     #[inline(always)]
     fn evaluate(&self, vector: impl Vector) -> i32 {
-        const PER_UNIT: i32 = (HIDDEN_SCALE * OUTPUT_SCALE / OUTPUT_STONES) as i32 / STONE;
-        self.network.output(vector, &self.accumulator, output(self.capture, self.far_moves)) / PER_UNIT
+        const PER_UNIT: i32 = ACTIVATION.output_scale() / OUTPUT_STONES as i32 / STONE;
+        self.network.output(vector, ACTIVATION, &self.accumulator, output(self.capture, self.far_moves))
+            / PER_UNIT
     }
 
     #[inline(always)]

@@ -5,14 +5,35 @@
 
 use crate::system::vector::Vector;
 
-/// A hidden unit's 1.0.
-pub(crate) const HIDDEN_SCALE: f32 = 256.0;
-/// An output weight's 1.0.
-pub(crate) const OUTPUT_SCALE: f32 = 512.0;
+/// What a hidden unit passes on. Below zero both give zero.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Activation {
+    Linear,
+    Squared,
+}
+
+impl Activation {
+    /// A hidden unit's 1.0, and an output weight's.
+    pub(crate) const fn scales(self) -> (i32, i32) {
+        match self {
+            Activation::Linear => (256, 512),
+            Activation::Squared => (1024, 8192),
+        }
+    }
+
+    /// An output's 1.0.
+    pub(crate) const fn output_scale(self) -> i32 {
+        let (hidden, weight) = self.scales();
+        match self {
+            Activation::Linear => hidden * weight,
+            Activation::Squared => ((hidden * weight) >> 15) * hidden,
+        }
+    }
+}
 
 /// The hidden layer before rectifying: the sum of the active features' rows. A row has the same form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(crate) struct Accumulator<const UNITS: usize>(pub [i16; UNITS]);
 
 impl<const UNITS: usize> Accumulator<UNITS> {
@@ -55,18 +76,18 @@ impl<const FEATURES: usize, const UNITS: usize, const OUTPUTS: usize> Network<FE
         }))
     }
 
+    /// In units of [`Activation::output_scale`].
     #[inline(always)]
-    pub(crate) fn accumulate(&self, features: &[u16]) -> Accumulator<UNITS> {
-        let mut accumulator = Accumulator::ZERO;
-        for &feature in features {
-            accumulator.add(&self.features[usize::from(feature)]);
+    pub(crate) fn output(
+        &self,
+        vector: impl Vector,
+        activation: Activation,
+        accumulator: &Accumulator<UNITS>,
+        output: usize,
+    ) -> i32 {
+        match activation {
+            Activation::Linear => vector.rectified_dot(&accumulator.0, &self.outputs[output].0),
+            Activation::Squared => vector.squared_dot(&accumulator.0, &self.outputs[output].0),
         }
-        accumulator
-    }
-
-    /// In units of `1 / (HIDDEN_SCALE * OUTPUT_SCALE)`.
-    #[inline(always)]
-    pub(crate) fn output(&self, vector: impl Vector, accumulator: &Accumulator<UNITS>, output: usize) -> i32 {
-        vector.rectified_dot(&accumulator.0, &self.outputs[output].0)
     }
 }

@@ -12,6 +12,7 @@ mod perft;
 mod pie;
 mod position;
 mod side;
+mod sower;
 mod sowing;
 mod step;
 #[cfg(test)]
@@ -31,5 +32,6 @@ pub(crate) use named::named_enum;
 pub use perft::perft;
 pub use position::Position;
 pub use side::Side;
+pub(crate) use sower::Sower;
 pub(crate) use sowing::Rules;
 pub use step::{Change, Step};

@@ -2,6 +2,7 @@ use super::{
     testing::{boards_of, captures, check},
     *,
 };
+use crate::system::vector::{Level, with_vector};
 
 /// A move played one stone at a time, straight from the rules' words.
 fn naive_move(counts: &[u32], mover: Side, bowl: usize, capture: Capture) -> (Vec<u32>, Side) {
@@ -104,4 +105,32 @@ fn boards_past_the_limits_are_refused() {
     assert_eq!(Position::start(8, u32::MAX), Err(PositionError::TooManyStones(16 * u64::from(u32::MAX))));
     assert_eq!("1 2 3 MIN".parse::<Position>(), Err(PositionError::Counts(3)));
     assert_eq!(Position::start(1, 120).map(|start| start.stones()), Ok(240));
+}
+
+#[test]
+fn moves_played_together_are_those_played_one_by_one_on_every_vector_level() {
+    for most_stones in [20, 70, MAX_STONES] {
+        check(3000, (boards_of(1..=MAX_BOWLS, most_stones), captures()), |((bowls, board), capture)| {
+            let rules = Rules::new(bowls, capture);
+            for level in Level::available() {
+                let (mine, theirs, extra_turn, legal) = with_vector!(level, vector => {
+                    let sown = Sower::new(rules).sow_all(vector, board);
+                    (sown.mine.words, sown.theirs.words, sown.extra_turn.words, sown.legal)
+                });
+                assert_eq!(legal, board.moves().map(|bowl| 1 << bowl.index()).sum::<u8>());
+                for bowl in board.moves() {
+                    let sown = Board { mine: Bowls(mine[bowl]), theirs: Bowls(theirs[bowl]) };
+                    let (child, gain) = rules.child(board, bowl);
+                    let mut net = (board.stones() - sown.stones()) as i32;
+                    if sown.is_over() {
+                        net += sown.mine.total() as i32 - sown.theirs.total() as i32;
+                    } else {
+                        assert_eq!(if gain.passed { sown.flipped() } else { sown }, child);
+                    }
+                    assert_eq!((net, sown.is_over()), (gain.net, child.is_over()));
+                    assert_eq!(extra_turn[bowl], if gain.passed { 0 } else { u64::MAX });
+                }
+            }
+        });
+    }
 }

@@ -12,34 +12,20 @@ impl MovePicker {
 
     /// The score must fit 28 bits. Ties go to the bowl nearest the kalah.
     #[inline(always)]
-    pub(crate) fn push_if(&mut self, wanted: bool, bowl: Bowl, score: i32) {
-        debug_assert!(score.abs() < 1 << 27);
-        self.0[bowl] = std::hint::select_unpredictable(
-            wanted,
-            score * MAX_BOWLS as i32 + bowl.index() as i32,
-            MovePicker::ABSENT,
-        );
-    }
-
-    #[inline(always)]
     pub(crate) fn push(&mut self, bowl: Bowl, score: i32) {
-        self.push_if(true, bowl, score);
+        debug_assert!(score.abs() < 1 << 27);
+        self.0[bowl] = score * MAX_BOWLS as i32 + bowl.index() as i32;
     }
 
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<Bowl> {
-        self.pop_scored().map(|(bowl, _)| bowl)
-    }
-
-    #[inline(always)]
-    pub(crate) fn pop_scored(&mut self) -> Option<(Bowl, i32)> {
         let mut best = MovePicker::ABSENT;
         for bowl in 0..MAX_BOWLS {
             best = best.max(self.0[bowl]);
         }
         let bowl = Bowl::new(best as usize % MAX_BOWLS);
         self.0[bowl] = MovePicker::ABSENT;
-        (best != MovePicker::ABSENT).then_some((bowl, best >> MAX_BOWLS.ilog2()))
+        (best != MovePicker::ABSENT).then_some(bowl)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     },
     system::{
         clock::Deadline,
-        vector::{Level, Portable, with_vector},
+        vector::{Batch, Level, Portable, with_vector},
     },
     tables::{Endgame, Index},
 };
@@ -72,6 +72,11 @@ fn on_full_boards_a_move_keeps_the_turn_bound_and_every_vector_level_agrees() {
                     with_vector!(level, vector => TurnBound::new(rules).least_gain(vector, board)),
                     least
                 );
+                let sure = with_vector!(level, vector => {
+                    let [mine, theirs] = [board.mine, board.theirs].map(|side| Batch::splat(vector, side.0));
+                    TurnBound::new(rules).sure_stones(mine, theirs).words
+                });
+                assert_eq!(sure.map(|sure| 2 * sure as i32 - board.stones() as i32), [least; MAX_BOWLS]);
             }
         });
     }

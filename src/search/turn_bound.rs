@@ -12,7 +12,7 @@ use std::{array, sync::LazyLock};
 
 use crate::{
     rules::{Board, Capture, MAX_BOWLS, Rules},
-    system::vector::Vector,
+    system::vector::{Batch, Vector},
 };
 
 const BOWLS: usize = 6;
@@ -30,23 +30,28 @@ const SIDES: usize = 20_160;
 type Row = [u8; MAX_BOWLS];
 const ANY_TURN: usize = MAX_BOWLS - 1;
 
-/// A row in half the space, to stay in the cache: bytes 0 to 3 in the low halves, and 4 to 7 in the high.
-type PackedRow = u32;
+/// The rows by index, each as a word. Only the first [`SIDES`] are ever touched.
+type Rows = [u64; SIDES.next_power_of_two()];
+/// Covers the bowls that face the six.
+const FACING: u64 = (1 << (8 * BOWLS)) - 1;
 
-static ROWS: LazyLock<Vec<PackedRow>> = LazyLock::new(|| {
+static ROWS: LazyLock<Box<Rows>> = LazyLock::new(|| {
     let mut builder =
         Builder { rows: vec![None; SIDES], waiting: vec![None; SIDES], moving: vec![None; SIDES] };
     let count =
         |index: usize, bowl: usize| (index / STRIDES[bowl] as usize % usize::from(CLIPS[bowl] + 1)) as u8;
-    let pack = |row: Row| u32::from_le_bytes(array::from_fn(|at| row[at].min(15) | row[at + 4].min(15) << 4));
-    (0..SIDES).map(|index| pack(builder.row(array::from_fn(|bowl| count(index, bowl))))).collect()
+    let mut rows = vec![0; SIDES.next_power_of_two()];
+    for (index, row) in rows[..SIDES].iter_mut().enumerate() {
+        *row = u64::from_le_bytes(builder.row(array::from_fn(|bowl| count(index, bowl))));
+    }
+    rows.try_into().expect("as many rows as were made")
 });
 
 #[derive(Clone, Copy)]
 pub(crate) struct TurnBound {
-    rows: &'static [PackedRow],
-    /// Brings the bowl next to the kalah to the top byte.
-    shift: u32,
+    rows: &'static Rows,
+    /// The rotation that brings the bowl next to the kalah to the last of the six bytes.
+    turn: u32,
     /// Covers the bytes of a row that hold even if nothing is opposite.
     unconditional: u64,
 }
@@ -55,7 +60,7 @@ impl TurnBound {
     pub(crate) fn new(rules: Rules) -> TurnBound {
         TurnBound {
             rows: &ROWS,
-            shift: 8 * (MAX_BOWLS - rules.bowls()) as u32,
+            turn: 8 * ((MAX_BOWLS + BOWLS - rules.bowls()) % MAX_BOWLS) as u32,
             unconditional: u64::MAX << if rules.capture() == Capture::Empty { 0 } else { 8 * ANY_TURN },
         }
     }
@@ -63,13 +68,20 @@ impl TurnBound {
     /// A lower bound on the mover's gain, with the parity of the stones in play.
     #[inline(always)]
     pub(crate) fn least_gain(self, vector: impl Vector, board: Board) -> i32 {
-        const UNUSED_BITS: usize = 8 * (MAX_BOWLS - BOWLS);
-        let packed = u64::from(self.rows[index(vector, board.mine.0 << self.shift >> UNUSED_BITS)]);
-        let row = (packed | (packed & 0xf0f0_f0f0) << 28) & 0x0f0f_0f0f_0f0f_0f0f;
-        let opposite = board.theirs.0 & u64::MAX >> UNUSED_BITS;
+        let (row, opposite) =
+            (self.rows[index(vector, board.mine.0.rotate_left(self.turn))], board.theirs.0 & FACING);
         let sure = vector.largest_sum(row, opposite, vector.least_bytes(row, opposite | self.unconditional));
         debug_assert!(u32::from(sure) <= board.stones());
         2 * i32::from(sure) - board.stones() as i32
+    }
+
+    /// The same bound for a batch of boards, as the stones that the mover banks.
+    #[inline(always)]
+    pub(crate) fn sure_stones<V: Vector>(self, mine: Batch<V>, theirs: Batch<V>) -> Batch<V> {
+        let rows = mine.rotated_left(self.turn).look_up(CLIPS, self.rows);
+        let opposite = theirs & Batch::splat(mine.vector, FACING);
+        let shut = rows.min(opposite | Batch::splat(mine.vector, self.unconditional)).zeros();
+        ((rows + opposite) & !shut).largest()
     }
 }
 

@@ -7,15 +7,15 @@ use fastrand::Rng;
 
 use super::{
     Training,
-    fit::{Example, FloatNetwork},
+    fit::{Example, FloatNetwork, Moments},
 };
 use crate::{
     eval::{
         Evaluation, STONE,
-        learned::{self, COUNTS, FEATURES, OUTPUT_STONES, OUTPUTS, UNITS, ValueNetwork},
+        learned::{self, ACTIVATION, COUNTS, FEATURES, OUTPUT_STONES, OUTPUTS, UNITS, ValueNetwork},
         network::Network,
     },
-    rules::{Board, Bowls, Gain, MAX_BOWLS, Rules},
+    rules::{Board, Bowls, Gain, Rules},
     search::depth_limited::{Algorithm, DepthLimitedSearch, Estimate, Limits},
     system::{clock::Deadline, threads, vector::Level},
     tables::Lookup,
@@ -26,33 +26,12 @@ const JOBS_A_ROUND: usize = 300;
 const GAMES_A_JOB: usize = 50;
 /// A round learns from its own games and those of this many rounds before.
 const ROUNDS_KEPT: usize = 2;
+const BATCH: usize = 512;
+const FIRST_RATE: f32 = 0.004;
 const DEPTH: u32 = 4;
 const LAMBDA: f32 = 0.75;
 /// Searches meet many boards that good play would not.
 const RANDOM_MOVES: f32 = 0.15;
-
-#[derive(Clone)]
-struct Valued {
-    features: [u16; 2 * MAX_BOWLS],
-    active: u8,
-    output: u8,
-    gain: f32,
-}
-
-impl Example<OUTPUTS> for Valued {
-    #[inline(always)]
-    fn features(&self) -> &[u16] {
-        &self.features[..usize::from(self.active)]
-    }
-
-    #[inline(always)]
-    fn loss(&self, outputs: [f32; OUTPUTS]) -> (f32, [f32; OUTPUTS]) {
-        let error = outputs[usize::from(self.output)] - self.gain / OUTPUT_STONES;
-        let mut slopes = [0.0; OUTPUTS];
-        slopes[usize::from(self.output)] = error.clamp(-0.5, 0.5);
-        (error.abs() * OUTPUT_STONES, slopes)
-    }
-}
 
 impl Training<'_> {
     /// The weights of the evaluation for a board of this many bowls.
@@ -62,8 +41,13 @@ impl Training<'_> {
     pub fn evaluation(&self, bowls: usize) -> std::io::Result<Vec<u8>> {
         let tables = self.tables(bowls, 256)?;
         let mut random = Rng::with_seed(self.seed);
-        let mut floats = FloatNetwork::<UNITS, OUTPUTS>::random(&[COUNTS; FEATURES / COUNTS], &mut random);
-        let (mut network, mut rounds): (Option<Box<ValueNetwork>>, Vec<Vec<Valued>>) = (None, Vec::new());
+        let mut floats = FloatNetwork::<UNITS>::random(
+            ACTIVATION,
+            &[COUNTS; FEATURES / COUNTS],
+            &[1; OUTPUTS],
+            &mut random,
+        );
+        let (mut network, mut rounds): (Option<Box<ValueNetwork>>, Vec<Vec<Example>>) = (None, Vec::new());
         for round in 0..ROUNDS {
             let seeds: Vec<u64> = (0..self.scaled(JOBS_A_ROUND)).map(|_| random.u64(..)).collect();
             let examples = threads::map(self.threads, seeds.len(), |job| {
@@ -82,8 +66,12 @@ impl Training<'_> {
             rounds.insert(0, examples.concat());
             rounds.truncate(1 + ROUNDS_KEPT);
             let mut examples = rounds.concat();
-            let error = floats.fit(&mut examples, 1, 1.0 - round as f32 / ROUNDS as f32, &mut random);
-            (self.report)(examples.len(), error);
+            let first_rate = (1.0 - round as f32 / ROUNDS as f32) * FIRST_RATE;
+            let rate = |step, steps| {
+                first_rate * (step as f32 / 100.0).min(1.0) * (1.0 - step as f32 / steps as f32)
+            };
+            let error = floats.fit(&mut examples, BATCH, rate, &mut Moments::default(), &mut random);
+            (self.report)(examples.len(), error * OUTPUT_STONES);
             network = Network::from_bytes(&floats.to_bytes());
         }
         Ok(floats.to_bytes())
@@ -91,7 +79,7 @@ impl Training<'_> {
 }
 
 /// One game's boards with their targets.
-fn play(rules: Rules, table: Lookup, search: &mut DepthLimitedSearch, random: &mut Rng) -> Vec<Valued> {
+fn play(rules: Rules, table: Lookup, search: &mut DepthLimitedSearch, random: &mut Rng) -> Vec<Example> {
     let stones = random.u8(4..=rules.bowls().max(4) as u8 + 1);
     let start = Bowls::from_counts(&vec![stones; rules.bowls()]);
     let (mut board, mut turns) = (Board { mine: start, theirs: start }, Vec::new());
@@ -111,17 +99,11 @@ fn play(rules: Rules, table: Lookup, search: &mut DepthLimitedSearch, random: &m
         let outcome =
             followed.map_or(searched, |gain| gain.net as f32 + if gain.passed { -later } else { later });
         later = LAMBDA * outcome + (1.0 - LAMBDA) * searched;
-        let (mut features, far_moves) = ([0; 2 * MAX_BOWLS], random.bool());
-        features
-            .iter_mut()
-            .zip(learned::features(rules.bowls(), board, far_moves))
-            .for_each(|(slot, feature)| *slot = feature);
-        Valued {
-            features,
-            active: 2 * rules.bowls() as u8,
-            output: learned::output(rules.capture(), far_moves) as u8,
-            gain: later,
-        }
+        let (mut example, far_moves) = (Example::EMPTY, random.bool());
+        learned::features(rules.bowls(), board, far_moves).for_each(|feature| example.add(feature));
+        (example.output, example.target) =
+            (learned::output(rules.capture(), far_moves) as u8, later / OUTPUT_STONES);
+        example
     };
     turns.into_iter().rev().map(valued).collect()
 }

@@ -3,45 +3,83 @@
 use fastrand::Rng;
 
 use crate::{
-    eval::network::{HIDDEN_SCALE, OUTPUT_SCALE},
+    eval::network::Activation,
     system::vector::{Level, Vector, with_vector},
 };
 
-const BATCH: usize = 512;
-const FIRST_RATE: f32 = 0.004;
 const DECAY: f32 = 0.02;
-/// Keeps every sum of rows inside an `i16`.
+/// Keeps every weight, and in practice every sum of rows, inside an `i16`.
 const LARGEST_WEIGHT: f32 = 4.0;
+/// A bigger error pulls no harder (Huber's loss).
+const LARGEST_SLOPE: f32 = 0.5;
+const MOST_ACTIVE: usize = 20;
 const LANES: usize = 8;
 
-/// Something to learn from.
-pub(super) trait Example<const OUTPUTS: usize> {
-    fn features(&self) -> &[u16];
-
-    /// The loss at these outputs, and its slope along each.
-    fn loss(&self, outputs: [f32; OUTPUTS]) -> (f32, [f32; OUTPUTS]);
+/// What one output should be for some features.
+#[derive(Clone, Copy)]
+pub(super) struct Example {
+    features: [u16; MOST_ACTIVE],
+    active: u8,
+    pub output: u8,
+    pub target: f32,
 }
 
+impl Example {
+    pub(super) const EMPTY: Example =
+        Example { features: [0; MOST_ACTIVE], active: 0, output: 0, target: 0.0 };
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, feature: usize) {
+        self.features[usize::from(self.active)] = feature as u16;
+        self.active += 1;
+    }
+}
+
+/// Adam's running means of each weight's slope and of its square.
+#[derive(Default)]
+pub(super) struct Moments {
+    mean: Vec<f32>,
+    variance: Vec<f32>,
+}
+
+/// Aligned, so that no vector straddles two cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row<const UNITS: usize>([f32; UNITS]);
+
 /// A row for each feature, then one for each output.
-pub(super) struct FloatNetwork<const UNITS: usize, const OUTPUTS: usize> {
-    rows: Vec<[f32; UNITS]>,
+pub(super) struct FloatNetwork<const UNITS: usize> {
+    activation: Activation,
+    first_output: usize,
+    rows: Vec<Row<UNITS>>,
     /// What is learned: each feature's row less that of the feature before it on its scale. A rare count
     /// then behaves like its neighbours, and not at random.
-    steps: Vec<[f32; UNITS]>,
+    steps: Vec<Row<UNITS>>,
     /// The features that follow another on a scale.
     followers: Vec<usize>,
 }
 
-impl<const UNITS: usize, const OUTPUTS: usize> FloatNetwork<UNITS, OUTPUTS> {
-    /// The features come in `scales` of these lengths, such as the counts of one bowl.
-    pub(super) fn random(scales: &[usize], random: &mut Rng) -> Self {
-        let places: Vec<usize> = scales.iter().chain(&[1; OUTPUTS]).flat_map(|&len| 0..len).collect();
+impl<const UNITS: usize> FloatNetwork<UNITS> {
+    /// Features and outputs come in scales of these lengths, such as the counts of one bowl.
+    pub(super) fn random(
+        activation: Activation,
+        features: &[usize],
+        outputs: &[usize],
+        random: &mut Rng,
+    ) -> Self {
+        let places: Vec<usize> = features.iter().chain(outputs).flat_map(|&len| 0..len).collect();
         let row = |&place: &usize| {
-            std::array::from_fn(|_| (random.f32() - 0.5) * if place < 5 { 0.2 } else { 0.0 })
+            Row(std::array::from_fn(|_| (random.f32() - 0.5) * if place < 5 { 0.2 } else { 0.0 }))
         };
         let steps: Vec<_> = places.iter().map(row).collect();
         let followers = (0..places.len()).filter(|&feature| places[feature] > 0).collect();
-        let mut floats = FloatNetwork { rows: steps.clone(), steps, followers };
+        let mut floats = FloatNetwork {
+            activation,
+            first_output: features.iter().sum(),
+            rows: steps.clone(),
+            steps,
+            followers,
+        };
         floats.sum_steps();
         floats
     }
@@ -53,97 +91,96 @@ impl<const UNITS: usize, const OUTPUTS: usize> FloatNetwork<UNITS, OUTPUTS> {
             let before = self.rows[feature - 1];
             add_scaled(&mut self.rows[feature], &before, 1.0);
         }
-        self.rows
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|weight| *weight = weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT));
+        for row in &mut self.rows {
+            row.0.iter_mut().for_each(|weight| *weight = weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT));
+        }
     }
 
-    /// The rate of learning starts at `pace` times the usual and falls to zero. Returns the mean loss of the last epoch.
+    /// One pass over the examples, in batches of this size. `rate` gives the rate of learning for each step of so
+    /// many. Returns the mean error.
     pub(super) fn fit(
         &mut self,
-        examples: &mut [impl Example<OUTPUTS>],
-        epochs: usize,
-        pace: f32,
+        examples: &mut [Example],
+        batch: usize,
+        rate: impl Fn(usize, usize) -> f32,
+        Moments { mean, variance }: &mut Moments,
         random: &mut Rng,
     ) -> f32 {
-        let zeros = vec![[0.0; UNITS]; self.rows.len()];
-        let (mut slopes, mut mean, mut variance) = (zeros.clone(), zeros.clone(), zeros);
-        let last_step = epochs * examples.len().div_ceil(BATCH);
-        let (mut step, mut loss, level) = (0, 0.0, Level::widest());
-        for _ in 0..epochs {
-            random.shuffle(examples);
-            loss = 0.0;
-            for batch in examples.chunks(BATCH) {
-                step += 1;
-                let warm_up = (step as f32 / 100.0).min(1.0);
-                let rate = pace * FIRST_RATE * warm_up * (1.0 - step as f32 / last_step as f32);
-                with_vector!(level, vector => vector.enter(#[inline(always)] || {
-                    for example in batch {
-                        loss += f64::from(self.add_slopes(example, &mut slopes));
-                    }
-                    for &feature in self.followers.iter().rev() {
-                        let later = slopes[feature];
-                        add_scaled(&mut slopes[feature - 1], &later, 1.0);
-                    }
-                    let moments = mean.as_flattened_mut().iter_mut().zip(variance.as_flattened_mut());
-                    let weights = self.steps.as_flattened_mut().iter_mut().zip(slopes.as_flattened_mut());
-                    for ((weight, slope), (mean, variance)) in weights.zip(moments) {
+        let mut slopes = vec![Row([0.0; UNITS]); self.rows.len()];
+        mean.resize(UNITS * slopes.len(), 0.0);
+        variance.resize(UNITS * slopes.len(), 0.0);
+        let (steps, mut loss, level) = (examples.len().div_ceil(batch), 0.0, Level::widest());
+        random.shuffle(examples);
+        for (step, batch) in (1..).zip(examples.chunks(batch)) {
+            let rate = rate(step, steps);
+            with_vector!(level, vector => vector.enter(#[inline(always)] || {
+                for example in batch {
+                    loss += f64::from(self.add_slopes(example, &mut slopes));
+                }
+                for &feature in self.followers.iter().rev() {
+                    let later = slopes[feature];
+                    add_scaled(&mut slopes[feature - 1], &later, 1.0);
+                }
+                let moments = mean.as_chunks_mut::<UNITS>().0.iter_mut().zip(variance.as_chunks_mut::<UNITS>().0);
+                for ((Row(weights), Row(slopes)), (mean, variance)) in self.steps.iter_mut().zip(&mut slopes).zip(moments) {
+                    for unit in 0..UNITS {
                         // The tiny terms keep unused rows clear of denormal numbers, which are slow.
-                        *mean = 0.9 * *mean + 0.1 * *slope + 1e-20;
-                        *variance = 0.99 * *variance + 0.01 * *slope * *slope + 1e-8;
-                        let moved = *weight * (1.0 - DECAY * rate) - rate * *mean / variance.sqrt();
-                        (*weight, *slope) = (moved, 0.0);
+                        let slope = std::mem::take(&mut slopes[unit]);
+                        mean[unit] = 0.9 * mean[unit] + 0.1 * slope + 1e-20;
+                        variance[unit] = 0.99 * variance[unit] + 0.01 * slope * slope + 1e-8;
+                        weights[unit] = weights[unit] * (1.0 - DECAY * rate) - rate * mean[unit] / variance[unit].sqrt();
                     }
-                    self.sum_steps();
-                }));
-            }
+                }
+                self.sum_steps();
+            }));
         }
         (loss / examples.len() as f64) as f32
     }
 
     #[inline(always)]
-    fn add_slopes(&self, example: &impl Example<OUTPUTS>, slopes: &mut [[f32; UNITS]]) -> f32 {
-        let first_output = self.rows.len() - OUTPUTS;
-        let mut hidden = [0.0; UNITS];
-        for &feature in example.features() {
-            add_scaled(&mut hidden, &self.rows[usize::from(feature)], 1.0);
+    fn add_slopes(&self, example: &Example, slopes: &mut [Row<UNITS>]) -> f32 {
+        let features = &example.features[..usize::from(example.active)];
+        let output = self.first_output + usize::from(example.output);
+        let mut sums = Row([0.0; UNITS]);
+        for &feature in features {
+            add_scaled(&mut sums, &self.rows[usize::from(feature)], 1.0);
         }
-        hidden.iter_mut().for_each(|unit| *unit = unit.max(0.0));
-        let mut outputs = [0.0; OUTPUTS];
-        for (output, row) in outputs.iter_mut().zip(&self.rows[first_output..]) {
-            *output = dot(&hidden, row);
+        let (mut hidden, mut derivatives) = (sums, sums);
+        for unit in 0..UNITS {
+            let sum = sums.0[unit].max(0.0);
+            (hidden.0[unit], derivatives.0[unit]) = match self.activation {
+                Activation::Linear => (sum, if sum > 0.0 { 1.0 } else { 0.0 }),
+                Activation::Squared => (sum * sum, 2.0 * sum),
+            };
         }
-        let (loss, output_slopes) = example.loss(outputs);
-        let mut back = [0.0; UNITS];
-        for (row, slope) in (first_output..).zip(output_slopes) {
-            add_scaled(&mut back, &self.rows[row], slope);
-            add_scaled(&mut slopes[row], &hidden, slope);
+        let error = dot(&hidden, &self.rows[output]) - example.target;
+        let slope = error.clamp(-LARGEST_SLOPE, LARGEST_SLOPE);
+        add_scaled(&mut slopes[output], &hidden, slope);
+        for (derivative, weight) in derivatives.0.iter_mut().zip(&self.rows[output].0) {
+            *derivative *= slope * weight;
         }
-        for (back, &unit) in back.iter_mut().zip(&hidden) {
-            *back = if unit > 0.0 { *back } else { 0.0 };
+        for &feature in features {
+            add_scaled(&mut slopes[usize::from(feature)], &derivatives, 1.0);
         }
-        for &feature in example.features() {
-            add_scaled(&mut slopes[usize::from(feature)], &back, 1.0);
-        }
-        loss
+        error.abs()
     }
 
     /// The weights file.
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let (features, outputs) = self.rows.split_at(self.rows.len() - OUTPUTS);
-        let scaled = |rows: &[[f32; UNITS]], scale: f32| -> Vec<u8> {
-            rows.as_flattened()
-                .iter()
+        let ((features, outputs), (hidden, weight)) =
+            (self.rows.split_at(self.first_output), self.activation.scales());
+        let scaled = |rows: &[Row<UNITS>], scale: f32| -> Vec<u8> {
+            rows.iter()
+                .flat_map(|row| row.0)
                 .flat_map(|weight| ((weight * scale).round() as i16).to_le_bytes())
                 .collect()
         };
-        [scaled(features, HIDDEN_SCALE), scaled(outputs, OUTPUT_SCALE)].concat()
+        [scaled(features, hidden as f32), scaled(outputs, weight as f32)].concat()
     }
 }
 
 #[inline(always)]
-fn add_scaled<const UNITS: usize>(sum: &mut [f32; UNITS], row: &[f32; UNITS], factor: f32) {
+fn add_scaled<const UNITS: usize>(Row(sum): &mut Row<UNITS>, Row(row): &Row<UNITS>, factor: f32) {
     for unit in 0..UNITS {
         sum[unit] += factor * row[unit];
     }
@@ -151,7 +188,7 @@ fn add_scaled<const UNITS: usize>(sum: &mut [f32; UNITS], row: &[f32; UNITS], fa
 
 /// Adds in a fixed order, so that the result is the same on every vector level.
 #[inline(always)]
-fn dot<const UNITS: usize>(a: &[f32; UNITS], b: &[f32; UNITS]) -> f32 {
+fn dot<const UNITS: usize>(Row(a): &Row<UNITS>, Row(b): &Row<UNITS>) -> f32 {
     let mut sums = [0.0; LANES];
     for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
         for lane in 0..LANES {

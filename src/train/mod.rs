@@ -3,7 +3,6 @@
 mod evaluation;
 mod fit;
 mod order;
-mod proof_sizes;
 #[cfg(test)]
 mod tests;
 mod training;

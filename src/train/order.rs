@@ -1,6 +1,8 @@
-//! Trains the move order of proofs to pick the move whose proof is smallest.
+//! Trains the order of proofs: a network that estimates how many nodes the proof of a claim takes.
 //!
-//! Each round measures proofs made with the order of the round before, and fits all measurements so far.
+//! No proof is made. A walk goes down one line of it, on which the winner takes the move that seems smallest and
+//! the loser draws its moves by their sizes. Each node learns from the estimates for its children, corrected by
+//! what the rest of the walk found (TD(lambda)). Each round walks with the network of the round before.
 
 use std::io;
 
@@ -8,114 +10,188 @@ use fastrand::Rng;
 
 use super::{
     Training,
-    fit::{Example, FloatNetwork},
-    proof_sizes::{GIVE_UP_RATIO, Sample, Sampler},
+    fit::{Example, FloatNetwork, Moments},
 };
 use crate::{
-    eval::network::Network,
-    rules::Rules,
-    search::proof::order::{self, ACTIVE, BOWLS, OrderNetwork, UNITS},
+    rules::{Board, Bowl, Bowls, MAX_BOWLS, MAX_STONES},
+    search::proof::{
+        Children, Claim, Expander, Goal,
+        order::{self, ACTIVATION, Inputs, OUTPUT_SIZE, OrderNetwork, UNITS},
+        size::{BIT, Size, nodes_of},
+    },
     system::{
         threads,
-        vector::{Level, with_vector},
+        vector::{Level, Vector, with_vector},
     },
     tables::Endgame,
 };
 
-const ROOTS_OF_EACH_ROUND: [usize; 4] = [500, 1500, 5000, 9000];
-const EPOCHS: usize = 8;
-/// Samples use tables of up to this many stones fewer than the biggest, so that the order suits any.
-const TABLE_SPREAD: u32 = 6;
-/// The regret of a move that fails or is given up: the logarithm of about five times the cheapest proof.
-const FAILURE: f32 = 1.6;
-/// The weight of imitating the cheapest moves, which keeps the slope alive where the network is sure and wrong.
-const IMITATION: f32 = 0.3;
-
-struct Choice {
-    features: [u16; ACTIVE],
-    /// The logarithm of each move's cost over the cheapest's; infinite where there is nothing to choose.
-    regrets: [f32; BOWLS],
-    weight: f32,
-}
-
-impl Choice {
-    fn new(rules: Rules, table_stones: u32, &Sample { board, need, nodes }: &Sample) -> Choice {
-        let mut banked = [0; BOWLS];
-        board.moves().for_each(|bowl| banked[bowl] = rules.child(board, bowl).1.net.max(0) as u8);
-        let least = nodes.into_iter().flatten().min().unwrap_or(1) as f32 + 1.0;
-        let regret = |ratio: f32| if ratio > GIVE_UP_RATIO as f32 { FAILURE } else { ratio.ln() };
-        Choice {
-            features: order::features(rules, board, need, table_stones, &banked),
-            regrets: nodes
-                .map(|nodes| nodes.map_or(f32::INFINITY, |nodes| regret((nodes as f32 + 1.0) / least))),
-            // Big proofs matter more, but they are few: a steeper weight only fits their noise.
-            weight: (least / 10.0).powf(0.2),
-        }
-    }
-
-    #[inline(always)]
-    fn softmax(&self, mut logits: [f32; BOWLS]) -> [f32; BOWLS] {
-        for (logit, regret) in logits.iter_mut().zip(self.regrets) {
-            *logit = if regret.is_finite() { *logit } else { f32::MIN };
-        }
-        let top = logits.into_iter().fold(f32::MIN, f32::max);
-        let odds = logits.map(|logit| if logit - top < -30.0 { 0.0 } else { (logit - top).exp() });
-        let total: f32 = odds.iter().sum();
-        odds.map(|odds| odds / total)
-    }
-}
-
-impl Example<BOWLS> for Choice {
-    #[inline(always)]
-    fn features(&self) -> &[u16] {
-        &self.features
-    }
-
-    /// The regret expected of a move drawn by the outputs.
-    #[inline(always)]
-    fn loss(&self, outputs: [f32; BOWLS]) -> (f32, [f32; BOWLS]) {
-        let regrets = self.regrets.map(|regret| regret.min(FAILURE));
-        let (chances, wanted) = (self.softmax(outputs), self.softmax(regrets.map(|regret| -3.0 * regret)));
-        let expected: f32 = chances.iter().zip(regrets).map(|(chance, regret)| chance * regret).sum();
-        let slope = |bowl: usize| {
-            self.weight
-                * (IMITATION * (chances[bowl] - wanted[bowl]) + chances[bowl] * (regrets[bowl] - expected))
-        };
-        (expected, std::array::from_fn(slope))
-    }
-}
+const TABLE_MIB: usize = 2800;
+const ROUNDS: usize = 6000;
+const JOBS_A_ROUND: usize = 8;
+const EXAMPLES_A_JOB: usize = 8192;
+const ROUNDS_A_REPORT: usize = 200;
+const BATCH: usize = 2048;
+const FIRST_RATE: f32 = 0.002;
+const WARM_UP_ROUNDS: f32 = 8.0;
+const LAMBDA: f32 = 0.75;
+/// How often the winner tries another move, since those estimates have to be right too.
+const EXPLORATION: f32 = 0.2;
+/// The most stones above the table at the start of a walk, times the bowls: 46 stones on six bowls.
+const MOST_HEIGHT: u32 = 276;
+/// How often a walk ends at a claim that seems false, which has little to teach.
+const GIVING_UP: f32 = 0.3;
 
 impl Training<'_> {
-    /// The weights of the move order.
+    /// The weights of the order for a board of this many bowls.
     ///
     /// # Errors
     /// If there is no memory for the tables.
-    pub fn order(&self) -> io::Result<Vec<u8>> {
-        let tables = self.tables(BOWLS, 640)?;
-        let mut random = Rng::with_seed(self.seed);
-        let mut floats = FloatNetwork::<UNITS, BOWLS>::random(&order::scales(), &mut random);
-        let (mut network, mut choices): (Option<Box<OrderNetwork>>, Vec<Choice>) = (None, Vec::new());
-        for roots in ROOTS_OF_EACH_ROUND {
-            let seeds: Vec<u64> = (0..self.scaled(roots)).map(|_| random.u64(..)).collect();
-            let of_root = |job: usize| choices_of_one_root(&tables[job % 2], network.as_deref(), seeds[job]);
-            for more in threads::map(self.threads, seeds.len(), of_root) {
-                choices.extend(more?);
+    pub fn order(&self, bowls: usize) -> io::Result<Vec<u8>> {
+        let tables = self.tables(bowls, TABLE_MIB)?;
+        let (mut random, (features, outputs)) = (Rng::with_seed(self.seed), order::scales());
+        let mut floats = FloatNetwork::<UNITS>::random(ACTIVATION, &features, &outputs, &mut random);
+        let (rounds, mut moments) = (self.scaled(ROUNDS), Moments::default());
+        for round in 0..rounds {
+            let network = OrderNetwork::from_bytes(&floats.to_bytes()).expect("weights of its own shape");
+            let seeds = [(); JOBS_A_ROUND].map(|()| random.u64(..));
+            let job = |job: usize| examples(&tables[job % 2], &network, &mut Rng::with_seed(seeds[job]));
+            let mut examples = threads::map(self.threads, seeds.len(), job).concat();
+            let warm_up = ((round + 1) as f32 / WARM_UP_ROUNDS).min(1.0);
+            let rate = FIRST_RATE * warm_up * (1.0 - round as f32 / rounds as f32);
+            let error = floats.fit(&mut examples, BATCH, |_, _| rate, &mut moments, &mut random);
+            if (rounds - 1 - round).is_multiple_of(ROUNDS_A_REPORT) {
+                (self.report)(examples.len(), error * (OUTPUT_SIZE / BIT) as f32);
             }
-            let loss = floats.fit(&mut choices, EPOCHS, 1.0, &mut random);
-            (self.report)(choices.len(), loss);
-            network = Network::from_bytes(&floats.to_bytes());
         }
         Ok(floats.to_bytes())
     }
 }
 
-fn choices_of_one_root(
-    table: &Endgame,
-    network: Option<&OrderNetwork>,
-    seed: u64,
-) -> io::Result<Vec<Choice>> {
-    let (rules, mut random) = (table.rules(), Rng::with_seed(seed));
-    let table = table.lookup().up_to(table.capacity().saturating_sub(random.u32(0..=TABLE_SPREAD)));
-    let samples = with_vector!(Level::widest(), vector => Sampler { vector, rules, table, network }.of_one_root(&mut random))?;
-    Ok(samples.iter().map(|sample| Choice::new(rules, table.stones, sample)).collect())
+fn examples(table: &Endgame, network: &OrderNetwork, random: &mut Rng) -> Vec<Example> {
+    let mut examples = Vec::with_capacity(2 * EXAMPLES_A_JOB);
+    let (most, whole) = (table.capacity(), table.lookup());
+    while examples.len() < EXAMPLES_A_JOB {
+        // The order has to suit tables of any size, and big ones most.
+        let least = if random.u32(..10) == 0 { 0 } else { most / 2 };
+        let endgame = whole.up_to(random.u32(least..=most));
+        with_vector!(Level::widest(), vector => vector.enter(#[inline(always)] || {
+            let expander = Expander::new(vector, table.rules(), endgame, network);
+            learn(walk(&expander, random_claim(&expander, random), random), &mut examples);
+        }));
+    }
+    examples
+}
+
+/// A few random moves from an uneven start, so that no usual start is trained on. Most claims are true, but not
+/// by much.
+fn random_claim(expander: &Expander<impl Vector>, random: &mut Rng) -> Claim {
+    const WORTH_OF_THE_MOVE: i32 = 4;
+    let (rules, table_stones) = (expander.rules, expander.endgame.stones);
+    let bowls = rules.bowls();
+    loop {
+        let stones = (table_stones + random.u32(8..=MOST_HEIGHT / bowls as u32)).min(MAX_STONES) as usize;
+        let mut counts = [[(stones / (3 * bowls)) as u8; MAX_BOWLS]; 2];
+        for _ in 2 * bowls * usize::from(counts[0][0])..stones {
+            counts[random.usize(..2)][random.usize(..bowls)] += 1;
+        }
+        let [mine, theirs] = counts.map(|counts| Bowls::from_counts(&counts[..bowls]));
+        let mut board = Board { mine, theirs };
+        for _ in 0..random.usize(..8) {
+            if let Some(bowl) = random.choice(board.moves().collect::<Vec<_>>()) {
+                board = rules.child(board, bowl).0;
+            }
+        }
+        let (mover_wins, slack) = (random.bool(), 2 * random.i32(-2..=6));
+        let gain = board.stones() as i32 % 2 + WORTH_OF_THE_MOVE + if mover_wins { -slack } else { slack };
+        if let Some(goal) =
+            Goal::new(board, gain).filter(|goal| goal.stones > table_stones && !board.is_over())
+        {
+            return Claim { goal, mover_wins };
+        }
+    }
+}
+
+/// A move of a walk.
+struct Step {
+    /// The node's size by the estimates for its children.
+    size: Size,
+    ceiling: Size,
+    /// None where the walk ends.
+    next: Option<Child>,
+}
+
+struct Child {
+    example: Example,
+    estimate: Size,
+    /// The share of an error in the estimate that falls on the parent.
+    share: f32,
+}
+
+#[inline(always)]
+fn walk(expander: &Expander<impl Vector>, mut claim: Claim, random: &mut Rng) -> Vec<Step> {
+    let mut steps = Vec::with_capacity(64);
+    loop {
+        let (ceiling, mover_wins) = (expander.ceiling(claim.goal), claim.mover_wins);
+        let (mut children, mut inputs) = (Children::default(), None);
+        let found = expander.expand(claim, &mut children, |_| true, |seen| inputs = Some(seen.clone()));
+        if found.is_some() {
+            steps.push(Step { size: if mover_wins { 0 } else { ceiling }, ceiling, next: None });
+            return steps;
+        }
+        let size = children.backed_up(mover_wins).min(ceiling + 4 * BIT);
+        let goes_on = size < ceiling - 2 * BIT || random.f32() >= GIVING_UP;
+        let Some((bowl, inputs)) = next_move(&children, mover_wins, random).zip(inputs).filter(|_| goes_on)
+        else {
+            steps.push(Step { size, ceiling, next: None });
+            return steps;
+        };
+        let explores = mover_wins && Some(bowl) != children.smallest();
+        let share = if explores { 0.0 } else { 1.0 - nodes_of(-size) };
+        let next = Child { example: example(&inputs, bowl), estimate: children.sizes[bowl], share };
+        steps.push(Step { size, ceiling, next: Some(next) });
+        claim = children.claim(bowl, mover_wins);
+    }
+}
+
+/// The loser's moves are drawn as the proof's nodes lie. The winner explores the moves that are nearly the smallest.
+#[inline(always)]
+fn next_move(children: &Children, mover_wins: bool, random: &mut Rng) -> Option<Bowl> {
+    let smallest = children.smallest()?;
+    let other = if !mover_wins {
+        let nodes = |bowl: Bowl| nodes_of(children.sizes[bowl]);
+        let mut left = random.f32() * children.open.map(nodes).sum::<f32>();
+        children.open.clone().find(|&bowl| {
+            left -= nodes(bowl);
+            left < 0.0
+        })
+    } else if random.f32() < EXPLORATION {
+        let others = children.open.filter(|&bowl| bowl != smallest);
+        others.min_by_key(|&bowl| children.sizes[bowl] + random.i32(0..3 * BIT))
+    } else {
+        None
+    };
+    Some(other.unwrap_or(smallest))
+}
+
+#[inline(always)]
+fn example(inputs: &Inputs, bowl: Bowl) -> Example {
+    let (mut example, (first, output)) = (Example::EMPTY, inputs.rows(bowl));
+    inputs.features(bowl, |feature| example.add(first + feature));
+    example.output = output as u8;
+    example
+}
+
+/// Gives each node of a walk but the first its target, from the last one back.
+#[inline(always)]
+fn learn(steps: Vec<Step>, examples: &mut Vec<Example>) {
+    let mut target = 0.0;
+    for Step { size, ceiling, next } in steps.into_iter().rev() {
+        let mut correction = 0.0;
+        if let Some(Child { mut example, estimate, share }) = next {
+            (example.target, correction) = (target / OUTPUT_SIZE as f32, share * (target - estimate as f32));
+            examples.push(example);
+        }
+        target = (size as f32 + LAMBDA * correction).clamp(0.0, ceiling as f32);
+    }
 }

@@ -20,7 +20,7 @@ fn the_evaluation_follows_from_the_seed_alone() {
 
 #[test]
 fn the_order_follows_from_the_seed_alone() {
-    let weights = training(1, 1).order().unwrap();
+    let weights = training(1, 1).order(4).unwrap();
     assert!(OrderNetwork::from_bytes(&weights).is_some());
-    assert!(weights == training(1, 3).order().unwrap());
+    assert!(weights == training(1, 3).order(4).unwrap());
 }

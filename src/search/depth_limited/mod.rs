@@ -12,5 +12,4 @@ mod transpositions;
 pub(crate) use deepening::{DepthLimitedSearch, Estimate};
 pub use limits::Algorithm;
 pub(crate) use limits::{Limits, MAX_DEPTH};
-pub(crate) use searcher::{INFINITY, Searcher};
 pub(crate) use transpositions::{DepthEntry, DepthTranspositions};

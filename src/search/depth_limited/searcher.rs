@@ -18,7 +18,7 @@ use crate::{
     system::{clock::Deadline, vector::Vector},
 };
 
-pub(crate) const INFINITY: i32 = 30_000;
+pub(super) const INFINITY: i32 = 30_000;
 const NODES_BETWEEN_POLLS: u64 = 4096;
 /// Below this depth a search costs less than a look at the transposition table, or than evaluating each move first.
 const LEAST_STORED_DEPTH: u32 = 2;
@@ -26,7 +26,7 @@ const LEAST_EVALUATED_DEPTH: u32 = 3;
 /// Threads share out only the moves of boards with this much depth left.
 const LEAST_SHARED_DEPTH: u32 = 7;
 
-pub(crate) struct Searcher<'a, V> {
+pub(super) struct Searcher<'a, V> {
     vector: V,
     rules: Rules,
     pub(super) algorithm: Algorithm,
@@ -43,7 +43,7 @@ pub(crate) struct Searcher<'a, V> {
 }
 
 impl<'a, V: Vector> Searcher<'a, V> {
-    pub(crate) fn new(
+    pub(super) fn new(
         vector: V,
         rules: Rules,
         algorithm: Algorithm,
@@ -71,7 +71,7 @@ impl<'a, V: Vector> Searcher<'a, V> {
 
     /// The worth of sowing `bowl`, looking `depth` moves ahead in all. The window is as in [`Searcher::best`].
     #[inline(always)]
-    pub(crate) fn after(
+    pub(super) fn after(
         &mut self,
         board: Board,
         evaluator: &impl Evaluator,
@@ -114,7 +114,7 @@ impl<'a, V: Vector> Searcher<'a, V> {
     /// The mover's gain and a move for it. The gain is exact strictly inside the window; at or below it,
     /// an upper bound; at or above it, a lower bound. None if the deadline passed.
     #[inline(never)]
-    pub(crate) fn best(
+    pub(super) fn best(
         &mut self,
         board: Board,
         evaluator: &impl Evaluator,

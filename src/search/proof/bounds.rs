@@ -15,7 +15,7 @@ impl Bounds {
         Bounds { lower: gain, upper: gain }
     }
 
-    /// All that is transpositions without a search: either side may get every stone.
+    /// All that is known without a search: either side may get every stone.
     #[inline(always)]
     pub(crate) fn widest(board: Board) -> Bounds {
         let stones = board.stones() as i32;
@@ -35,19 +35,12 @@ impl Bounds {
         Bounds { lower: gain.net + lower, upper: gain.net + upper }
     }
 
-    /// Takes in the result of a test of `need`.
+    /// Takes in whether `need` is reached.
     #[inline(always)]
-    pub(crate) fn narrow(&mut self, need: i32, result: i32) {
-        debug_assert!((result - need) % 2 == 0 && (self.lower - need) % 2 == 0, "mixed parities");
-        self.lower = select_unpredictable(result >= need, self.lower.max(result), self.lower);
-        self.upper = select_unpredictable(result >= need, self.upper, self.upper.min(result));
+    pub(crate) fn narrow(&mut self, need: i32, is_reached: bool) {
+        debug_assert!((self.lower - need) % 2 == 0, "mixed parities");
+        self.lower = select_unpredictable(is_reached, self.lower.max(need), self.lower);
+        self.upper = select_unpredictable(is_reached, self.upper, self.upper.min(need - 2));
         debug_assert!(self.lower <= self.upper, "two proofs contradict each other");
     }
-}
-
-/// The test on the next board that decides whether a move reaches `need`. If the turn passes, the move
-/// succeeds when that test fails.
-#[inline(always)]
-pub(crate) fn need_after(need: i32, gain: Gain) -> i32 {
-    select_unpredictable(gain.passed, gain.net - need + 2, need - gain.net)
 }

@@ -3,23 +3,27 @@
 mod bounds;
 mod checkpoint;
 mod children;
-mod margins;
+mod goal;
+mod kept;
+mod lookahead;
 pub(crate) mod order;
 mod progress;
 mod prover;
 mod searcher;
+pub(crate) mod size;
 mod sizing;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod transpositions;
 
-pub(crate) use bounds::{Bounds, need_after};
+pub(crate) use bounds::Bounds;
 pub use checkpoint::{Checkpoint, CheckpointError};
+pub(crate) use children::{Children, Expander};
+pub(crate) use goal::{Claim, Goal};
 pub use progress::Progress;
 pub(crate) use progress::Watcher;
 pub(crate) use prover::Prover;
-pub(crate) use searcher::ProofSearcher;
 pub(crate) use sizing::{Resources, likely_nodes};
-pub(crate) use tables::Tables;
-pub(crate) use transpositions::ProofTranspositions;
+use tables::Tables;
+use transpositions::ProofTranspositions;

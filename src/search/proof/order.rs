@@ -1,92 +1,155 @@
-//! Which move to try first: the one with the smallest proof, which is often not the best move.
+//! A network that estimates the size of a proof. The move to try first is the one with the smallest proof,
+//! which is often not the best move.
 
 use std::sync::LazyLock;
 
+use super::size::{BIT, LARGEST, Size};
 use crate::{
-    eval::network::{HIDDEN_SCALE, Network, OUTPUT_SCALE},
-    rules::{Board, Bowl, Capture, Gain, MAX_BOWLS, Rules},
-    search::move_picker::plain_score,
-    system::vector::Vector,
+    eval::network::{Accumulator, Activation, Network},
+    rules::{Bowl, MAX_BOWLS, Rules},
+    system::vector::{Batch, Vector},
 };
 
-/// The board that the network is trained for; others use [`handmade_score`].
-pub(crate) const BOWLS: usize = 6;
-pub(crate) const UNITS: usize = 128;
+const USUAL_BOWLS: usize = 6;
+/// Smaller boards borrow the network of this one.
+const FEWEST_BOWLS: usize = 3;
 
-/// The score that stands for one logit of the network.
-pub(super) const LOGIT: i32 = 2048;
+const COUNTS: usize = 32;
+const NEEDS: usize = 64;
+const HEIGHTS: usize = 64;
+const TURNS: usize = 32;
+/// By how much a turn bound may pass the need, and still be told apart.
+const SURPLUS: u64 = 5;
+/// The scales of the features beside the counts: what the winner's turn bound leaves of its need, the loser's
+/// turn bound, the winner's need, and the height under each capture rule.
+const OTHER_SCALES: [usize; 5] = [TURNS, TURNS, NEEDS, HEIGHTS, HEIGHTS];
+/// They fill a byte, so that no index needs a check.
+const OTHER_FEATURES: usize = 2 * TURNS + NEEDS + 2 * HEIGHTS;
+const _: () = assert!(OTHER_FEATURES == 256);
+/// Each feature has one row for when the loser is to move, and one for when the winner is.
+const FEATURES_OF_A_MOVER: usize = OTHER_FEATURES + 2 * MAX_BOWLS * COUNTS;
+pub(crate) const UNITS: usize = 64;
+pub(crate) const ACTIVATION: Activation = Activation::Squared;
+/// The size that an output of 1.0 stands for.
+pub(crate) const OUTPUT_SIZE: Size = 4 * BIT;
 
-const COUNTS: usize = 16;
-const GAINS: usize = 12;
-const NEEDS: usize = 32;
-const HEIGHTS: usize = 32;
-pub(crate) const FEATURES: usize = 2 * BOWLS * COUNTS + BOWLS * GAINS + 2 * NEEDS + HEIGHTS + 2;
-pub(crate) const ACTIVE: usize = 3 * BOWLS + 4;
-
-pub(crate) type OrderNetwork = Network<FEATURES, UNITS, BOWLS>;
+pub(crate) type OrderNetwork = Network<{ 2 * FEATURES_OF_A_MOVER }, UNITS, { 4 * NEEDS }>;
 
 /// The network made by `player train order`.
-pub(crate) fn embedded() -> Option<&'static OrderNetwork> {
-    static NETWORK: LazyLock<Option<Box<OrderNetwork>>> =
-        LazyLock::new(|| Network::from_bytes(include_bytes!("../../../embedded/order.bin")));
-    NETWORK.as_deref()
-}
-
-/// The lengths of the scales that [`features`] picks from, in order.
-pub(crate) fn scales() -> Vec<usize> {
-    [[COUNTS, COUNTS, GAINS].repeat(BOWLS), vec![NEEDS, NEEDS, HEIGHTS, 2]].concat()
-}
-
-/// The network's inputs: every bowl's count, what each move banks, the stones that each side still needs,
-/// and how far above the endgame table the board is.
-#[inline(always)]
-pub(crate) fn features(
-    rules: Rules,
-    board: Board,
-    need: i32,
-    table_stones: u32,
-    banked: &[u8],
-) -> [u16; ACTIVE] {
-    let stones = board.stones() as i32;
-    let mut features = [0; ACTIVE];
-    let (mut active, mut first) = (0, 0);
-    let mut one_of = |choices: usize, choice: usize| {
-        debug_assert!(choice < choices);
-        features[active] = (first + choice) as u16;
-        (active, first) = (active + 1, first + choices);
-    };
-    let (mine, theirs) = (board.mine.counts(), board.theirs.counts());
-    for bowl in Bowl::all(BOWLS) {
-        one_of(COUNTS, usize::from(mine[bowl]).min(COUNTS - 1));
-        one_of(COUNTS, usize::from(theirs[bowl]).min(COUNTS - 1));
-        one_of(GAINS, usize::from(banked[bowl]).min(GAINS - 1));
+pub(super) fn embedded(bowls: usize) -> &'static OrderNetwork {
+    macro_rules! networks {
+        ($($bowls:literal)*) => {
+            [$(LazyLock::new(|| {
+                let weights = include_bytes!(concat!("../../../embedded/order-", $bowls, ".bin"));
+                Network::from_bytes(weights).expect("weights of the network's shape")
+            })),*]
+        };
     }
-    one_of(NEEDS, (((stones + need) / 2) as usize).min(NEEDS - 1));
-    one_of(NEEDS, (((stones - need) / 2) as usize).min(NEEDS - 1));
-    let height = (board.stones().saturating_sub(table_stones) as usize).min(HEIGHTS - 1);
-    one_of(HEIGHTS, height);
-    one_of(2, usize::from(rules.capture() == Capture::Opposite));
-    features
+    static NETWORKS: [LazyLock<Box<OrderNetwork>>; MAX_BOWLS + 1 - FEWEST_BOWLS] = networks!(3 4 5 6 7 8);
+    &NETWORKS[bowls.saturating_sub(FEWEST_BOWLS)]
 }
 
-/// The network's logit for each bowl, in units of [`LOGIT`].
-#[inline(always)]
-pub(super) fn learned_scores(
-    vector: impl Vector,
-    network: &OrderNetwork,
-    features: &[u16; ACTIVE],
-) -> [i32; MAX_BOWLS] {
-    const SHIFT: u32 = ((HIDDEN_SCALE * OUTPUT_SCALE) as i32 / LOGIT).ilog2();
-    let (accumulator, mut scores) = (network.accumulate(features), [0; MAX_BOWLS]);
-    for (output, score) in scores[..BOWLS].iter_mut().enumerate() {
-        *score = network.output(vector, &accumulator, output) >> SHIFT;
+/// The lengths of the scales that the features and the outputs are picked from, in order.
+pub(crate) fn scales() -> (Vec<usize>, [usize; 4]) {
+    ([&[COUNTS; 2 * MAX_BOWLS][..], &OTHER_SCALES].concat().repeat(2), [NEEDS; 4])
+}
+
+/// One side of the boards after each move.
+#[derive(Clone, Copy)]
+pub(super) struct Party<V> {
+    pub bowls: Batch<V>,
+    /// The stones that it still has to bank.
+    pub need: Batch<V>,
+    /// Its turn bound, if it had the move.
+    pub sure_stones: Batch<V>,
+}
+
+/// What the network is told of the board after each move, as places on its scales.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct Inputs {
+    /// By bowl: the winner's counts, and the loser's.
+    sides: [[[u8; MAX_BOWLS]; MAX_BOWLS]; 2],
+    /// By bowl: the four other features, the output to read, and one if the winner is to move.
+    others: [[u8; MAX_BOWLS]; MAX_BOWLS],
+    bowls: usize,
+}
+
+impl Inputs {
+    /// `heights` are the stones above the endgame table, and `winner_moves` is all ones where that is so.
+    #[inline(always)]
+    pub(super) fn new<V: Vector>(
+        rules: Rules,
+        winner: Party<V>,
+        loser: Party<V>,
+        heights: Batch<V>,
+        winner_moves: Batch<V>,
+    ) -> Inputs {
+        let (vector, rule) = (heights.vector, rules.capture() as usize);
+        let (one, most) = (Batch::splat(vector, 1), Batch::splat(vector, word([COUNTS - 1; 8])));
+        let shortfall = (winner.need + Batch::splat(vector, SURPLUS)).less(winner.sure_stones);
+        let need = winner.need.less(one);
+        let places = shortfall
+            | loser.sure_stones.rotated_left(8)
+            | need.rotated_left(16)
+            | heights.less(one).rotated_left(24)
+            | need.rotated_left(32);
+        let last = word([TURNS - 1, TURNS - 1, NEEDS - 1, HEIGHTS - 1, NEEDS - 1, 0, 0, 0]);
+        let first =
+            word([0, TURNS, 2 * TURNS, 2 * TURNS + NEEDS + rule * HEIGHTS, 2 * rule * NEEDS, 0, 0, 0]);
+        let of_winner = winner_moves & Batch::splat(vector, word([0, 0, 0, 0, NEEDS, 1, 0, 0]));
+        Inputs {
+            sides: [bytes(winner.bowls.min(most)), bytes(loser.bowls.min(most))],
+            others: bytes(places.min(Batch::splat(vector, last)) + Batch::splat(vector, first) + of_winner),
+            bowls: rules.bowls(),
+        }
     }
-    scores
+
+    /// Where the features of the board after a move start, and the output to read for it.
+    #[inline(always)]
+    pub(crate) fn rows(&self, bowl: Bowl) -> (usize, usize) {
+        (usize::from(self.others[bowl][5] & 1) * FEATURES_OF_A_MOVER, self.others[bowl][4].into())
+    }
+
+    /// Tells `active` each feature of the board after a move.
+    #[inline(always)]
+    pub(crate) fn features(&self, bowl: Bowl, mut active: impl FnMut(usize)) {
+        let count = |place: usize| place * COUNTS + usize::from(self.sides[place % 2][bowl][place / 2]);
+        // Loops of a fixed length are unrolled.
+        for place in 0..2 * USUAL_BOWLS {
+            active(count(place));
+        }
+        if self.bowls > USUAL_BOWLS {
+            for place in 2 * USUAL_BOWLS..2 * MAX_BOWLS {
+                active(count(place));
+            }
+        }
+        for other in 0..4 {
+            active(2 * MAX_BOWLS * COUNTS + usize::from(self.others[bowl][other]));
+        }
+    }
+
+    /// The size of the proof after a move. Near the ceiling, there is likely to be none.
+    #[inline(always)]
+    pub(super) fn estimate(&self, vector: impl Vector, network: &OrderNetwork, bowl: Bowl) -> Size {
+        const SHIFT: u32 = (ACTIVATION.output_scale() / OUTPUT_SIZE).ilog2();
+        let (mut sums, (first, output)) = (Accumulator::ZERO, self.rows(bowl));
+        let rows = &network.features[first..][..FEATURES_OF_A_MOVER];
+        self.features(
+            bowl,
+            #[inline(always)]
+            |feature| sums.add(&rows[feature]),
+        );
+        (network.output(vector, ACTIVATION, &sums, output) >> SHIFT).clamp(0, LARGEST)
+    }
 }
 
-/// [`plain_score`] on the network's scale, so that margins can be added to either.
 #[inline(always)]
-pub(super) fn handmade_score(bowl: Bowl, child: Board, gain: Gain) -> i32 {
-    const EXTRA_TURN: i32 = 40;
-    LOGIT / 4 * plain_score(bowl, child, gain).min(EXTRA_TURN + bowl.index() as i32)
+fn word(bytes: [usize; 8]) -> u64 {
+    u64::from_le_bytes(bytes.map(|byte| byte as u8))
+}
+
+#[inline(always)]
+fn bytes<V>(batch: Batch<V>) -> [[u8; MAX_BOWLS]; MAX_BOWLS] {
+    bytemuck::cast(batch.words)
 }

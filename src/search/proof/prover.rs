@@ -3,8 +3,8 @@
 use std::{io, sync::Arc};
 
 use super::{
-    Bounds, Checkpoint, CheckpointError, Progress, ProofSearcher, ProofTranspositions, Resources, Tables,
-    Watcher, margins::Margins, need_after, sizing,
+    Bounds, Checkpoint, CheckpointError, Goal, Progress, ProofTranspositions, Resources, Tables, Watcher,
+    kept::KeptOrders, searcher::ProofSearcher, sizing,
 };
 use crate::{
     rules::{Board, Bowl, Rules},
@@ -26,11 +26,9 @@ pub(crate) struct Prover {
     /// The stones up to which a table is in use. Others in this process may have built further.
     table_stones: u32,
     transpositions: ProofTranspositions,
-    margins: Option<Margins>,
+    kept: KeptOrders,
     team: Option<Team>,
     pub nodes: u64,
-    /// The nodes of the searches for margins, which `nodes` leaves out.
-    pub margin_nodes: u64,
     /// Tests fail once `nodes` reaches this.
     pub node_limit: u64,
     pub watcher: Option<Watcher>,
@@ -56,8 +54,7 @@ impl Prover {
             stored,
             transpositions,
             team: (resources.threads > 1).then(Team::new),
-            margins: Margins::new(rules),
-            margin_nodes: 0,
+            kept: KeptOrders::default(),
             nodes: 0,
             node_limit: u64::MAX,
             watcher: None,
@@ -117,8 +114,8 @@ impl Prover {
         let (mut bounds, mut need) = (self.bounds(board), with_parity_of(board, guess));
         while !bounds.is_exact() && !enough(bounds) {
             need = need.clamp(bounds.lower + 2, bounds.upper);
-            let Some(result) = self.test(board, need, deadline) else { break };
-            bounds.narrow(need, result);
+            let Some(is_reached) = self.test(board, need, deadline) else { break };
+            bounds.narrow(need, is_reached);
         }
         bounds
     }
@@ -131,35 +128,49 @@ impl Prover {
         need: i32,
         deadline: &Deadline,
     ) -> Option<bool> {
-        let need = with_parity_of(board, need);
         let (child, gain) = self.rules.child(board, bowl);
-        Some(gain.plus(self.test(child, need_after(need, gain), deadline)?) >= need)
+        let rest = with_parity_of(board, need) - gain.net;
+        // If the turn passes, the move succeeds when the other side cannot hold it to less.
+        Some(self.test(child, if gain.passed { 2 - rest } else { rest }, deadline)? != gain.passed)
     }
 
     /// A move that gains at least `need`. After a proof of as much for the board, this costs next to nothing.
     pub(crate) fn move_reaching(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<Bowl> {
-        let mut moves: Vec<Bowl> = board.moves().collect();
-        moves.sort_by_cached_key(|&bowl| {
-            let (child, gain) = self.rules.child(board, bowl);
-            (self.bounds(child).before(gain).lower < need, -plain_score(bowl, child, gain))
-        });
-        moves.into_iter().find(|&bowl| self.move_reaches(board, bowl, need, deadline) == Some(true))
+        let need = with_parity_of(board, need);
+        let children = board.moves().rev().map(|bowl| (bowl, self.rules.child(board, bowl)));
+        let known = children.filter(|&(_, (child, gain))| self.bounds(child).before(gain).lower >= need);
+        if let Some((bowl, _)) = known.max_by_key(|&(bowl, (child, gain))| plain_score(bowl, child, gain)) {
+            return Some(bowl);
+        }
+        if !self.test(board, need, deadline)? {
+            return None;
+        }
+        // The smallest proofs are not stored, so the move may have to be found again.
+        let goal = Goal::new(board, need)?;
+        with_vector!(self.resources.vector, vector => {
+            let mut searcher = ProofSearcher::new(vector, self.rules, self.tables(), &self.kept, deadline, u64::MAX);
+            let (bowl, nodes) = (searcher.find_move(goal), searcher.nodes);
+            self.nodes += nodes;
+            bowl
+        })
     }
 
-    /// The contract is that of [`ProofSearcher::test`].
-    fn test(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<i32> {
-        self.margins.iter().for_each(Margins::forget_all);
+    /// Whether the mover can gain `need`, which has the parity of the stones in play. None if the deadline or the
+    /// node limit came first.
+    fn test(&mut self, board: Board, need: i32, deadline: &Deadline) -> Option<bool> {
+        let Some(goal) = Goal::new(board, need) else { return Some(need <= -(board.stones() as i32)) };
+        self.kept.lock().clear();
         let (mut slice, mut threads, nodes_before) = (FIRST_SLICE, 1, self.nodes);
         loop {
             let most_nodes =
                 if deadline.passed() { 0 } else { slice.min(self.node_limit.saturating_sub(self.nodes)) };
-            let result = self.run_slice(board, need, most_nodes, threads, deadline);
+            let result = self.run_slice(goal, most_nodes, threads, deadline);
             if most_nodes == 0 {
                 return result;
             }
             // Only the work to come pays for a table. An open test is likely to go on for longer than it has run.
             let of_this_test = if result.is_some() { 0 } else { self.nodes - nodes_before };
-            self.grow_for(board, (1.5 * of_this_test as f64).max(0.5 * self.nodes as f64), deadline);
+            self.grow_for(goal.board, (1.5 * of_this_test as f64).max(0.5 * self.nodes as f64), deadline);
             if result.is_some() {
                 return result;
             }
@@ -174,25 +185,21 @@ impl Prover {
     /// Lets each of so many threads work on a test for at most `most_nodes`.
     fn run_slice(
         &mut self,
-        board: Board,
-        need: i32,
+        goal: Goal,
         most_nodes: u64,
         threads: usize,
         deadline: &Deadline,
-    ) -> Option<i32> {
+    ) -> Option<bool> {
         let (tables, team) = (self.tables(), self.team.as_ref().filter(|_| threads > 1));
         let results = together(threads, || {
             with_vector!(self.resources.vector, vector => {
-                let searcher = ProofSearcher::new(vector, self.rules, tables, deadline);
-                let mut searcher = searcher.with_margins(self.margins.as_ref()).in_team(team);
-                (searcher.test(board, need, most_nodes), searcher.nodes, searcher.margin_nodes)
+                let mut searcher = ProofSearcher::new(vector, self.rules, tables, &self.kept, deadline, most_nodes);
+                searcher.team = team;
+                (searcher.test(goal), searcher.nodes)
             })
         });
-        for (_, nodes, margin_nodes) in &results {
-            self.nodes += nodes;
-            self.margin_nodes += margin_nodes;
-        }
-        results.into_iter().find_map(|(result, ..)| result)
+        self.nodes += results.iter().map(|(_, nodes)| nodes).sum::<u64>();
+        results.into_iter().find_map(|(result, _)| result)
     }
 
     /// Brings the tables to the sizes that suit a search of so many nodes from this board.
@@ -219,9 +226,6 @@ impl Prover {
     fn grow_transpositions(&mut self, nodes: f64, deadline: &Deadline) {
         let bytes = sizing::transposition_bytes(nodes, deadline.left())
             .min(self.resources.most_transposition_bytes());
-        if let Some(margins) = &mut self.margins {
-            margins.transpositions.grow(bytes / 8);
-        }
         if bytes >= 2 * self.transpositions.bytes() {
             // A copy that is cut short loses results, which a checkpoint is there to keep.
             let stop = || self.checkpoint.is_none() && deadline.passed();

@@ -1,256 +1,204 @@
-//! One thread's null-window search.
+//! One thread's null-window search, and how it searches small nodes, which are nearly all.
+//!
+//! Each node comes with a claim of who wins it, and the size of that proof. Both are estimates. They choose the
+//! order of the moves and how much is spent on it, and never the result.
 
-use std::ops::ControlFlow;
+use std::hint::select_unpredictable;
 
 use super::{
-    Bounds, Tables,
-    bounds::need_after,
-    children::Children,
-    margins::{Margins, Node},
-    order::{self, OrderNetwork},
-    transpositions::Key,
+    Bounds, Claim, Goal, Tables,
+    children::{Children, Expander},
+    kept::KeptOrders,
+    lookahead, order,
+    size::{BIT, Size},
 };
 use crate::{
-    rules::{Board, MAX_BOWLS, Rules},
-    search::{move_picker::MovePicker, team::Team, turn_bound::TurnBound},
+    rules::{Bowl, Rules},
+    search::team::Team,
     system::{clock::Deadline, vector::Vector},
 };
 
-const NODES_BETWEEN_POLLS: u64 = 512;
-/// Threads share out only the nodes of at least this height.
-const LEAST_SHARED_HEIGHT: i32 = 15;
-/// The height from which margins pay for their searches: beside the order network, and without it.
-const LEAST_MARGIN_HEIGHTS: (i32, i32) = (19, 9);
-/// The turn bound is not worth asking when the other side needs more stones than this to stop the mover.
-const TURN_BOUND_REACH: i32 = 9;
-/// Taken from the score of a move that another thread is busy with.
-const PUT_OFF: i32 = 1 << 26;
+mod big;
 
-/// A test in progress.
-#[derive(Clone, Copy)]
-struct Goal {
-    number: u64,
-    stones: u32,
-    need: i32,
+const NODES_BETWEEN_POLLS: u64 = 512;
+/// A smaller node costs less to search again than to find in the transposition table.
+const LEAST_STORED: Size = 5 * BIT / 2;
+/// The loser's moves all have to be searched. In a smaller node their order makes next to no difference.
+const LEAST_ORDERED_LOSS: Size = 9 * BIT / 2;
+const LEAST_BIG: Size = 9 * BIT;
+
+/// What the search of a node came to.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Missed,
+    Reached,
+    Stopped,
 }
 
-pub(crate) struct ProofSearcher<'a, V> {
-    vector: V,
-    rules: Rules,
+impl From<bool> for Outcome {
+    #[inline(always)]
+    fn from(is_reached: bool) -> Outcome {
+        if is_reached { Outcome::Reached } else { Outcome::Missed }
+    }
+}
+
+impl Outcome {
+    #[inline(always)]
+    fn is_reached(self) -> Option<bool> {
+        (self != Outcome::Stopped).then_some(self == Outcome::Reached)
+    }
+}
+
+pub(super) struct ProofSearcher<'a, V> {
+    expander: Expander<'a, V>,
     tables: Tables<'a>,
-    turn_bound: TurnBound,
-    network: Option<&'a OrderNetwork>,
-    margins: Option<&'a Margins>,
+    kept: &'a KeptOrders,
     deadline: &'a Deadline,
-    team: Option<&'a Team>,
-    /// The shared tests that this thread is inside, outermost first.
-    path: Vec<Goal>,
-    /// While unwinding: how many tests of `path` stay open.
+    pub team: Option<&'a Team>,
+    /// The goals that this thread is inside and shares with others, outermost first, with their boards' numbers.
+    path: Vec<(Goal, u64)>,
+    /// While unwinding: how many goals of `path` stay open.
     unwind_to: usize,
     pub nodes: u64,
-    /// The nodes of the searches for margins, which `nodes` leaves out.
-    pub margin_nodes: u64,
     node_limit: u64,
     next_poll: u64,
 }
 
 impl<'a, V: Vector> ProofSearcher<'a, V> {
-    pub(crate) fn new(vector: V, rules: Rules, tables: Tables<'a>, deadline: &'a Deadline) -> Self {
-        let searcher = ProofSearcher {
-            vector,
-            rules,
+    /// It stops when the deadline passes or after `most_nodes`. What was proven on the way is kept.
+    pub(super) fn new(
+        vector: V,
+        rules: Rules,
+        tables: Tables<'a>,
+        kept: &'a KeptOrders,
+        deadline: &'a Deadline,
+        most_nodes: u64,
+    ) -> Self {
+        ProofSearcher {
+            expander: Expander::new(vector, rules, tables.endgame, order::embedded(rules.bowls())),
             tables,
-            turn_bound: TurnBound::new(rules),
-            network: None,
-            margins: None,
+            kept,
             deadline,
             team: None,
             path: Vec::new(),
             unwind_to: 0,
             nodes: 0,
-            margin_nodes: 0,
-            node_limit: 0,
-            next_poll: 0,
-        };
-        if rules.bowls() == order::BOWLS { searcher.ordered_by(order::embedded()) } else { searcher }
-    }
-
-    #[must_use]
-    pub(crate) fn ordered_by(self, network: Option<&'a OrderNetwork>) -> Self {
-        ProofSearcher { network: network.filter(|_| self.rules.bowls() == order::BOWLS), ..self }
-    }
-
-    #[must_use]
-    pub(super) fn with_margins(self, margins: Option<&'a Margins>) -> Self {
-        ProofSearcher { margins, ..self }
-    }
-
-    #[must_use]
-    pub(super) fn in_team(self, team: Option<&'a Team>) -> Self {
-        ProofSearcher { team, ..self }
-    }
-
-    /// What is proven of a board without a search.
-    pub(crate) fn bounds(&self, board: Board) -> Bounds {
-        let stored = self.tables.bounds(board);
-        Bounds { lower: stored.lower.max(self.turn_bound.least_gain(self.vector, board)), ..stored }
-    }
-
-    /// Roughly the nodes that the stored result for a board took.
-    pub(crate) fn cost(&self, board: Board) -> u64 {
-        self.tables.transpositions.cost(Key::of(self.tables.number(board)))
-    }
-
-    /// Tests whether the mover can gain `need`, which has the parity of the stones in play.
-    ///
-    /// A result of at least `need` is a lower bound on the gain, and any other an upper bound. None if the
-    /// deadline passed or `most_nodes` were not enough; what was proven on the way is kept.
-    pub(crate) fn test(&mut self, board: Board, need: i32, most_nodes: u64) -> Option<i32> {
-        self.node_limit = self.nodes.saturating_add(most_nodes);
-        self.next_poll = self.node_limit.min(self.nodes + NODES_BETWEEN_POLLS);
-        let least = self.bounds(board).lower;
-        if least >= need { Some(least) } else { self.descend(board, self.tables.number(board), need) }
-    }
-
-    /// The test of one board: answered from the tables, or searched and stored.
-    #[inline(always)]
-    fn descend(&mut self, board: Board, number: u64, need: i32) -> Option<i32> {
-        let stones = board.stones();
-        debug_assert!((need + stones as i32) % 2 == 0, "a gain has the parity of the stones");
-        loop {
-            let mut bounds = self.tables.look_up(stones, number);
-            if bounds.lower >= need {
-                return Some(bounds.lower);
-            } else if bounds.upper < need {
-                return Some(bounds.upper);
-            }
-            let (nodes_before, open) = (self.nodes, self.path.len());
-            let height = ((stones - self.tables.endgame.stones) as i32).min(stones as i32 - need.abs());
-            let team = self.team.filter(|_| open == 0 || height >= LEAST_SHARED_HEIGHT);
-            if team.is_some() {
-                self.path.push(Goal { number, stones, need });
-            }
-            let result = self.expand(board, need, height, team);
-            self.path.truncate(open);
-            let Some(result) = result else {
-                if team.is_some() && self.unwind_to == open + 1 {
-                    continue;
-                }
-                return None;
-            };
-            bounds.narrow(need, result);
-            self.tables.store(stones, number, bounds, self.nodes - nodes_before);
-            return Some(result);
+            node_limit: most_nodes,
+            next_poll: most_nodes.min(NODES_BETWEEN_POLLS),
         }
     }
 
-    #[inline(never)]
-    fn expand(&mut self, board: Board, need: i32, height: i32, team: Option<&'a Team>) -> Option<i32> {
-        self.vector.enter(
+    /// Whether the goal is reached. None if the search was stopped.
+    pub(super) fn test(&mut self, goal: Goal) -> Option<bool> {
+        self.search_big(Claim { goal, mover_wins: true }, self.expander.ceiling(goal)).is_reached()
+    }
+
+    /// A move that reaches the goal. None if there is none, or if the search was stopped.
+    pub(super) fn find_move(&mut self, goal: Goal) -> Option<Bowl> {
+        self.try_big_moves(Claim { goal, mover_wins: true }, self.expander.ceiling(goal))?
+    }
+
+    /// Whether a move reaches its parent's goal. None if the search was stopped.
+    #[inline(always)]
+    fn try_move(
+        &mut self,
+        children: &Children,
+        bowl: Bowl,
+        (parent_wins, size): (bool, Size),
+    ) -> Option<bool> {
+        let claim = children.claim(bowl, parent_wins);
+        let outcome =
+            if size < LEAST_BIG { self.search_small(claim, size) } else { self.search_big(claim, size) };
+        Some(children.succeeds(bowl, outcome.is_reached()?))
+    }
+
+    #[inline(always)]
+    fn search_small(&mut self, Claim { goal, mover_wins }: Claim, size: Size) -> Outcome {
+        self.expander.vector.enter(
             #[inline(always)]
-            || self.search_moves(Node { board, need, height }, team),
+            move || self.try_small_moves(Claim { goal, mover_wins }, size),
         )
     }
 
+    /// Few small nodes are met twice, so the table is asked only after the moves are played, when its answer has
+    /// arrived.
     #[inline(always)]
-    fn search_moves(&mut self, node: Node, team: Option<&'a Team>) -> Option<i32> {
+    fn try_small_moves(&mut self, Claim { goal, mover_wins }: Claim, size: Size) -> Outcome {
+        let nodes_before = self.nodes;
+        if !self.count_node() {
+            return Outcome::Stopped;
+        }
+        let number = (size >= LEAST_STORED).then(
+            #[inline(always)]
+            || self.tables.prefetched_number(goal.board),
+        );
+        let (mut children, wants_order) = (Children::default(), mover_wins || size >= LEAST_ORDERED_LOSS);
+        // Even a mover that is thought lost is ordered as if to win: if it does, a cheap proof of that matters most.
+        let to_win = Claim { goal, mover_wins: true };
+        let found =
+            self.expander.expand(to_win, &mut children, |open| wants_order && open.has_choice(), |_| ());
+        if found.is_some() {
+            return Outcome::Reached;
+        }
+        let mut bounds = Bounds::widest(goal.board);
+        if let Some(number) = number {
+            bounds = self.tables.stored(goal.stones, number);
+            if let Some(is_reached) = goal.decided_by(bounds) {
+                return is_reached.into();
+            }
+        }
+        let (has_choice, mut is_reached) = (children.open.has_choice(), false);
+        let is_ordered = wants_order && has_choice;
+        if is_ordered && size >= lookahead::LEAST_SIZE {
+            self.nodes += lookahead::correct(&self.expander, &mut children, mover_wins, size);
+        }
+        while !is_reached
+            && let Some(bowl) = if is_ordered { children.smallest() } else { children.open.clone().next() }
+        {
+            children.open.remove(bowl);
+            let forecast = match is_ordered {
+                true => forecast(children.sizes[bowl], mover_wins, size),
+                // About three moves share a node, and a forced move keeps nearly all of it.
+                false => (mover_wins, size - if has_choice { 3 * BIT / 2 } else { BIT / 4 }),
+            };
+            let Some(succeeds) = self.try_move(&children, bowl, forecast) else { return Outcome::Stopped };
+            is_reached = succeeds;
+        }
+        if let Some(number) = number {
+            bounds.narrow(goal.gain(), is_reached);
+            self.tables.store(goal.stones, number, bounds, self.nodes - nodes_before);
+        }
+        is_reached.into()
+    }
+
+    /// False if the search has to stop.
+    #[inline(always)]
+    fn count_node(&mut self) -> bool {
         if self.nodes >= self.next_poll && self.must_unwind() {
-            return None;
+            return false;
         }
         self.nodes += 1;
-        let mut children = Children::new(node.need);
-        let mut picker = match self.open_moves(node, &mut children) {
-            ControlFlow::Break(lower) => return Some(lower),
-            ControlFlow::Continue(picker) => picker,
-        };
-        let least_height =
-            if self.network.is_some() { LEAST_MARGIN_HEIGHTS.0 } else { LEAST_MARGIN_HEIGHTS.1 };
-        let margins = self.margins.filter(|_| node.height >= least_height && children.open.total() > 1);
-        if let Some(margins) = margins {
-            // If the deadline passes in there, no test stays open.
-            self.unwind_to = 0;
-            picker = margins.reorder(self.vector, node, picker, self.deadline, &mut self.margin_nodes)?;
-        }
-
-        let (mut best, mut first, mut put_off) = (children.best_refuted, true, [false; MAX_BOWLS]);
-        while best < node.need
-            && let Some((bowl, score)) = picker.pop_scored()
-        {
-            let (gain, number) = (children.gain(bowl), children.numbers[bowl]);
-            let claimed = team.filter(|team| team.claim(number));
-            if team.is_some() && claimed.is_none() && !first && !put_off[bowl] {
-                put_off[bowl] = true;
-                picker.push(bowl, score - PUT_OFF);
-                continue;
-            }
-            first = false;
-            let result = self.descend(children.boards[bowl], number, need_after(node.need, gain));
-            if let Some(team) = claimed {
-                team.release(number);
-            }
-            best = best.max(gain.plus(result?));
-        }
-        if let Some(margins) = margins {
-            margins.forget(node);
-        }
-        Some(best)
+        true
     }
 
-    /// Plays every move, and bounds it by the turn bound and then by the tables. Breaks with a lower bound
-    /// that meets the need, or goes on with the moves that are left open.
-    #[inline(always)]
-    fn open_moves(
-        &self,
-        Node { board, need, .. }: Node,
-        children: &mut Children,
-    ) -> ControlFlow<i32, MovePicker> {
-        let may_refute = (board.stones() as i32 - need) / 2 < TURN_BOUND_REACH;
-        for bowl in board.moves().rev() {
-            let (child, gain) = self.rules.child(board, bowl);
-            let mut bounds = Bounds::widest(child);
-            if may_refute {
-                bounds.lower = self.turn_bound.least_gain(self.vector, child);
-            }
-            children.add(bowl, child, gain);
-            children.bound(bowl, bounds.before(gain))?;
-        }
-        // The entries are prefetched, and arrive while the network runs.
-        for bowl in children.open.occupied().rev() {
-            children.numbers[bowl] = self.tables.number(children.boards[bowl]);
-            self.tables.prefetch(children.boards[bowl].stones(), children.numbers[bowl]);
-        }
-        let mut scores = [0; MAX_BOWLS];
-        if children.open.total() > 1 {
-            if let Some(network) = self.network {
-                let features =
-                    order::features(self.rules, board, need, self.tables.endgame.stones, &children.banked());
-                scores = order::learned_scores(self.vector, network, &features);
-            } else {
-                for bowl in children.open.occupied() {
-                    scores[bowl] = order::handmade_score(bowl, children.boards[bowl], children.gain(bowl));
-                }
-            }
-        }
-        let mut picker = MovePicker::EMPTY;
-        for bowl in children.open.occupied().rev() {
-            let bounds = self.tables.look_up(children.boards[bowl].stones(), children.numbers[bowl]);
-            children.bound(bowl, bounds.before(children.gain(bowl)))?;
-            picker.push_if(children.open.get(bowl) > 0, bowl, scores[bowl]);
-        }
-        ControlFlow::Continue(picker)
-    }
-
-    /// True if time or nodes have run out, or another thread has decided a test that this one is inside.
+    /// True if time or nodes have run out, or another thread has decided a goal that this one is inside.
     #[cold]
     fn must_unwind(&mut self) -> bool {
         self.next_poll = self.node_limit.min(self.nodes + NODES_BETWEEN_POLLS);
-        let decided = |goal: &Goal| {
-            let bounds = self.tables.look_up(goal.stones, goal.number);
-            bounds.lower >= goal.need || bounds.upper < goal.need
+        let decided = |&(goal, number): &(Goal, u64)| {
+            goal.decided_by(self.tables.stored(goal.stones, number)).is_some()
         };
         let out_of_means = self.nodes >= self.node_limit || self.deadline.passed();
         let target = if out_of_means { Some(0) } else { self.path.iter().position(decided).map(|at| at + 1) };
         self.unwind_to = target.unwrap_or(0);
         target.is_some()
     }
+}
+
+/// Whether a move is expected to succeed, and the size of the proof either way. `size_to_win` is the move's own
+/// estimate. A node that was thought lost is taken as won by a move that seems cheaper to prove than the loss.
+#[inline(always)]
+fn forecast(size_to_win: Size, mover_wins: bool, size: Size) -> (bool, Size) {
+    let wins = mover_wins | (size_to_win < size);
+    (wins, select_unpredictable(wins, size_to_win, size - BIT))
 }

@@ -12,11 +12,11 @@ use crate::{
     tables::{Endgame, Index},
 };
 
-/// On a slow machine, with its share of the searches for margins.
+/// On a slow machine.
 const SECONDS_A_NODE: f64 = 300e-9;
 /// Where one more level of the endgame table costs what it saves.
 const ENTRIES_A_NODE: f64 = 40.0;
-const TRANSPOSITION_BYTES_A_NODE: f64 = 6.0;
+const TRANSPOSITION_BYTES_A_NODE: f64 = 3.0;
 
 /// What a [`Prover`](super::Prover) may use.
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +29,12 @@ pub(crate) struct Resources {
 
 impl Resources {
     pub(super) fn most_transposition_bytes(self) -> usize {
-        1 << (self.memory / 6).max(1).ilog2()
+        1 << (self.memory / 8).max(1).ilog2()
     }
 
-    /// Leaves room for the old transposition table beside the new while that grows, and for that of the margins.
+    /// Leaves room for the old transposition table beside the new while that grows.
     pub(super) fn most_table_stones(self, bowls: usize) -> u32 {
-        Endgame::stones_fitting(bowls, self.memory.saturating_sub(self.most_transposition_bytes() / 8 * 13))
+        Endgame::stones_fitting(bowls, self.memory.saturating_sub(self.most_transposition_bytes() / 2 * 3))
     }
 }
 
@@ -42,12 +42,12 @@ impl Resources {
 pub(crate) fn likely_nodes(rules: Rules, board: Board) -> f64 {
     // Fitted at the usual start, which has this many boards below it.
     const BOARDS: f64 = 1.4e12;
-    const NODES: f64 = 2e6;
+    const NODES: f64 = 1.2e6;
     let index = Index::of(rules.bowls());
     if board.stones() > index.most_stones() {
         return f64::INFINITY;
     }
-    NODES * (index.level(board.stones()).end as f64 / BOARDS).powf(1.25)
+    NODES * index.level(board.stones()).end as f64 / BOARDS
 }
 
 /// The search that the tables are first sized for. Proofs are about twice as big where captures are rarer.

@@ -1,7 +1,5 @@
 //! What the two tables of a proof know of a board.
 
-use std::hint::select_unpredictable;
-
 use super::{Bounds, ProofTranspositions, transpositions::Key};
 use crate::{rules::Board, system::pages::prefetch, tables::Lookup};
 
@@ -25,25 +23,30 @@ impl Tables<'_> {
         if board.stones() <= index.most_stones() { index.number(board) } else { UNNUMBERED }
     }
 
+    /// The number of a board that [`Tables::stored`] will soon be asked about.
     #[inline(always)]
-    pub(super) fn prefetch(&self, stones: u32, number: u64) {
-        prefetch(select_unpredictable(
-            stones <= self.endgame.stones,
-            self.endgame.address(number),
-            self.transpositions.address(Key::of(number)),
-        ));
+    pub(super) fn prefetched_number(&self, board: Board) -> u64 {
+        let number = self.number(board);
+        prefetch(self.transpositions.address(Key::of(number)));
+        number
     }
 
     #[inline(always)]
     pub(super) fn look_up(&self, stones: u32, number: u64) -> Bounds {
+        if stones <= self.endgame.stones {
+            Bounds::exactly(self.endgame.gain_at(number))
+        } else {
+            self.stored(stones, number)
+        }
+    }
+
+    /// What the transposition table knows.
+    #[inline(always)]
+    pub(super) fn stored(&self, stones: u32, number: u64) -> Bounds {
         if number == UNNUMBERED {
             return Bounds { lower: -(stones as i32), upper: stones as i32 };
         }
-        // Asking both, the wrong one about board zero, is quicker than a branch.
-        let in_endgame = stones <= self.endgame.stones;
-        let exact = self.endgame.gain_at(select_unpredictable(in_endgame, number, 0));
-        let stored = self.transpositions.bounds(Key::of(select_unpredictable(in_endgame, 0, number)), stones);
-        select_unpredictable(in_endgame, Bounds::exactly(exact), stored)
+        self.transpositions.bounds(Key::of(number), stones)
     }
 
     /// Keeps bounds that took so many nodes to prove.

@@ -3,15 +3,15 @@ use std::time::Duration;
 use super::{transpositions::Key, *};
 use crate::{
     rules::{
-        Board, Bowls, Capture, Position, Rules,
+        Board, Bowls, Capture, MAX_BOWLS, Position, Rules,
         testing::{boards_of, captures, check, plain_gain},
     },
     system::{
         clock::{Clock, Deadline},
         limits::MIB,
-        vector::Level,
+        vector::{Level, Portable, with_vector},
     },
-    tables::KEY_BITS,
+    tables::{Endgame, KEY_BITS},
 };
 
 fn prover(rules: Rules, memory: usize, threads: usize) -> Prover {
@@ -31,6 +31,57 @@ fn proofs_with_tables_agree_with_a_search_without() {
             assert_eq!(first.plus(plain_gain(rules, child)), gain);
             assert_eq!(prover.move_reaching(board, gain + 1, &Deadline::NEVER), None);
         }
+    });
+}
+
+#[test]
+fn the_moves_that_a_node_decides_at_once_are_decided_as_by_plain_minimax() {
+    for (bowls, capture) in (1..=MAX_BOWLS).flat_map(|bowls| Capture::BOTH.map(|capture| (bowls, capture))) {
+        let rules = Rules::new(bowls, capture);
+        let table = Endgame::new(rules, 5).unwrap();
+        table.grow(5, Level::widest(), 1, &Deadline::NEVER);
+        check(100, (boards_of(bowls..=bowls, 11), 0..=5u32), |((_, board), table_stones)| {
+            let expander =
+                Expander::new(Portable, rules, table.lookup().up_to(table_stones), order::embedded(bowls));
+            let gains = Vec::from_iter(board.moves().map(|bowl| {
+                let (child, gain) = rules.child(board, bowl);
+                (bowl, gain.plus(plain_gain(rules, child)))
+            }));
+            for need in 1..=board.stones() {
+                let (goal, mut children) =
+                    (Goal { board, need, stones: board.stones() }, Children::default());
+                let found =
+                    expander.expand(Claim { goal, mover_wins: true }, &mut children, |_| false, |_| ());
+                for &(bowl, gain) in
+                    gains.iter().filter(|&&(bowl, _)| found.is_none_or(|found| found == bowl))
+                {
+                    let mut succeeds = found.is_some();
+                    if !succeeds && children.open.clone().any(|open| open == bowl) {
+                        let child = children.goal(bowl);
+                        assert_eq!(Goal::new(child.board, child.gain()), Some(child));
+                        succeeds = children.succeeds(bowl, plain_gain(rules, child.board) >= child.gain());
+                    }
+                    assert_eq!(succeeds, gain >= goal.gain(), "{capture}, {goal:x?}, {bowl:?}");
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn every_vector_level_gives_the_same_sizes_however_full_the_board() {
+    check(2000, (boards_of(1..=MAX_BOWLS, 240), captures(), 0..240u32), |((bowls, board), capture, need)| {
+        let (rules, stones) = (Rules::new(bowls, capture), board.stones());
+        let claim = Claim { goal: Goal { board, need: 1 + need % stones, stones }, mover_wins: need % 3 > 0 };
+        let table = Endgame::new(rules, 0).unwrap();
+        let sizes = Vec::from_iter(Level::available().into_iter().map(|level| {
+            let mut children = Children::default();
+            with_vector!(level, vector => {
+                let expander = Expander::new(vector, rules, table.lookup(), order::embedded(bowls));
+                (expander.expand(claim, &mut children, |_| true, |_| ()), children.sizes)
+            })
+        }));
+        assert!(sizes.iter().all(|of_level| *of_level == sizes[0]), "{sizes:?}");
     });
 }
 

@@ -64,10 +64,6 @@ impl ProofTranspositions {
         size_of_val(&*self.slots)
     }
 
-    pub(crate) fn clear(&self) {
-        self.slots.iter().for_each(|slot| slot.store(0, Relaxed));
-    }
-
     /// A table of `bytes` that keeps this one's results, or as many as are copied before `stop` says so.
     pub(crate) fn resized(&self, bytes: usize, stop: impl Fn() -> bool) -> io::Result<ProofTranspositions> {
         const SLOTS_BETWEEN_CHECKS: usize = 1 << 14;
@@ -129,11 +125,6 @@ impl ProofTranspositions {
         let slot = self.find(key);
         let (mine, theirs) = (i32::from((slot >> TAG_BITS) as u8), i32::from((slot >> (TAG_BITS + 8)) as u8));
         Bounds { lower: 2 * mine - stones as i32, upper: stones as i32 - 2 * theirs }
-    }
-
-    /// Roughly the nodes that the stored result took; zero if there is none.
-    pub(crate) fn cost(&self, key: Key) -> u64 {
-        (1 << (self.find(key) >> COST_SHIFT)) / 2
     }
 
     #[inline(always)]

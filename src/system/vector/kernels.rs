@@ -1,5 +1,7 @@
 //! The operations that have vector code, and their portable versions.
 
+use super::operation::Operate;
+
 /// The bytes that one shuffle reaches.
 pub(super) const WINDOW: usize = 16;
 pub(super) type Lanes = [u8; WINDOW];
@@ -26,7 +28,7 @@ impl Value {
 }
 
 /// A level of vector instructions. Holding a value proves that this processor has it.
-pub(crate) trait Vector: Copy + Send + Sync {
+pub(crate) trait Vector: Operate + Send + Sync {
     /// Runs `work` in a function compiled for this level. Only code inlined into it gains.
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -53,6 +55,16 @@ pub(crate) trait Vector: Copy + Send + Sync {
     #[inline(always)]
     fn rectified_dot<const N: usize>(self, a: &[i16; N], b: &[i16; N]) -> i32 {
         a.iter().zip(b).fold(0, |sum: i32, (&a, &b)| sum.wrapping_add(i32::from(a.max(0)) * i32::from(b)))
+    }
+
+    /// The sum of `max(a[i], 0)^2 * b[i] / 2^15`, wrapping, where the first product is rounded to 16 bits.
+    /// `N` is a multiple of 32.
+    #[inline(always)]
+    fn squared_dot<const N: usize>(self, a: &[i16; N], b: &[i16; N]) -> i32 {
+        a.iter().zip(b).fold(0, |sum: i32, (&a, &b)| {
+            let a = i32::from(a.max(0));
+            sum.wrapping_add(((a * i32::from(b) + (1 << 14)) >> 15) * a)
+        })
     }
 
     /// The lesser of each pair of bytes.
@@ -83,4 +95,5 @@ pub(crate) trait Vector: Copy + Send + Sync {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
+impl Operate for Portable {}
 impl Vector for Portable {}

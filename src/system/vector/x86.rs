@@ -1,4 +1,4 @@
-//! AVX2 and AVX-512. The wider level differs in its runs, and in what the compiler makes of plain loops.
+//! AVX2 and AVX-512. The wider level differs in its runs and its squared products, and in what the compiler makes of plain loops.
 
 use std::arch::x86_64::*;
 
@@ -7,7 +7,7 @@ use bytemuck::cast;
 use super::kernels::{Lanes, TILE, Value, Vector};
 
 macro_rules! level {
-    ($name:ident, $raise_run:ident, $($feature:tt),+) => {
+    ($name:ident, $raise_run:ident, $squared_dot:ident, $($feature:tt),+) => {
         #[derive(Clone, Copy, Debug)]
         pub(crate) struct $name(());
 
@@ -47,6 +47,12 @@ macro_rules! level {
             }
 
             #[inline(always)]
+            fn squared_dot<const N: usize>(self, a: &[i16; N], b: &[i16; N]) -> i32 {
+                // SAFETY: `self` proves the features that its own kernel needs.
+                unsafe { $squared_dot(a, b) }
+            }
+
+            #[inline(always)]
             fn least_bytes(self, a: u64, b: u64) -> u64 {
                 // SAFETY: `self` proves AVX2.
                 unsafe { least_bytes(a, b) }
@@ -67,10 +73,11 @@ macro_rules! level {
     };
 }
 
-level!(Avx2, raise_run_avx2, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+level!(Avx2, raise_run_avx2, squared_dot_avx2, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
 level!(
     Avx512,
     raise_run_avx512,
+    squared_dot_avx512,
     "avx2",
     "bmi1",
     "bmi2",
@@ -133,6 +140,36 @@ fn rectified_dot<const N: usize>(a: &[i16; N], b: &[i16; N]) -> i32 {
     for (&a, &b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
         sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_max_epi16(cast(a), zero), cast(b)));
     }
+    total(sums)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn squared_dot_avx2<const N: usize>(a: &[i16; N], b: &[i16; N]) -> i32 {
+    let zero = _mm256_setzero_si256();
+    let mut sums = zero;
+    for (&a, &b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
+        let a = _mm256_max_epi16(cast(a), zero);
+        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_mulhrs_epi16(a, cast(b)), a));
+    }
+    total(sums)
+}
+
+#[inline]
+#[target_feature(enable = "avx512bw")]
+fn squared_dot_avx512<const N: usize>(a: &[i16; N], b: &[i16; N]) -> i32 {
+    let zero = _mm512_setzero_si512();
+    let mut sums = zero;
+    for (&a, &b) in a.as_chunks::<32>().0.iter().zip(b.as_chunks::<32>().0) {
+        let a = _mm512_max_epi16(cast(a), zero);
+        sums = _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_mulhrs_epi16(a, cast(b)), a));
+    }
+    _mm512_reduce_add_epi32(sums)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn total(sums: __m256i) -> i32 {
     let four = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
     let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b11_10>(four));
     _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
