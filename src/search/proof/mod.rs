@@ -25,5 +25,3 @@ pub use progress::Progress;
 pub(crate) use progress::Watcher;
 pub(crate) use prover::Prover;
 pub(crate) use sizing::{Resources, likely_nodes};
-use tables::Tables;
-use transpositions::ProofTranspositions;

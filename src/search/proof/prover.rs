@@ -3,8 +3,8 @@
 use std::{io, sync::Arc};
 
 use super::{
-    Bounds, Checkpoint, CheckpointError, Goal, Progress, ProofTranspositions, Resources, Tables, Watcher,
-    kept::KeptOrders, searcher::ProofSearcher, sizing,
+    Bounds, Checkpoint, CheckpointError, Goal, Progress, Resources, Watcher, kept::KeptOrders,
+    searcher::ProofSearcher, sizing, tables::Tables, transpositions::ProofTranspositions,
 };
 use crate::{
     rules::{Board, Bowl, Rules},

@@ -6,11 +6,12 @@
 use std::hint::select_unpredictable;
 
 use super::{
-    Bounds, Claim, Goal, Tables,
+    Bounds, Claim, Goal,
     children::{Children, Expander},
     kept::KeptOrders,
     lookahead, order,
     size::{BIT, Size},
+    tables::Tables,
 };
 use crate::{
     rules::{Bowl, Rules},

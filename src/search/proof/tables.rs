@@ -1,6 +1,9 @@
 //! What the two tables of a proof know of a board.
 
-use super::{Bounds, ProofTranspositions, transpositions::Key};
+use super::{
+    Bounds,
+    transpositions::{Key, ProofTranspositions},
+};
 use crate::{rules::Board, system::pages::prefetch, tables::Lookup};
 
 /// The number of a board with too many stones to have one. It is never stored.

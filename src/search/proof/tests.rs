@@ -1,6 +1,9 @@
 use std::time::Duration;
 
-use super::{transpositions::Key, *};
+use super::{
+    transpositions::{Key, ProofTranspositions},
+    *,
+};
 use crate::{
     rules::{
         Board, Bowls, Capture, MAX_BOWLS, Position, Rules,
