@@ -13,7 +13,7 @@ use crate::{rules::MAX_BOWLS, system::vector::Vector};
 /// A smaller node is not worth the look.
 pub(super) const LEAST_SIZE: Size = 9 * BIT / 2;
 /// A look gets a few nodes, and this share of those that the proof is expected to take.
-const BUDGET_SHARE: f32 = 0.1;
+const BUDGET_SHARE: f32 = 0.05;
 const LEAST_BUDGET: f32 = 4.0;
 /// A look cannot be stopped, so it is kept to a few milliseconds.
 const LARGEST_BUDGET: f32 = 16_384.0;

@@ -168,9 +168,9 @@ impl Prover {
             if most_nodes == 0 {
                 return result;
             }
-            // Only the work to come pays for a table. An open test is likely to go on for longer than it has run.
+            // Only the work to come pays for a table. An open test is likely to go on for as long as it has run.
             let of_this_test = if result.is_some() { 0 } else { self.nodes - nodes_before };
-            self.grow_for(goal.board, (1.5 * of_this_test as f64).max(0.5 * self.nodes as f64), deadline);
+            self.grow_for(goal.board, of_this_test.max(self.nodes / 3) as f64, deadline);
             if result.is_some() {
                 return result;
             }
