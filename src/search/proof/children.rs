@@ -181,10 +181,6 @@ impl<'a, V: Vector> Expander<'a, V> {
             passing: Moves(passing.into()),
             open: Moves(u32::from(open) & !in_table.0),
         };
-        let inputs = match mover_wins {
-            true => Inputs::new(self.rules, mover, other, heights, sown.extra_turn),
-            false => Inputs::new(self.rules, other, mover, heights, !sown.extra_turn),
-        };
 
         // The entries arrive while the network runs.
         let mut numbers = [0; MAX_BOWLS];
@@ -193,6 +189,10 @@ impl<'a, V: Vector> Expander<'a, V> {
             prefetch(self.endgame.address(numbers[bowl]));
         }
         if wants_sizes(children.open) {
+            let inputs = match mover_wins {
+                true => Inputs::new(self.rules, mover, other, heights, sown.extra_turn),
+                false => Inputs::new(self.rules, other, mover, heights, !sown.extra_turn),
+            };
             for bowl in children.open {
                 children.sizes[bowl] = inputs.estimate(vector, self.network, bowl);
             }

@@ -23,7 +23,7 @@ mod big;
 
 const NODES_BETWEEN_POLLS: u64 = 512;
 /// A smaller node costs less to search again than to find in the transposition table.
-const LEAST_STORED: Size = 5 * BIT / 2;
+const LEAST_STORED: Size = 7 * BIT / 2;
 /// The loser's moves all have to be searched. In a smaller node their order makes next to no difference.
 const LEAST_ORDERED_LOSS: Size = 9 * BIT / 2;
 const LEAST_BIG: Size = 9 * BIT;

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, Not};
 
-use super::{LANES, Operation, Vector, operation::Table};
+use super::{LANES, Operation, Vector};
 
 /// A word in each lane.
 #[derive(Clone, Copy)]
@@ -97,9 +97,14 @@ impl<V: Vector> Batch<V> {
     /// The entries of a table, where each word's bytes, clipped to `highest`, are the digits of an index.
     /// The lowest digit comes first.
     #[inline(always)]
-    pub(crate) fn look_up(self, highest: [u8; 8], table: &Table) -> Self {
+    pub(crate) fn look_up(self, highest: [u8; 8], table: &[u64; 1 << 15]) -> Self {
         let digits = self.min(Batch::splat(self.vector, u64::from_le_bytes(highest)));
-        self.with(self.vector.gather(table, digits.unary(Operation::MixedRadix(highest)).words))
+        let mut words = digits.unary(Operation::MixedRadix(highest)).words;
+        // Plain loads are quicker than the instruction that gathers.
+        for word in &mut words {
+            *word = table[*word as usize % table.len()];
+        }
+        self.with(words)
     }
 
     /// A bit for each lane whose word is zero.

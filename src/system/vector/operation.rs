@@ -6,8 +6,6 @@ use bytemuck::cast;
 
 pub(crate) const LANES: usize = 8;
 pub(super) type Words = [u64; LANES];
-/// Its length is a power of two, so that a mask keeps every index inside.
-pub(super) type Table = [u64; 1 << 15];
 
 const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 
@@ -58,12 +56,6 @@ pub(crate) trait Operate: Copy {
                 digits.fold(0, |sum, (digit, highest)| sum * u64::from(highest + 1) + u64::from(digit))
             }),
         }
-    }
-
-    /// Only the low bits of an index count.
-    #[inline(always)]
-    fn gather(self, table: &Table, indices: Words) -> Words {
-        indices.map(|index| table[index as usize % table.len()])
     }
 
     #[inline(always)]

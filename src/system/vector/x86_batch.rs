@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::{
-    operation::{Operate, Operation, Table, Words},
+    operation::{Operate, Operation, Words},
     x86::{Avx2, Avx512},
 };
 
@@ -22,7 +22,6 @@ const SPREAD: Words = [
     7 * EVERY_BYTE,
 ];
 const REVERSE: [i64; 2] = [0x0001_0203_0405_0607, 0x0809_0a0b_0c0d_0e0f];
-const INDEX_MASK: i64 = (size_of::<Table>() / size_of::<u64>()) as i64 - 1;
 
 /// The weights that join neighbouring digits, and those that join neighbouring pairs of them.
 #[inline(always)]
@@ -72,15 +71,6 @@ impl Operate for Avx512 {
     }
 
     #[inline(always)]
-    fn gather(self, table: &Table, indices: Words) -> Words {
-        // SAFETY: `self` proves AVX-512, and the mask keeps every index inside the table.
-        cast(unsafe {
-            let indices = _mm512_and_si512(cast(indices), _mm512_set1_epi64(INDEX_MASK));
-            _mm512_i64gather_epi64::<8>(indices, table.as_ptr().cast())
-        })
-    }
-
-    #[inline(always)]
     fn zero_lanes(self, words: Words) -> u8 {
         // SAFETY: `self` proves AVX-512.
         unsafe { _mm512_testn_epi64_mask(cast(words), cast(words)) }
@@ -121,7 +111,6 @@ impl Avx2 {
     }
 }
 
-/// It gathers by plain loads, since the instruction is slow on many processors of this level.
 impl Operate for Avx2 {
     #[inline(always)]
     fn splat(self, word: u64) -> Words {
