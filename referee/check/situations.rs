@@ -90,7 +90,11 @@ impl Situations {
         Situations::of(match rules.mistake {
             None => &[NothingOpposite],
             Some(Mistake::CaptureOnOtherSide) => &[EmptyBowlOnOtherSide],
-            Some(Mistake::NoCaptureAfterLap) => &[CaptureAfterLap],
+            Some(
+                Mistake::NoCaptureAfterLap
+                | Mistake::LapCaptureLeavesLastStone
+                | Mistake::LapCaptureLeavesOpposite,
+            ) => &[CaptureAfterLap],
             Some(Mistake::NoCaptureAfterOtherSide) => &[CaptureAfterOtherSide],
             Some(Mistake::SowsOtherKalah) => &[PastOtherKalah],
             Some(Mistake::LapSkipsOwnBowl) => &[Lap, ExtraTurnAfterLap],

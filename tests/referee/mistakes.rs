@@ -18,13 +18,23 @@ const TAKES: &str = "g->at[kalah] += 1 + g->at[12 - bowl];\n        g->at[bowl] 
 const NO_CAPTURE_AFTER_LAP: Bug = ("no_capture_after_lap", CAPTURES, "g->at[bowl] == 1 && stones < 13");
 const SOWS_OTHER_KALAH: Bug = ("sows_other_kalah", SOWS, "1");
 
-const COMMON: [Bug; 13] = [
+const COMMON: [Bug; 15] = [
     ("no_capture", CAPTURES, "0"),
     ("capture_on_other_side", "bowl >= g->mover && bowl < kalah &&", ""),
     ("capture_leaves_last_stone", TAKES, "g->at[kalah] += g->at[12 - bowl]; g->at[12 - bowl] = 0;"),
     ("capture_leaves_opposite", TAKES, "g->at[kalah] += 1; g->at[bowl] = 0;"),
     ("wrong_opposite", "12 - bowl", "(bowl + 7) % 14"),
     NO_CAPTURE_AFTER_LAP,
+    (
+        "lap_capture_leaves_last_stone",
+        TAKES,
+        "g->at[kalah] += g->at[12 - bowl] + (stones < 13); g->at[12 - bowl] = 0; g->at[bowl] = stones > 12;",
+    ),
+    (
+        "lap_capture_leaves_opposite",
+        TAKES,
+        "g->at[kalah] += 1; g->at[bowl] = 0; if (stones < 13) { g->at[kalah] += g->at[12 - bowl]; g->at[12 - bowl] = 0; }",
+    ),
     ("no_capture_after_other_side", CAPTURES, "g->at[bowl] == 1 && bowl > from"),
     SOWS_OTHER_KALAH,
     ("lap_skips_own_bowl", SOWS, "bowl != skipped && bowl != from"),
@@ -34,17 +44,12 @@ const COMMON: [Bug; 13] = [
     ("ends_early", "while (!over(&g))", "while (!over(&g) && g.at[6] <= 24 && g.at[13] <= 24)"),
 ];
 
-const UNCOMMON: [Bug; 6] = [
+const UNCOMMON: [Bug; 5] = [
     ("no capture in the first bowl", CAPTURES, "g->at[bowl] == 1 && bowl != g->mover"),
     ("no capture in bowl 12", CAPTURES, "g->at[bowl] == 1 && bowl != 12"),
     ("only MAX sows the other kalah", SOWS, "bowl != 13 - g->mover || g->mover"),
     ("only MIN misses a capture after a lap", CAPTURES, "g->at[bowl] == 1 && (stones < 13 || g->mover)"),
     ("at most 12 stones are sown", "while (hand > 0)", "if (hand > 12) hand = 12; while (hand > 0)"),
-    (
-        "a capture after a lap leaves the last stone",
-        TAKES,
-        "g->at[kalah] += g->at[12 - bowl] + (stones < 13); g->at[12 - bowl] = 0; g->at[bowl] = stones > 12;",
-    ),
 ];
 
 fn planted(changes: &[(&str, &str)]) -> Room {

@@ -101,10 +101,11 @@ impl Board {
             && !errs(Mistake::NoCapture)
             && !(errs(Mistake::NoCaptureAfterLap) && is_lap)
             && !(errs(Mistake::NoCaptureAfterOtherSide) && last <= bowl);
-        for (place, mistake) in
-            [(last, Mistake::CaptureLeavesLastStone), (facing, Mistake::CaptureLeavesOpposite)]
-        {
-            if captures && !errs(mistake) {
+        for (place, mistake, after_lap) in [
+            (last, Mistake::CaptureLeavesLastStone, Mistake::LapCaptureLeavesLastStone),
+            (facing, Mistake::CaptureLeavesOpposite, Mistake::LapCaptureLeavesOpposite),
+        ] {
+            if captures && !errs(mistake) && !(errs(after_lap) && is_lap) {
                 self.counts[own.end] += std::mem::take(&mut self.counts[place]);
             }
         }

@@ -11,6 +11,8 @@ pub(crate) enum Mistake {
     CaptureLeavesOpposite,
     WrongOpposite,
     NoCaptureAfterLap,
+    LapCaptureLeavesLastStone,
+    LapCaptureLeavesOpposite,
     NoCaptureAfterOtherSide,
     SowsOtherKalah,
     LapSkipsOwnBowl,
@@ -24,13 +26,15 @@ pub(crate) enum Mistake {
 
 impl Mistake {
     /// Those that can lose a game.
-    pub(crate) const COSTLY: [Mistake; 13] = [
+    pub(crate) const COSTLY: [Mistake; 15] = [
         Mistake::NoCapture,
         Mistake::CaptureOnOtherSide,
         Mistake::CaptureLeavesLastStone,
         Mistake::CaptureLeavesOpposite,
         Mistake::WrongOpposite,
         Mistake::NoCaptureAfterLap,
+        Mistake::LapCaptureLeavesLastStone,
+        Mistake::LapCaptureLeavesOpposite,
         Mistake::NoCaptureAfterOtherSide,
         Mistake::SowsOtherKalah,
         Mistake::LapSkipsOwnBowl,
@@ -44,6 +48,8 @@ impl Mistake {
     pub(crate) fn description(self) -> (&'static str, &'static str) {
         const CAPTURE: &str =
             "A last stone in an empty bowl of the mover's goes to the kalah, with the stones opposite.";
+        const LAP_CAPTURE: &str =
+            "A lap that ends in the bowl that it emptied captures, like any last stone in an empty bowl.";
         const EXTRA_TURN: &str =
             "A last stone in the mover's own kalah earns another move, and nothing else does.";
         const END: &str = "The game ends as soon as either side's bowls are all empty, and no sooner.";
@@ -58,10 +64,13 @@ impl Mistake {
                 "captures from the wrong bowl",
                 "The rows run opposite ways: one side's first bowl faces the other's last.",
             ),
-            Mistake::NoCaptureAfterLap => (
-                "does not capture after a lap",
-                "A lap that ends in the bowl that it emptied captures, like any last stone in an empty bowl.",
-            ),
+            Mistake::NoCaptureAfterLap => ("does not capture after a lap", LAP_CAPTURE),
+            Mistake::LapCaptureLeavesLastStone => {
+                ("leaves the last stone in its bowl when a lap captures", LAP_CAPTURE)
+            }
+            Mistake::LapCaptureLeavesOpposite => {
+                ("leaves the stones opposite when a lap captures", LAP_CAPTURE)
+            }
             Mistake::NoCaptureAfterOtherSide => (
                 "does not capture once the sowing has passed the other side",
                 "A last stone that comes round to an empty bowl of the mover's captures too.",
