@@ -198,11 +198,11 @@ impl<'a, V: Vector> Expander<'a, V> {
             }
             seen(&inputs);
         }
-        for bowl in in_table {
-            if children.succeeds(bowl, self.endgame.gain_at(numbers[bowl]) >= children.goal(bowl).gain()) {
-                return Some(bowl);
-            }
-        }
-        None
+        in_table.into_iter().find(
+            #[inline(always)]
+            |&bowl| {
+                children.succeeds(bowl, self.endgame.gain_at(numbers[bowl]) >= children.goal(bowl).gain())
+            },
+        )
     }
 }
