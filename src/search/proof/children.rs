@@ -143,6 +143,21 @@ impl<'a, V: Vector> Expander<'a, V> {
     #[inline(always)]
     pub(crate) fn expand(
         &self,
+        claim: Claim,
+        children: &mut Children,
+        wants_sizes: impl FnOnce(Moves) -> bool,
+        seen: impl FnOnce(&Inputs),
+    ) -> Option<Bowl> {
+        // Without optimisation this takes a huge frame, which must not be part of a function that recurses.
+        self.vector.enter(
+            #[inline(always)]
+            move || self.play_and_bound(claim, children, wants_sizes, seen),
+        )
+    }
+
+    #[inline(always)]
+    fn play_and_bound(
+        &self,
         Claim { goal, mover_wins }: Claim,
         children: &mut Children,
         wants_sizes: impl FnOnce(Moves) -> bool,

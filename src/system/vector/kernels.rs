@@ -30,7 +30,7 @@ impl Value {
 /// A level of vector instructions. Holding a value proves that this processor has it.
 pub(crate) trait Vector: Operate + Send + Sync {
     /// Runs `work` in a function compiled for this level. Only code inlined into it gains.
-    #[inline(always)]
+    #[inline]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
