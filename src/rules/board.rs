@@ -9,11 +9,10 @@
 //! Kalahs stay out, so that positions which differ only in score share their results.
 
 use super::{Bowl, MAX_BOWLS};
+use crate::system::vector::EVERY_BYTE;
 
 /// The most stones on a board, kalahs included: every sum of bowls fits a byte.
 pub const MAX_STONES: u32 = 240;
-
-const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 
 /// The bowls of one side, a byte each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

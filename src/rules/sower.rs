@@ -6,9 +6,8 @@
 use std::{array, sync::OnceLock};
 
 use super::{Board, Capture, MAX_BOWLS, Rules};
-use crate::system::vector::{Batch, LANES, Vector};
+use crate::system::vector::{Batch, EVERY_BYTE, LANES, Vector};
 
-const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 const _: () = assert!(LANES == MAX_BOWLS);
 
 /// By the bowl that is sown, and in each word by the bowl that is reached: the stones that fall before one falls

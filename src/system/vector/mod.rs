@@ -16,6 +16,6 @@ pub(crate) use kernels::Portable;
 pub(crate) use kernels::{SHORTEST_RUN, TILE, Value, Vector};
 pub(crate) use level::Level;
 pub(crate) use level::with_vector;
-pub(crate) use operation::LANES;
 use operation::Operation;
+pub(crate) use operation::{EVERY_BYTE, LANES};
 pub(crate) use windows::{Rows, Windows};

@@ -7,7 +7,7 @@ use bytemuck::cast;
 pub(crate) const LANES: usize = 8;
 pub(super) type Words = [u64; LANES];
 
-const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
+pub(crate) const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Operation {

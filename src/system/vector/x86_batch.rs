@@ -5,11 +5,10 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::{
-    operation::{Operate, Operation, Words},
+    operation::{EVERY_BYTE, Operate, Operation, Words},
     x86::{Avx2, Avx512},
 };
 
-const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 /// A shuffle picks among the sixteen bytes of two lanes.
 const SPREAD: Words = [
     0,
