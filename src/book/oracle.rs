@@ -14,7 +14,7 @@ pub(crate) struct Oracle {
     pub rules: Rules,
     pub book: Book,
     pub prover: Prover,
-    pub search: DepthLimitedSearch<'static>,
+    pub search: DepthLimitedSearch,
 }
 
 impl Oracle {

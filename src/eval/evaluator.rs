@@ -22,13 +22,8 @@ named_enum! {
 }
 
 pub(crate) trait Evaluator: Observer + Copy {
-    /// What the mover is expected to gain from here on, beyond the kalahs.
-    fn evaluate(&self, vector: impl Vector) -> i32;
-
-    /// Tells apart the states in which one board is evaluated differently.
-    fn context(&self) -> bool {
-        false
-    }
+    /// What the mover is expected to gain from here on, beyond the kalahs, with this many stones in play.
+    fn evaluate(&self, vector: impl Vector, stones: u32) -> i32;
 }
 
 /// Expects nothing, which leaves the kalah difference.
@@ -42,7 +37,7 @@ impl Observer for Difference {
 
 impl Evaluator for Difference {
     #[inline(always)]
-    fn evaluate(&self, _: impl Vector) -> i32 {
+    fn evaluate(&self, _: impl Vector, _: u32) -> i32 {
         0
     }
 }

@@ -40,7 +40,7 @@ impl Observer for Handmade {
 
 impl Evaluator for Handmade {
     #[inline(always)]
-    fn evaluate(&self, _: impl Vector) -> i32 {
+    fn evaluate(&self, _: impl Vector, _: u32) -> i32 {
         self.0
     }
 }

@@ -1,114 +1,92 @@
-//! A network whose accumulator is updated by each delta.
+//! The value network, with accumulators that each delta updates.
 //!
-//! Its inputs are the counts of the bowls, seen from the side that moved at the root, so passing the turn
-//! changes no input. It has an output for each capture rule and side to move.
+//! The network sees a board from its mover's side. So there is an accumulator for each side's view, and passing the
+//! turn only changes which one is read.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::{
-    Evaluator, STONE,
-    network::{Accumulator, Activation, Network},
+    Evaluator,
+    features::{self, UNITS, ValueNetwork, feature},
+    network::{Accumulator, Network},
 };
 use crate::{
-    rules::{Board, Bowl, Bowls, Capture, Delta, MAX_BOWLS, Observer, Rules},
+    rules::{Board, Bowl, Bowls, Delta, Observer, Rules},
     system::vector::Vector,
 };
 
-/// Fuller bowls count as the last of these.
-pub(crate) const COUNTS: usize = 24;
-pub(crate) const FEATURES: usize = 2 * MAX_BOWLS * COUNTS;
-pub(crate) const UNITS: usize = 64;
-pub(crate) const OUTPUTS: usize = 4;
-pub(crate) const ACTIVATION: Activation = Activation::Linear;
-/// The stones that an output of 1.0 stands for.
-pub(crate) const OUTPUT_STONES: f32 = 8.0;
-
-pub(crate) type ValueNetwork = Network<FEATURES, UNITS, OUTPUTS>;
-
-/// The network made by `player train evaluation`, if this board has one.
-pub(crate) fn embedded(bowls: usize) -> Option<&'static ValueNetwork> {
-    type Lazy = LazyLock<Option<Box<ValueNetwork>>>;
-    static NETWORKS: [Lazy; 3] = [
-        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-6.bin"))),
-        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-7.bin"))),
-        LazyLock::new(|| Network::from_bytes(include_bytes!("../../embedded/evaluation-8.bin"))),
+/// The network made by `player train evaluation`, if this board has one. A file holds one for each capture rule.
+pub(crate) fn embedded(rules: Rules) -> Option<&'static ValueNetwork> {
+    const FEWEST_BOWLS: usize = 6;
+    static FILES: [&[u8]; 3] = [
+        include_bytes!("../../embedded/evaluation-6.bin"),
+        include_bytes!("../../embedded/evaluation-7.bin"),
+        include_bytes!("../../embedded/evaluation-8.bin"),
     ];
-    NETWORKS.get(bowls.checked_sub(6)?)?.as_deref()
-}
-
-#[inline(always)]
-fn feature(far: bool, side: Bowls, bowl: Bowl) -> usize {
-    (usize::from(far) * MAX_BOWLS + bowl.index()) * COUNTS + (side.get(bowl) as usize).min(COUNTS - 1)
-}
-
-/// The active features of a board whose mover is the root's, or else the far side.
-pub(crate) fn features(bowls: usize, board: Board, far_moves: bool) -> impl Iterator<Item = usize> {
-    let both = move |bowl| [feature(far_moves, board.mine, bowl), feature(!far_moves, board.theirs, bowl)];
-    Bowl::all(bowls).flat_map(both)
-}
-
-#[inline(always)]
-pub(crate) fn output(capture: Capture, far_moves: bool) -> usize {
-    2 * capture as usize + usize::from(far_moves)
+    static NETWORKS: [[OnceLock<Box<ValueNetwork>>; 2]; 3] = [const { [const { OnceLock::new() }; 2] }; 3];
+    let (board, rule) = (rules.bowls().checked_sub(FEWEST_BOWLS)?, rules.capture() as usize);
+    let half = FILES[board].len() / 2;
+    let read =
+        || Network::from_bytes(&FILES[board][rule * half..][..half]).expect("weights of the network's shape");
+    Some(NETWORKS[board][rule].get_or_init(read))
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Learned<'a> {
-    accumulator: Accumulator<UNITS>,
+    /// The rows of the bowls, in each side's view.
+    views: [Accumulator<UNITS>; 2],
+    /// The view of the side to move.
+    mover: bool,
     network: &'a ValueNetwork,
-    capture: Capture,
-    far_moves: bool,
 }
 
 impl<'a> Learned<'a> {
-    pub(crate) fn of(network: &'a ValueNetwork, rules: Rules, board: Board, far_moves: bool) -> Learned<'a> {
-        let mut accumulator = Accumulator::ZERO;
-        features(rules.bowls(), board, far_moves)
-            .for_each(|feature| accumulator.add(&network.features[feature]));
-        Learned { accumulator, network, capture: rules.capture(), far_moves }
+    pub(crate) fn of(network: &'a ValueNetwork, rules: Rules, board: Board) -> Learned<'a> {
+        let view = |board: Board| {
+            let mut sums = Accumulator::ZERO;
+            features::of(rules.bowls(), board).for_each(|feature| sums.add(&network.features[feature]));
+            sums
+        };
+        let views = [view(board), view(board.flipped())];
+        Learned { views, mover: false, network }
     }
 
     #[inline(always)]
-    fn update(&mut self, far: bool, before: Bowls, after: Bowls, bowl: Bowl) {
-        let rows = &self.network.features;
-        self.accumulator.replace(&rows[feature(far, before, bowl)], &rows[feature(far, after, bowl)]);
+    fn update(&mut self, of_mover: bool, before: Bowls, after: Bowls, bowl: Bowl) {
+        for (view, sums) in [false, true].into_iter().zip(&mut self.views) {
+            let own = (view == self.mover) == of_mover;
+            let row = |side: Bowls| &self.network.features[feature(own, bowl, side.get(bowl))];
+            sums.replace(row(before), row(after));
+        }
     }
 }
 
 impl Observer for Learned<'_> {
     #[inline(always)]
     fn observe(&mut self, delta: Delta, before: Board, after: Board) {
-        let far = self.far_moves;
         match delta {
-            Delta::Lift { bowl, .. } => self.update(far, before.mine, after.mine, bowl),
+            Delta::Lift { bowl, .. } => self.update(true, before.mine, after.mine, bowl),
             Delta::Capture { bowl, opposite, .. } => {
-                self.update(far, before.mine, after.mine, bowl);
-                self.update(!far, before.theirs, after.theirs, opposite);
+                self.update(true, before.mine, after.mine, bowl);
+                self.update(false, before.theirs, after.theirs, opposite);
             }
             Delta::Sow { .. } | Delta::Sweep { .. } => {
                 for bowl in changed(before.mine, after.mine) {
-                    self.update(far, before.mine, after.mine, bowl);
+                    self.update(true, before.mine, after.mine, bowl);
                 }
                 for bowl in changed(before.theirs, after.theirs) {
-                    self.update(!far, before.theirs, after.theirs, bowl);
+                    self.update(false, before.theirs, after.theirs, bowl);
                 }
             }
-            Delta::Pass => self.far_moves = !far,
+            Delta::Pass => self.mover = !self.mover,
         }
     }
 }
 
 impl Evaluator for Learned<'_> {
     #[inline(always)]
-    fn evaluate(&self, vector: impl Vector) -> i32 {
-        const PER_UNIT: i32 = ACTIVATION.output_scale() / OUTPUT_STONES as i32 / STONE;
-        self.network.output(vector, ACTIVATION, &self.accumulator, output(self.capture, self.far_moves))
-            / PER_UNIT
-    }
-
-    #[inline(always)]
-    fn context(&self) -> bool {
-        self.far_moves
+    fn evaluate(&self, vector: impl Vector, stones: u32) -> i32 {
+        self.network.gain(vector, &self.views[usize::from(self.mover)], stones)
     }
 }
 

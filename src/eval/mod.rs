@@ -1,6 +1,7 @@
 //! Estimates of what the mover will still gain, kept up to date by the deltas of each move.
 
 mod evaluator;
+pub(crate) mod features;
 mod handmade;
 pub(crate) mod learned;
 pub(crate) mod network;

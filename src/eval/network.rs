@@ -1,35 +1,16 @@
 //! A network with one hidden layer, whose inputs are a few active features out of many.
 //!
+//! A hidden unit passes on the square of its sum, or zero if that is negative.
+//!
 //! It runs on integers, so every vector level gives the same outputs. A weights file is little-endian
 //! `i16`s: a row of the hidden layer for each feature, then one for each output.
 
 use crate::system::vector::Vector;
 
-/// What a hidden unit passes on. Below zero both give zero.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Activation {
-    Linear,
-    Squared,
-}
-
-impl Activation {
-    /// A hidden unit's 1.0, and an output weight's.
-    pub(crate) const fn scales(self) -> (i32, i32) {
-        match self {
-            Activation::Linear => (256, 512),
-            Activation::Squared => (1024, 8192),
-        }
-    }
-
-    /// An output's 1.0.
-    pub(crate) const fn output_scale(self) -> i32 {
-        let (hidden, weight) = self.scales();
-        match self {
-            Activation::Linear => hidden * weight,
-            Activation::Squared => ((hidden * weight) >> 15) * hidden,
-        }
-    }
-}
+/// A hidden unit's 1.0, an output weight's, and an output's.
+pub(crate) const HIDDEN_SCALE: i32 = 1024;
+pub(crate) const WEIGHT_SCALE: i32 = 8192;
+pub(crate) const OUTPUT_SCALE: i32 = ((HIDDEN_SCALE * WEIGHT_SCALE) >> 15) * HIDDEN_SCALE;
 
 /// The hidden layer before rectifying: the sum of the active features' rows. A row has the same form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +22,11 @@ impl<const UNITS: usize> Accumulator<UNITS> {
 
     #[inline(always)]
     pub(crate) fn add(&mut self, row: &Self) {
-        for unit in 0..UNITS {
-            self.0[unit] = self.0[unit].wrapping_add(row.0[unit]);
+        // Short loops are unrolled, which keeps the sums in registers.
+        for chunk in 0..UNITS / 32 {
+            for unit in 32 * chunk..32 * chunk + 32 {
+                self.0[unit] = self.0[unit].wrapping_add(row.0[unit]);
+            }
         }
     }
 
@@ -76,18 +60,9 @@ impl<const FEATURES: usize, const UNITS: usize, const OUTPUTS: usize> Network<FE
         }))
     }
 
-    /// In units of [`Activation::output_scale`].
+    /// In units of [`OUTPUT_SCALE`].
     #[inline(always)]
-    pub(crate) fn output(
-        &self,
-        vector: impl Vector,
-        activation: Activation,
-        accumulator: &Accumulator<UNITS>,
-        output: usize,
-    ) -> i32 {
-        match activation {
-            Activation::Linear => vector.rectified_dot(&accumulator.0, &self.outputs[output].0),
-            Activation::Squared => vector.squared_dot(&accumulator.0, &self.outputs[output].0),
-        }
+    pub(crate) fn output(&self, vector: impl Vector, accumulator: &Accumulator<UNITS>, output: usize) -> i32 {
+        vector.squared_dot(&accumulator.0, &self.outputs[output].0)
     }
 }

@@ -85,6 +85,16 @@ impl Gain {
     pub(crate) fn plus(self, rest: i32) -> i32 {
         self.net + select_unpredictable(self.passed, -rest, rest)
     }
+
+    /// A window on the move's worth, as one on what the next mover still gains.
+    #[inline(always)]
+    pub(crate) fn window_after(self, (alpha, beta): (i32, i32)) -> (i32, i32) {
+        select_unpredictable(
+            self.passed,
+            (self.net - beta, self.net - alpha),
+            (alpha - self.net, beta - self.net),
+        )
+    }
 }
 
 impl Observer for Gain {

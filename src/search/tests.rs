@@ -8,17 +8,25 @@ use crate::{
     },
     system::{
         clock::Deadline,
-        vector::{Batch, Level, Portable, with_vector},
+        vector::{Batch, Level, Portable, Vector, with_vector},
     },
     tables::{Endgame, Index},
 };
+
+/// The turn bound as a gain, which every lane must agree on.
+fn least_gain(vector: impl Vector, rules: Rules, board: Board) -> i32 {
+    let [mine, theirs] = [board.mine, board.theirs].map(|side| Batch::splat(vector, side.0));
+    let sure = TurnBound::new(rules).sure_stones(mine, theirs).words;
+    assert_eq!(sure, [sure[0]; MAX_BOWLS]);
+    2 * sure[0] as i32 - board.stones() as i32
+}
 
 #[test]
 fn the_turn_bound_is_never_above_plain_minimax() {
     for (bowls, capture) in (1..=MAX_BOWLS).flat_map(|bowls| Capture::BOTH.map(|capture| (bowls, capture))) {
         let (rules, met) = (Rules::new(bowls, capture), Cell::new(0));
         check(200, boards_of(bowls..=bowls, 11), |(_, board)| {
-            let (least, gain) = (TurnBound::new(rules).least_gain(Portable, board), plain_gain(rules, board));
+            let (least, gain) = (least_gain(Portable, rules, board), plain_gain(rules, board));
             assert!(least <= gain && (gain - least) % 2 == 0, "{least} for {gain}: {capture}, {board:x?}");
             met.set(met.get() + u32::from(least == gain));
         });
@@ -31,7 +39,7 @@ fn the_turn_bound_is_never_above_plain_minimax() {
 fn the_turn_bound_is_never_above_any_entry_of_an_endgame_table() {
     for (bowls, stones) in [(1, 120), (2, 50), (3, 28), (4, 19), (5, 15), (6, 13), (7, 10), (8, 9)] {
         for rules in Capture::BOTH.map(|capture| Rules::new(bowls, capture)) {
-            let (table, bound) = (Endgame::new(rules, stones).unwrap(), TurnBound::new(rules));
+            let table = Endgame::new(rules, stones).unwrap();
             table.grow(stones, Level::widest(), 1, &Deadline::NEVER);
             let table = table.lookup();
             let sides: Vec<_> = (0..stones).map(|total| Index::of(bowls).sides(total)).collect();
@@ -40,7 +48,7 @@ fn the_turn_bound_is_never_above_any_entry_of_an_endgame_table() {
             {
                 for &theirs in sides[1..=(stones - total) as usize].iter().flatten() {
                     let board = Board { mine, theirs };
-                    assert!(Some(bound.least_gain(Portable, board)) <= table.gain(board), "{board:x?}");
+                    assert!(Some(least_gain(Portable, rules, board)) <= table.gain(board), "{board:x?}");
                 }
             }
         }
@@ -50,7 +58,7 @@ fn the_turn_bound_is_never_above_any_entry_of_an_endgame_table() {
 /// The bound of a board that we are to move on, or else the least that the other side's turn can leave us.
 fn least_gain_for_us(rules: Rules, board: Board, we_move: bool) -> i32 {
     if we_move {
-        return TurnBound::new(rules).least_gain(Portable, board);
+        return least_gain(Portable, rules, board);
     }
     let replies = board.moves().map(|bowl| rules.child(board, bowl));
     replies.map(|(child, gain)| least_gain_for_us(rules, child, gain.passed) - gain.net).min().unwrap_or(0)
@@ -62,21 +70,13 @@ fn on_full_boards_a_move_keeps_the_turn_bound_and_every_vector_level_agrees() {
     for most_stones in [30, 70, MAX_STONES] {
         check(5000, (boards_of(1..=MAX_BOWLS, most_stones), captures()), |((bowls, board), capture)| {
             let rules = Rules::new(bowls, capture);
-            let least = TurnBound::new(rules).least_gain(Portable, board);
+            let least = least_gain(Portable, rules, board);
             let mut moves = board.moves().map(|bowl| rules.child(board, bowl));
             let is_kept =
                 moves.any(|(child, gain)| gain.net + least_gain_for_us(rules, child, !gain.passed) >= least);
             assert!(is_kept, "{least}: {capture}, {board:x?}");
             for level in Level::available() {
-                assert_eq!(
-                    with_vector!(level, vector => TurnBound::new(rules).least_gain(vector, board)),
-                    least
-                );
-                let sure = with_vector!(level, vector => {
-                    let [mine, theirs] = [board.mine, board.theirs].map(|side| Batch::splat(vector, side.0));
-                    TurnBound::new(rules).sure_stones(mine, theirs).words
-                });
-                assert_eq!(sure.map(|sure| 2 * sure as i32 - board.stones() as i32), [least; MAX_BOWLS]);
+                assert_eq!(with_vector!(level, vector => least_gain(vector, rules, board)), least);
             }
         });
     }
@@ -89,7 +89,7 @@ fn the_turn_bound_counts_extra_turns_and_the_capture_after_them() {
         let (mine, theirs) =
             (Bowls::from_counts(&[1, 0, 0, 0, 0, 1]), Bowls::from_counts(&[0, 0, 0, 0, opposite, 3]));
         let board = Board { mine, theirs };
-        (TurnBound::new(Rules::new(6, capture)).least_gain(Portable, board) + board.stones() as i32) / 2
+        (least_gain(Portable, Rules::new(6, capture), board) + board.stones() as i32) / 2
     };
     assert_eq!(Capture::BOTH.map(|capture| [banked(capture, 9), banked(capture, 0)]), [[11, 2], [11, 1]]);
 }

@@ -11,7 +11,7 @@
 use std::{array, sync::LazyLock};
 
 use crate::{
-    rules::{Board, Capture, MAX_BOWLS, Rules},
+    rules::{Capture, MAX_BOWLS, Rules},
     system::vector::{Batch, Vector},
 };
 
@@ -65,17 +65,7 @@ impl TurnBound {
         }
     }
 
-    /// A lower bound on the mover's gain, with the parity of the stones in play.
-    #[inline(always)]
-    pub(crate) fn least_gain(self, vector: impl Vector, board: Board) -> i32 {
-        let (row, opposite) =
-            (self.rows[index(vector, board.mine.0.rotate_left(self.turn))], board.theirs.0 & FACING);
-        let sure = vector.largest_sum(row, opposite, vector.least_bytes(row, opposite | self.unconditional));
-        debug_assert!(u32::from(sure) <= board.stones());
-        2 * i32::from(sure) - board.stones() as i32
-    }
-
-    /// The same bound for a batch of boards, as the stones that the mover banks.
+    /// The stones that the mover banks at least, on each board.
     #[inline(always)]
     pub(crate) fn sure_stones<V: Vector>(self, mine: Batch<V>, theirs: Batch<V>) -> Batch<V> {
         let rows = mine.rotated_left(self.turn).look_up(CLIPS, self.rows);
@@ -83,18 +73,6 @@ impl TurnBound {
         let shut = rows.min(opposite | Batch::splat(mine.vector, self.unconditional)).zeros();
         ((rows + opposite) & !shut).largest()
     }
-}
-
-/// The clipped counts times their strides, by two multiplications that each sum three 16-bit lanes.
-#[inline(always)]
-fn index(vector: impl Vector, counts: u64) -> usize {
-    const LANES: u64 = 0x00ff_00ff_00ff;
-    let clipped = vector.least_bytes(counts, u64::from_le_bytes(CLIPS));
-    let sum = |first: usize| {
-        let strides = STRIDES[first] << 32 | STRIDES[first + 2] << 16 | STRIDES[first + 4];
-        (clipped >> (8 * first) & LANES).wrapping_mul(strides)
-    };
-    usize::from((sum(0).wrapping_add(sum(1)) >> 32) as u16)
 }
 
 fn index_of(side: Side) -> usize {

@@ -1,7 +1,10 @@
-//! Trains the evaluation on games that the engine plays against itself.
+//! Trains the evaluation on games that the network plays against itself, looking one move ahead.
 //!
-//! A board's target blends its own search value with those of the boards that followed it (TD(lambda)),
-//! down to the endgame table, whose values are exact. Each round plays with the network of the round before.
+//! A board's target blends the evaluation of its best move with the targets of the boards that followed
+//! (TD(lambda)), down to the endgame table, whose values are exact. Each round plays with the network of the round
+//! before.
+
+use std::io;
 
 use fastrand::Rng;
 
@@ -11,99 +14,123 @@ use super::{
 };
 use crate::{
     eval::{
-        Evaluation, STONE,
-        learned::{self, ACTIVATION, COUNTS, FEATURES, OUTPUT_STONES, OUTPUTS, UNITS, ValueNetwork},
-        network::Network,
+        STONE,
+        features::{self, COUNTS, OUTPUT_VALUE, PLACES, TOTALS, UNITS, ValueNetwork},
     },
     rules::{Board, Bowls, Gain, Rules},
-    search::depth_limited::{Algorithm, DepthLimitedSearch, Estimate, Limits},
-    system::{clock::Deadline, threads, vector::Level},
-    tables::Lookup,
+    search::depth_limited::Expander,
+    system::{
+        threads,
+        vector::{Level, Vector, with_vector},
+    },
+    tables::Endgame,
 };
 
-const ROUNDS: usize = 16;
-const JOBS_A_ROUND: usize = 300;
-const GAMES_A_JOB: usize = 50;
-/// A round learns from its own games and those of this many rounds before.
-const ROUNDS_KEPT: usize = 2;
-const BATCH: usize = 512;
-const FIRST_RATE: f32 = 0.004;
-const DEPTH: u32 = 4;
-const LAMBDA: f32 = 0.75;
-/// Searches meet many boards that good play would not.
-const RANDOM_MOVES: f32 = 0.15;
+const TABLE_MIB: usize = 256;
+const ROUNDS: usize = 10_000;
+const EXAMPLES_A_ROUND: usize = 32_768;
+const ROUNDS_A_REPORT: usize = 1000;
+const BATCH: usize = 2048;
+const FIRST_RATE: f32 = 0.001;
+const WARM_UP_ROUNDS: f32 = 8.0;
+const LAMBDA: f32 = 0.6;
+/// Searches meet many boards that good play would not. So games start with random moves, have more later, and add
+/// noise to the evaluations.
+const RANDOM_START: usize = 4;
+const RANDOM_SHARE: f32 = 0.1;
+const NOISE: i32 = 3 * STONE;
+/// Below this many stones a search sees to the end.
+const FEWEST_STONES: u32 = 8;
 
 impl Training<'_> {
-    /// The weights of the evaluation for a board of this many bowls.
+    /// The weights of the evaluation for a board of this many bowls, under each capture rule.
     ///
     /// # Errors
     /// If there is no memory for the tables.
-    pub fn evaluation(&self, bowls: usize) -> std::io::Result<Vec<u8>> {
-        let tables = self.tables(bowls, 256)?;
+    pub fn evaluation(&self, bowls: usize) -> io::Result<Vec<u8>> {
+        let tables = self.tables(bowls, TABLE_MIB)?;
+        Ok(threads::map(self.threads, tables.len(), |rule| self.value_network(&tables[rule])).concat())
+    }
+
+    fn value_network(&self, table: &Endgame) -> Vec<u8> {
         let mut random = Rng::with_seed(self.seed);
-        let mut floats = FloatNetwork::<UNITS>::random(
-            ACTIVATION,
-            &[COUNTS; FEATURES / COUNTS],
-            &[1; OUTPUTS],
-            &mut random,
-        );
-        let (mut network, mut rounds): (Option<Box<ValueNetwork>>, Vec<Vec<Example>>) = (None, Vec::new());
-        for round in 0..ROUNDS {
-            let seeds: Vec<u64> = (0..self.scaled(JOBS_A_ROUND)).map(|_| random.u64(..)).collect();
-            let examples = threads::map(self.threads, seeds.len(), |job| {
-                let (table, mut random) = (&tables[job % 2], Rng::with_seed(seeds[job]));
-                let mut search = DepthLimitedSearch::new(
-                    table.rules(),
-                    Algorithm::AlphaBeta,
-                    Evaluation::Handmade,
-                    Level::widest(),
-                    0,
-                )
-                .evaluated_by(network.as_deref());
-                let game = |_| play(table.rules(), table.lookup(), &mut search, &mut random);
-                (0..GAMES_A_JOB).flat_map(game).collect::<Vec<_>>()
-            });
-            rounds.insert(0, examples.concat());
-            rounds.truncate(1 + ROUNDS_KEPT);
-            let mut examples = rounds.concat();
-            let first_rate = (1.0 - round as f32 / ROUNDS as f32) * FIRST_RATE;
-            let rate = |step, steps| {
-                first_rate * (step as f32 / 100.0).min(1.0) * (1.0 - step as f32 / steps as f32)
-            };
-            let error = floats.fit(&mut examples, BATCH, rate, &mut Moments::default(), &mut random);
-            (self.report)(examples.len(), error * OUTPUT_STONES);
-            network = Network::from_bytes(&floats.to_bytes());
+        let mut floats = FloatNetwork::<UNITS>::random(&[COUNTS; PLACES], &[TOTALS; 2], &mut random);
+        let (rounds, mut moments, mut examples) = (self.scaled(ROUNDS), Moments::default(), Vec::new());
+        for round in 0..rounds {
+            let network = ValueNetwork::from_bytes(&floats.to_bytes()).expect("weights of its own shape");
+            examples.clear();
+            with_vector!(Level::widest(), vector => vector.enter(#[inline(always)] || {
+                let expander = Expander::new(vector, table.rules(), &network, Some(table.lookup()));
+                while examples.len() < EXAMPLES_A_ROUND {
+                    learn(play(table.rules(), &expander, &mut random), &mut examples);
+                }
+            }));
+            let warm_up = ((round + 1) as f32 / WARM_UP_ROUNDS).min(1.0);
+            let rate = FIRST_RATE * warm_up * (1.0 - round as f32 / rounds as f32);
+            let error = floats.fit(&mut examples, BATCH, |_, _| rate, &mut moments, &mut random);
+            if (rounds - 1 - round).is_multiple_of(ROUNDS_A_REPORT) {
+                (self.report)(examples.len(), error * (OUTPUT_VALUE / STONE) as f32);
+            }
         }
-        Ok(floats.to_bytes())
+        floats.to_bytes()
     }
 }
 
-/// One game's boards with their targets.
-fn play(rules: Rules, table: Lookup, search: &mut DepthLimitedSearch, random: &mut Rng) -> Vec<Example> {
+/// A move of a game.
+struct Step {
+    /// The evaluation of the best move, which may not be this one.
+    best: i32,
+    gain: Gain,
+    is_best: bool,
+    /// The board after it, and its evaluation.
+    example: Example,
+    evaluation: i32,
+}
+
+#[inline(always)]
+fn play(rules: Rules, expander: &Expander<impl Vector>, random: &mut Rng) -> Vec<Step> {
     let stones = random.u8(4..=rules.bowls().max(4) as u8 + 1);
     let start = Bowls::from_counts(&vec![stones; rules.bowls()]);
-    let (mut board, mut turns) = (Board { mine: start, theirs: start }, Vec::new());
-    while board.stones() > table.stones / 2 {
-        let depth = if board.stones() <= table.stones { 1 } else { DEPTH };
-        let estimate = search.deepen(board, Limits::up_to(depth, table), &Deadline::NEVER, |_| true);
-        let strays = turns.len() < 4 || random.f32() < RANDOM_MOVES;
-        let bowl =
-            random.choice(board.moves().collect::<Vec<_>>()).filter(|_| strays).unwrap_or(estimate.best);
-        let (child, gain) = rules.child(board, bowl);
-        turns.push((board, estimate, (bowl == estimate.best && !estimate.complete).then_some(gain)));
-        board = child;
+    let (mut board, mut steps) = (Board { mine: start, theirs: start }, Vec::with_capacity(128));
+    while board.stones() > FEWEST_STONES {
+        let children = expander.play_all(board);
+        let strays = steps.len() < RANDOM_START || random.f32() < RANDOM_SHARE;
+        let noise = if strays { 1000 * STONE } else { NOISE };
+        let (mut best, mut chosen) = (i32::MIN, None);
+        for bowl in board.moves() {
+            let child = expander.child(&children, bowl);
+            let score = child.worth() + random.i32(0..=noise);
+            best = best.max(child.worth());
+            if chosen.is_none_or(|(highest, _)| score > highest) {
+                chosen = Some((score, child));
+            }
+        }
+        let Some((_, child)) = chosen else { break };
+        let mut example = Example::EMPTY;
+        features::of(rules.bowls(), child.board).for_each(|feature| example.add(feature));
+        let (output, error_output) = features::outputs(child.board.stones());
+        (example.output, example.error_output) = (output as u8, Some(error_output as u8));
+        let is_best = child.worth() == best;
+        steps.push(Step { best, gain: child.gain, is_best, example, evaluation: child.evaluation });
+        board = child.board;
+        if board.mine == Bowls::EMPTY || board.theirs == Bowls::EMPTY {
+            break;
+        }
     }
-    let mut later = table.gain(board).unwrap_or(0) as f32;
-    let valued = |(board, estimate, followed): (Board, Estimate, Option<Gain>)| {
-        let searched = estimate.value as f32 / STONE as f32;
-        let outcome =
-            followed.map_or(searched, |gain| gain.net as f32 + if gain.passed { -later } else { later });
-        later = LAMBDA * outcome + (1.0 - LAMBDA) * searched;
-        let (mut example, far_moves) = (Example::EMPTY, random.bool());
-        learned::features(rules.bowls(), board, far_moves).for_each(|feature| example.add(feature));
-        (example.output, example.target) =
-            (learned::output(rules.capture(), far_moves) as u8, later / OUTPUT_STONES);
-        example
-    };
-    turns.into_iter().rev().map(valued).collect()
+    steps
+}
+
+/// Gives the board after each move its target, from the last one back.
+#[inline(always)]
+fn learn(steps: Vec<Step>, examples: &mut Vec<Example>) {
+    let mut later = None;
+    for Step { best, gain, is_best, mut example, evaluation } in steps.into_iter().rev() {
+        let target = later.unwrap_or(evaluation as f32);
+        if later.is_some() {
+            example.target = target / OUTPUT_VALUE as f32;
+            examples.push(example);
+        }
+        let surprise = if is_best { target - evaluation as f32 } else { 0.0 };
+        later = Some(best as f32 + LAMBDA * if gain.passed { -surprise } else { surprise });
+    }
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::{
-    eval::network::Activation,
+    eval::network::{HIDDEN_SCALE, WEIGHT_SCALE},
     system::vector::{Level, Vector, with_vector},
 };
 
@@ -12,6 +12,8 @@ const DECAY: f32 = 0.02;
 const LARGEST_WEIGHT: f32 = 4.0;
 /// A bigger error pulls no harder (Huber's loss).
 const LARGEST_SLOPE: f32 = 0.5;
+/// How much the size of an error counts, beside the error.
+const ERROR_WEIGHT: f32 = 0.7;
 const MOST_ACTIVE: usize = 20;
 const LANES: usize = 8;
 
@@ -22,11 +24,13 @@ pub(super) struct Example {
     active: u8,
     pub output: u8,
     pub target: f32,
+    /// An output that should be the size of the first one's error.
+    pub error_output: Option<u8>,
 }
 
 impl Example {
     pub(super) const EMPTY: Example =
-        Example { features: [0; MOST_ACTIVE], active: 0, output: 0, target: 0.0 };
+        Example { features: [0; MOST_ACTIVE], active: 0, output: 0, target: 0.0, error_output: None };
 
     #[inline(always)]
     pub(super) fn add(&mut self, feature: usize) {
@@ -49,7 +53,6 @@ struct Row<const UNITS: usize>([f32; UNITS]);
 
 /// A row for each feature, then one for each output.
 pub(super) struct FloatNetwork<const UNITS: usize> {
-    activation: Activation,
     first_output: usize,
     rows: Vec<Row<UNITS>>,
     /// What is learned: each feature's row less that of the feature before it on its scale. A rare count
@@ -61,25 +64,15 @@ pub(super) struct FloatNetwork<const UNITS: usize> {
 
 impl<const UNITS: usize> FloatNetwork<UNITS> {
     /// Features and outputs come in scales of these lengths, such as the counts of one bowl.
-    pub(super) fn random(
-        activation: Activation,
-        features: &[usize],
-        outputs: &[usize],
-        random: &mut Rng,
-    ) -> Self {
+    pub(super) fn random(features: &[usize], outputs: &[usize], random: &mut Rng) -> Self {
         let places: Vec<usize> = features.iter().chain(outputs).flat_map(|&len| 0..len).collect();
         let row = |&place: &usize| {
             Row(std::array::from_fn(|_| (random.f32() - 0.5) * if place < 5 { 0.2 } else { 0.0 }))
         };
         let steps: Vec<_> = places.iter().map(row).collect();
         let followers = (0..places.len()).filter(|&feature| places[feature] > 0).collect();
-        let mut floats = FloatNetwork {
-            activation,
-            first_output: features.iter().sum(),
-            rows: steps.clone(),
-            steps,
-            followers,
-        };
+        let mut floats =
+            FloatNetwork { first_output: features.iter().sum(), rows: steps.clone(), steps, followers };
         floats.sum_steps();
         floats
     }
@@ -140,42 +133,49 @@ impl<const UNITS: usize> FloatNetwork<UNITS> {
     #[inline(always)]
     fn add_slopes(&self, example: &Example, slopes: &mut [Row<UNITS>]) -> f32 {
         let features = &example.features[..usize::from(example.active)];
-        let output = self.first_output + usize::from(example.output);
         let mut sums = Row([0.0; UNITS]);
         for &feature in features {
             add_scaled(&mut sums, &self.rows[usize::from(feature)], 1.0);
         }
-        let (mut hidden, mut derivatives) = (sums, sums);
+        let (mut hidden, mut derivatives) = (sums, Row([0.0; UNITS]));
         for unit in 0..UNITS {
-            let sum = sums.0[unit].max(0.0);
-            (hidden.0[unit], derivatives.0[unit]) = match self.activation {
-                Activation::Linear => (sum, if sum > 0.0 { 1.0 } else { 0.0 }),
-                Activation::Squared => (sum * sum, 2.0 * sum),
-            };
+            sums.0[unit] = sums.0[unit].max(0.0);
+            hidden.0[unit] = sums.0[unit] * sums.0[unit];
         }
-        let error = dot(&hidden, &self.rows[output]) - example.target;
-        let slope = error.clamp(-LARGEST_SLOPE, LARGEST_SLOPE);
-        add_scaled(&mut slopes[output], &hidden, slope);
-        for (derivative, weight) in derivatives.0.iter_mut().zip(&self.rows[output].0) {
-            *derivative *= slope * weight;
+        let mut pull = {
+            #[inline(always)]
+            |output: u8, target: f32, weight: f32| {
+                let output = self.first_output + usize::from(output);
+                let error = dot(&hidden, &self.rows[output]) - target;
+                let slope = weight * error.clamp(-LARGEST_SLOPE, LARGEST_SLOPE);
+                add_scaled(&mut slopes[output], &hidden, slope);
+                add_scaled(&mut derivatives, &self.rows[output], slope);
+                error.abs()
+            }
+        };
+        let error = pull(example.output, example.target, 1.0);
+        if let Some(output) = example.error_output {
+            pull(output, error, ERROR_WEIGHT);
+        }
+        for (derivative, sum) in derivatives.0.iter_mut().zip(&sums.0) {
+            *derivative *= 2.0 * sum;
         }
         for &feature in features {
             add_scaled(&mut slopes[usize::from(feature)], &derivatives, 1.0);
         }
-        error.abs()
+        error
     }
 
     /// The weights file.
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let ((features, outputs), (hidden, weight)) =
-            (self.rows.split_at(self.first_output), self.activation.scales());
+        let (features, outputs) = self.rows.split_at(self.first_output);
         let scaled = |rows: &[Row<UNITS>], scale: f32| -> Vec<u8> {
             rows.iter()
                 .flat_map(|row| row.0)
                 .flat_map(|weight| ((weight * scale).round() as i16).to_le_bytes())
                 .collect()
         };
-        [scaled(features, hidden as f32), scaled(outputs, weight as f32)].concat()
+        [scaled(features, HIDDEN_SCALE as f32), scaled(outputs, WEIGHT_SCALE as f32)].concat()
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
     rules::{Board, Bowl, Bowls, MAX_BOWLS, MAX_STONES},
     search::proof::{
         Children, Claim, Expander, Goal,
-        order::{self, ACTIVATION, Inputs, OUTPUT_SIZE, OrderNetwork, UNITS},
+        order::{self, Inputs, OUTPUT_SIZE, OrderNetwork, UNITS},
         size::{BIT, Size, nodes_of},
     },
     system::{
@@ -50,7 +50,7 @@ impl Training<'_> {
     pub fn order(&self, bowls: usize) -> io::Result<Vec<u8>> {
         let tables = self.tables(bowls, TABLE_MIB)?;
         let (mut random, (features, outputs)) = (Rng::with_seed(self.seed), order::scales());
-        let mut floats = FloatNetwork::<UNITS>::random(ACTIVATION, &features, &outputs, &mut random);
+        let mut floats = FloatNetwork::<UNITS>::random(&features, &outputs, &mut random);
         let (rounds, mut moments) = (self.scaled(ROUNDS), Moments::default());
         for round in 0..rounds {
             let network = OrderNetwork::from_bytes(&floats.to_bytes()).expect("weights of its own shape");

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{eval::learned::ValueNetwork, search::proof::order::OrderNetwork};
+use crate::{eval::features::ValueNetwork, search::proof::order::OrderNetwork};
 
 fn training(seed: u64, threads: usize) -> Training<'static> {
     Training {
@@ -13,7 +13,10 @@ fn training(seed: u64, threads: usize) -> Training<'static> {
 #[test]
 fn the_evaluation_follows_from_the_seed_alone() {
     let weights = training(1, 1).evaluation(4).unwrap();
-    assert!(ValueNetwork::from_bytes(&weights).is_some());
+    let (empty, opposite) = weights.split_at(weights.len() / 2);
+    assert!(
+        empty != opposite && [empty, opposite].iter().all(|half| ValueNetwork::from_bytes(half).is_some())
+    );
     assert!(weights == training(1, 3).evaluation(4).unwrap());
     assert!(weights != training(2, 1).evaluation(4).unwrap());
 }

@@ -4,20 +4,20 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
     Algorithm, DepthTranspositions, Limits, MAX_DEPTH,
-    searcher::{INFINITY, Searcher},
+    effort::Effort,
+    plain::PlainSearcher,
+    root::Root,
+    selective::{Expander, SelectiveSearcher},
 };
 use crate::{
-    eval::{
-        Difference, Evaluation, Evaluator, Handmade, Learned, STONE,
-        learned::{self, ValueNetwork},
-    },
+    eval::{Difference, Evaluation, Handmade, Learned, STONE, features::ValueNetwork, learned},
     rules::{Board, Bowl, Rules},
     search::team::Team,
     system::{
         clock::Deadline,
         pages::affordable_bytes,
         threads::together,
-        vector::{Level, Vector, with_vector},
+        vector::{Level, with_vector},
     },
 };
 
@@ -42,18 +42,11 @@ impl Estimate {
     }
 }
 
-/// A single move is searched from its board too, since the network's value depends on who moved at the root.
-#[derive(Clone, Copy)]
-struct Root {
-    board: Board,
-    only: Option<Bowl>,
-}
-
-pub(crate) struct DepthLimitedSearch<'n> {
+pub(crate) struct DepthLimitedSearch {
     rules: Rules,
     algorithm: Algorithm,
     evaluation: Evaluation,
-    network: Option<&'n ValueNetwork>,
+    network: Option<&'static ValueNetwork>,
     vector: Level,
     transpositions: DepthTranspositions,
     most_table_bytes: usize,
@@ -62,7 +55,7 @@ pub(crate) struct DepthLimitedSearch<'n> {
     pub nodes: u64,
 }
 
-impl<'n> DepthLimitedSearch<'n> {
+impl DepthLimitedSearch {
     pub(crate) fn new(
         rules: Rules,
         algorithm: Algorithm,
@@ -70,7 +63,7 @@ impl<'n> DepthLimitedSearch<'n> {
         vector: Level,
         memory: usize,
     ) -> Self {
-        let network = if evaluation == Evaluation::Learned { learned::embedded(rules.bowls()) } else { None };
+        let network = if evaluation == Evaluation::Learned { learned::embedded(rules) } else { None };
         // While the transposition table grows, the old one stands beside the new.
         let most_table_bytes = memory / 4 * 3;
         DepthLimitedSearch {
@@ -85,11 +78,6 @@ impl<'n> DepthLimitedSearch<'n> {
             team: None,
             nodes: 0,
         }
-    }
-
-    #[must_use]
-    pub(crate) fn evaluated_by(self, network: Option<&'n ValueNetwork>) -> Self {
-        DepthLimitedSearch { network, ..self }
     }
 
     /// Only selective searches use more than one thread, so the others repeat exactly.
@@ -143,54 +131,37 @@ impl<'n> DepthLimitedSearch<'n> {
 
     fn search(&mut self, root: Root, limits: Limits, guess: i32, deadline: &Deadline) -> Option<Estimate> {
         let finished = AtomicBool::new(false);
-        let shared = limits.selective && limits.depth >= LEAST_THREADED_DEPTH;
+        let (rules, algorithm, transpositions, depth) =
+            (self.rules, self.algorithm, &self.transpositions, limits.depth);
         // The other evaluations err too much to prune by.
-        let selective = limits.selective && self.network.is_some() && self.algorithm != Algorithm::Minimax;
-        let limits = Limits { selective, ..limits };
-        let team = self.team.as_ref().filter(|_| shared);
+        let selective = self.network.filter(|_| limits.selective && algorithm != Algorithm::Minimax);
+        let team = self.team.as_ref().filter(|_| selective.is_some() && depth >= LEAST_THREADED_DEPTH);
         let results = together(team.map_or(1, |_| self.threads), || {
-            with_vector!(self.vector, vector => {
-                let mut searcher = Searcher::new(vector, self.rules, self.algorithm, &limits, &self.transpositions, deadline);
-                searcher.team = team.map(|team| (team, &finished));
-                let found = match (self.network, self.evaluation) {
-                    (Some(network), _) => searcher.root(root, &Learned::of(network, self.rules, root.board, false), guess),
-                    (None, Evaluation::Difference) => searcher.root(root, &Difference, guess),
-                    (None, _) => searcher.root(root, &Handmade::of(root.board), guess),
-                };
-                finished.store(true, Relaxed);
-                let complete = searcher.horizons == 0;
-                (found.map(|(value, best)| Estimate { value, best, depth: limits.depth, complete }), searcher.nodes)
-            })
+            let effort = Effort::new(deadline, &finished);
+            let (found, effort) = with_vector!(self.vector, vector => match selective {
+                Some(network) => {
+                    let expander = Expander::new(vector, rules, network, limits.table);
+                    let mut searcher = SelectiveSearcher { expander, algorithm, transpositions, team, effort };
+                    (root.search(&mut searcher, algorithm, depth, guess), searcher.effort)
+                }
+                None => {
+                    let mut searcher = PlainSearcher { vector, rules, algorithm, limits: &limits, transpositions, effort };
+                    let (plain, board) = (&mut searcher, root.board);
+                    let found = match (self.network, self.evaluation) {
+                        (Some(network), _) => {
+                            root.search(&mut (plain, Learned::of(network, rules, board)), algorithm, depth, guess)
+                        }
+                        (None, Evaluation::Difference) => root.search(&mut (plain, Difference), algorithm, depth, guess),
+                        (None, _) => root.search(&mut (plain, Handmade::of(board)), algorithm, depth, guess),
+                    };
+                    (found, searcher.effort)
+                }
+            });
+            finished.store(true, Relaxed);
+            let complete = effort.horizons == 0;
+            (found.map(|(value, best)| Estimate { value, best, depth, complete }), effort.nodes)
         });
         self.nodes += results.iter().map(|(_, nodes)| nodes).sum::<u64>();
         results.into_iter().find_map(|(found, _)| found)
-    }
-}
-
-impl<V: Vector> Searcher<'_, V> {
-    fn root(
-        &mut self,
-        Root { board, only }: Root,
-        evaluator: &impl Evaluator,
-        mut guess: i32,
-    ) -> Option<(i32, Bowl)> {
-        let depth = self.limits.depth;
-        if let Some(bowl) = only {
-            return Some((self.after(board, evaluator, bowl, depth, (-INFINITY, INFINITY))?, bowl));
-        } else if self.algorithm != Algorithm::Mtdf {
-            return self.best(board, evaluator, depth, (-INFINITY, INFINITY));
-        }
-        let (mut lower, mut upper, mut best) = (-INFINITY, INFINITY, Bowl::default());
-        while lower < upper {
-            let beta = guess.max(lower + 1);
-            let (value, bowl) = self.best(board, evaluator, depth, (beta - 1, beta))?;
-            if value < beta {
-                upper = value;
-            } else {
-                (lower, best) = (value, bowl);
-            }
-            guess = value;
-        }
-        Some((lower, best))
     }
 }

@@ -1,10 +1,11 @@
-//! Depth-limited search, with an evaluation at the horizon. An extra turn is a move of its own, unless the
-//! search is selective.
+//! Depth-limited search, with an evaluation at the horizon.
 
 mod deepening;
+mod effort;
 mod limits;
-mod searcher;
-mod selection;
+mod plain;
+mod root;
+mod selective;
 #[cfg(test)]
 mod tests;
 mod transpositions;
@@ -12,4 +13,5 @@ mod transpositions;
 pub(crate) use deepening::{DepthLimitedSearch, Estimate};
 pub use limits::Algorithm;
 pub(crate) use limits::{Limits, MAX_DEPTH};
+pub(crate) use selective::Expander;
 pub(crate) use transpositions::{DepthEntry, DepthTranspositions};

@@ -1,14 +1,17 @@
 use super::*;
 use crate::{
-    eval::{Evaluation, STONE},
+    eval::{Evaluation, Evaluator, Learned, STONE, learned},
     rules::{
-        Board, Bowl, Rules,
+        Board, Bowl, Gain, Rules,
         testing::{boards_of, captures, check, plain_gain},
     },
-    system::{clock::Deadline, vector::Level},
+    system::{
+        clock::Deadline,
+        vector::{Level, Portable, with_vector},
+    },
 };
 
-fn search(rules: Rules, algorithm: Algorithm, evaluation: Evaluation) -> DepthLimitedSearch<'static> {
+fn search(rules: Rules, algorithm: Algorithm, evaluation: Evaluation) -> DepthLimitedSearch {
     DepthLimitedSearch::new(rules, algorithm, evaluation, Level::widest(), 1 << 20)
 }
 
@@ -81,6 +84,31 @@ fn a_search_that_claims_the_end_of_the_game_has_the_true_value() {
                 (true, STONE * plain_gain(rules, board)),
                 "{algorithm}"
             );
+        }
+    });
+}
+
+#[test]
+fn moves_played_all_at_once_get_the_evaluations_that_deltas_give() {
+    check(400, (boards_of(6..=8, 240), captures()), |((bowls, board), capture)| {
+        let rules = Rules::new(bowls, capture);
+        let network = learned::embedded(rules).unwrap();
+        for (bowl, level) in
+            board.moves().flat_map(|bowl| Level::available().into_iter().map(move |level| (bowl, level)))
+        {
+            let child = with_vector!(level, vector => {
+                let expander = Expander::new(vector, rules, network, None);
+                expander.child(&expander.play_all(board), bowl)
+            });
+            let mut observers = (Gain::default(), Learned::of(network, rules, board));
+            let after = rules.play(board, bowl, &mut observers);
+            if after.is_over() {
+                assert_eq!((child.worth(), child.lower), (STONE * observers.0.net, child.upper));
+            } else {
+                let evaluation =
+                    observers.1.evaluate(Portable, after.stones()).clamp(child.lower, child.upper);
+                assert_eq!((child.board, child.worth()), (after, observers.0.scaled(STONE).plus(evaluation)));
+            }
         }
     });
 }

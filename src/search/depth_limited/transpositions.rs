@@ -6,6 +6,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::root::INFINITY;
 use crate::{
     rules::{Board, Bowl, Bowls},
     system::pages::prefetch,
@@ -22,6 +23,26 @@ pub(crate) struct DepthEntry {
     pub context: u8,
     /// No line behind the bounds was cut short by the depth.
     pub complete: bool,
+}
+
+impl DepthEntry {
+    /// With the bounds that follow from what a search in this window returned.
+    #[inline(always)]
+    #[must_use]
+    pub(super) fn bounded(self, value: i32, (alpha, beta): (i32, i32)) -> DepthEntry {
+        debug_assert!(value.abs() < INFINITY);
+        let lower = if value > alpha { value } else { -INFINITY } as i16;
+        let upper = if value < beta { value } else { INFINITY } as i16;
+        DepthEntry { lower, upper, ..self }
+    }
+
+    /// What a search in this window would return, if the bounds settle that.
+    #[inline(always)]
+    pub(super) fn answer(&self, (alpha, beta): (i32, i32)) -> Option<(i32, Bowl)> {
+        let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
+        let value = if lower >= beta { lower } else { upper };
+        (lower >= beta || upper <= alpha || lower == upper).then_some((value, self.best.unwrap_or_default()))
+    }
 }
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::size::{BIT, LARGEST, Size};
 use crate::{
-    eval::network::{Accumulator, Activation, Network},
+    eval::network::{Accumulator, Network, OUTPUT_SCALE},
     rules::{Bowl, MAX_BOWLS, Rules},
     system::vector::{Batch, Vector},
 };
@@ -29,7 +29,6 @@ const _: () = assert!(OTHER_FEATURES == 256);
 /// Each feature has one row for when the loser is to move, and one for when the winner is.
 const FEATURES_OF_A_MOVER: usize = OTHER_FEATURES + 2 * MAX_BOWLS * COUNTS;
 pub(crate) const UNITS: usize = 64;
-pub(crate) const ACTIVATION: Activation = Activation::Squared;
 /// The size that an output of 1.0 stands for.
 pub(crate) const OUTPUT_SIZE: Size = 4 * BIT;
 
@@ -132,7 +131,7 @@ impl Inputs {
     /// The size of the proof after a move. Near the ceiling, there is likely to be none.
     #[inline(always)]
     pub(super) fn estimate(&self, vector: impl Vector, network: &OrderNetwork, bowl: Bowl) -> Size {
-        const SHIFT: u32 = (ACTIVATION.output_scale() / OUTPUT_SIZE).ilog2();
+        const SHIFT: u32 = (OUTPUT_SCALE / OUTPUT_SIZE).ilog2();
         let (mut sums, (first, output)) = (Accumulator::ZERO, self.rows(bowl));
         let rows = &network.features[first..][..FEATURES_OF_A_MOVER];
         self.features(
@@ -140,7 +139,7 @@ impl Inputs {
             #[inline(always)]
             |feature| sums.add(&rows[feature]),
         );
-        (network.output(vector, ACTIVATION, &sums, output) >> SHIFT).clamp(0, LARGEST)
+        (network.output(vector, &sums, output) >> SHIFT).clamp(0, LARGEST)
     }
 }
 

@@ -51,12 +51,6 @@ pub(crate) trait Vector: Operate + Send + Sync {
         }
     }
 
-    /// The sum of `max(a[i], 0) * b[i]`, wrapping. `N` is a multiple of sixteen.
-    #[inline(always)]
-    fn rectified_dot<const N: usize>(self, a: &[i16; N], b: &[i16; N]) -> i32 {
-        a.iter().zip(b).fold(0, |sum: i32, (&a, &b)| sum.wrapping_add(i32::from(a.max(0)) * i32::from(b)))
-    }
-
     /// The sum of `max(a[i], 0)^2 * b[i] / 2^15`, wrapping, where the first product is rounded to 16 bits.
     /// `N` is a multiple of 32.
     #[inline(always)]
@@ -65,20 +59,6 @@ pub(crate) trait Vector: Operate + Send + Sync {
             let a = i32::from(a.max(0));
             sum.wrapping_add(((a * i32::from(b) + (1 << 14)) >> 15) * a)
         })
-    }
-
-    /// The lesser of each pair of bytes.
-    #[inline(always)]
-    fn least_bytes(self, a: u64, b: u64) -> u64 {
-        let (a, b) = (a.to_le_bytes(), b.to_le_bytes());
-        u64::from_le_bytes(std::array::from_fn(|byte| a[byte].min(b[byte])))
-    }
-
-    /// The largest wrapping `a[i] + b[i]` among the bytes where `gate[i]` is not zero; zero if there is none.
-    #[inline(always)]
-    fn largest_sum(self, a: u64, b: u64, gate: u64) -> u8 {
-        let [a, b, gate] = [a, b, gate].map(u64::to_le_bytes);
-        (0..8).fold(0, |most, i| most.max(a[i].wrapping_add(b[i]) * u8::from(gate[i] != 0)))
     }
 
     /// Copies the square at the start of `from` to the start of `to`, rows for columns.

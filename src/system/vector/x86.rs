@@ -41,27 +41,9 @@ macro_rules! level {
             }
 
             #[inline(always)]
-            fn rectified_dot<const N: usize>(self, a: &[i16; N], b: &[i16; N]) -> i32 {
-                // SAFETY: `self` proves AVX2.
-                unsafe { rectified_dot(a, b) }
-            }
-
-            #[inline(always)]
             fn squared_dot<const N: usize>(self, a: &[i16; N], b: &[i16; N]) -> i32 {
                 // SAFETY: `self` proves the features that its own kernel needs.
                 unsafe { $squared_dot(a, b) }
-            }
-
-            #[inline(always)]
-            fn least_bytes(self, a: u64, b: u64) -> u64 {
-                // SAFETY: `self` proves AVX2.
-                unsafe { least_bytes(a, b) }
-            }
-
-            #[inline(always)]
-            fn largest_sum(self, a: u64, b: u64, gate: u64) -> u8 {
-                // SAFETY: `self` proves AVX2.
-                unsafe { largest_sum(a, b, gate) }
             }
 
             #[inline(always)]
@@ -134,17 +116,6 @@ fn raise_window(to: &mut Lanes, from: &Lanes, lanes: &Lanes, value: Value) {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn rectified_dot<const N: usize>(a: &[i16; N], b: &[i16; N]) -> i32 {
-    let zero = _mm256_setzero_si256();
-    let mut sums = zero;
-    for (&a, &b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
-        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_max_epi16(cast(a), zero), cast(b)));
-    }
-    total(sums)
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
 fn squared_dot_avx2<const N: usize>(a: &[i16; N], b: &[i16; N]) -> i32 {
     let zero = _mm256_setzero_si256();
     let mut sums = zero;
@@ -173,22 +144,6 @@ fn total(sums: __m256i) -> i32 {
     let four = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
     let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b11_10>(four));
     _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn least_bytes(a: u64, b: u64) -> u64 {
-    _mm_cvtsi128_si64(_mm_min_epu8(_mm_cvtsi64_si128(a as i64), _mm_cvtsi64_si128(b as i64))) as u64
-}
-
-/// There is an instruction for the least of eight words but none for the largest, so they are inverted.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn largest_sum(a: u64, b: u64, gate: u64) -> u8 {
-    let sums = _mm_add_epi8(_mm_cvtsi64_si128(a as i64), _mm_cvtsi64_si128(b as i64));
-    let shut = _mm_cmpeq_epi8(_mm_cvtsi64_si128(gate as i64), _mm_setzero_si128());
-    let inverted = _mm_or_si128(_mm_xor_si128(sums, _mm_set1_epi8(-1)), shut);
-    !(_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_cvtepu8_epi16(inverted))) as u8)
 }
 
 /// Rows `i` and `i + 8` share a register, so three rounds of interleaving and one swap turn the square.
