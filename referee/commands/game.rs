@@ -19,7 +19,7 @@ use crate::{
 
 #[derive(clap::Parser)]
 pub(crate) struct Args {
-    /// Moves first: human, perfect, level:1 to level:10, random, a file, or a command in quotes;
+    /// Moves first: human, perfect, level:1 to level:10, depth:1 to depth:12, random, a file, or a command in quotes;
     /// board:, manchester: or kgp: before a program names its protocol
     #[arg(value_name = "MIN_PLAYER", required = true)]
     min: Option<String>,

@@ -81,6 +81,8 @@ fn command_words(player: &str) -> Result<Vec<String>> {
     let Some(first) = words.first_mut() else { bail!(wrong("it is empty")) };
     if first.starts_with("level:") {
         bail!(wrong("the levels are level:1 to level:10"));
+    } else if first.starts_with("depth:") {
+        bail!(wrong("the depths are depth:1 to depth:12"));
     }
     if Path::new(first).exists() && search_path(first, None).is_none() {
         *first = as_path(first);

@@ -3,7 +3,7 @@
 //! By themselves the stronger levels play one or two games against a deterministic player, whatever their
 //! seed. A member of a panel may therefore make its first moves at random.
 
-use kalah::Opponent::{self, Level, Random};
+use kalah::Opponent::{self, Depth, Level, Random};
 
 use super::manifest::{Player, Role};
 use crate::seat::Kind;
@@ -15,9 +15,10 @@ type Panel = [(Opponent, u8); 6];
 /// many times what all the others do.
 const VARIED: Panel =
     [(Random, 3), (Level(2), 3), (Level(4), 3), (Level(6), 3), (Level(8), 3), (Level(9), 3)];
-/// For marks. More random moves would reward punishing blunders, which a round robin does not.
+/// For marks. A class is full of fixed-depth players, so results against these say most about a round robin.
+/// Their habits change with the seed, and random first moves would reward punishing blunders.
 const MARKING: Panel =
-    [(Level(3), 0), (Level(4), 0), (Level(5), 1), (Level(6), 1), (Level(7), 1), (Level(8), 1)];
+    [(Depth(2), 0), (Depth(4), 0), (Depth(6), 0), (Depth(8), 0), (Depth(10), 0), (Depth(12), 0)];
 
 /// A game on each side against each member.
 pub(crate) const GAMES_A_ROUND: u32 = 2 * MARKING.len() as u32;

@@ -3,9 +3,11 @@
 use fastrand::Rng;
 
 use crate::{
+    book::Oracle,
     eval::{Evaluation, STONE},
+    opponent::Student,
     rules::Board,
-    search::depth_limited::{DepthLimitedSearch, Estimate, Limits},
+    search::depth_limited::{Estimate, Limits},
     system::clock::Deadline,
 };
 
@@ -18,11 +20,19 @@ pub(super) struct Handicap {
     pub evaluation: Evaluation,
     /// The most that is added to a move's worth at random, in stones.
     noise: f32,
+    /// Chooses the moves instead.
+    student: Option<Student>,
 }
 
 impl Handicap {
     /// So noisy that every move is as likely as any other.
-    pub(super) const RANDOM: Handicap = Handicap { depth: 1, evaluation: Evaluation::Difference, noise: 1e7 };
+    pub(super) const RANDOM: Handicap =
+        Handicap { depth: 1, evaluation: Evaluation::Difference, noise: 1e7, student: None };
+
+    pub(super) fn of_student(depth: u8, seed: u64) -> Handicap {
+        let student = Some(Student::drawn(depth, seed));
+        Handicap { depth: depth.into(), evaluation: Evaluation::Difference, noise: 0.0, student }
+    }
 
     /// None at full strength.
     pub(super) fn of_level(level: u8) -> Option<Handicap> {
@@ -38,7 +48,7 @@ impl Handicap {
             9 => (12, Evaluation::Learned, 0.125),
             _ => return None,
         };
-        Some(Handicap { depth, evaluation, noise })
+        Some(Handicap { depth, evaluation, noise, student: None })
     }
 
     /// A random error in stones, as likely above zero as below.
@@ -50,10 +60,13 @@ impl Handicap {
     pub(super) fn choose(
         self,
         board: Board,
-        search: &mut DepthLimitedSearch,
+        Oracle { rules, search, .. }: &mut Oracle,
         random: &mut Rng,
         deadline: &Deadline,
     ) -> Estimate {
+        if let Some(bowl) = self.student.and_then(|student| student.choose(*rules, board, random, deadline)) {
+            return Estimate { complete: false, ..search.after(board, bowl, Limits::exactly(1), deadline) };
+        }
         let moves = board.moves().count();
         let noisy = (1..=moves).rev().zip(board.moves()).map(|(left, bowl)| {
             let estimate =

@@ -119,7 +119,7 @@ impl Strategy {
         }
         if let Some(handicap) = self.handicap {
             let deadline = time.capped(&time.game.share(self.settings.pace.fraction(board)));
-            let estimate = handicap.choose(board, &mut oracle.search, &mut self.random, &deadline);
+            let estimate = handicap.choose(board, oracle, &mut self.random, &deadline);
             return estimated(Bounds::widest(board), estimate);
         }
         let this_move = &time.this_move;

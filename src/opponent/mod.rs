@@ -11,6 +11,7 @@ mod fixed_depth;
 mod model;
 pub(crate) mod prepared;
 mod promise;
+mod student;
 #[cfg(test)]
 mod tests;
 mod time;
@@ -19,4 +20,5 @@ mod utility;
 
 pub(crate) use cunning::Cunning;
 use promise::Promise;
+pub(crate) use student::Student;
 pub(crate) use time::CunningTime;

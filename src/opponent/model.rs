@@ -24,6 +24,17 @@ pub(super) enum Ties {
     Random,
 }
 
+impl Ties {
+    /// Those of the best moves that may be played, a bit each.
+    pub(super) fn among(self, best: u8) -> u8 {
+        match self {
+            Ties::NearestKalah => 1 << best.ilog2(),
+            Ties::Farthest => 1 << best.trailing_zeros(),
+            Ties::Random => best,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Policy {
     /// Always plays a move that its search finds best.
@@ -59,12 +70,7 @@ impl OpponentModel {
     pub(super) fn probabilities(&self, regrets: Regrets, features: &MoveFeatures) -> ByBowl {
         match self.policy {
             Policy::Best(ties) => {
-                let best = regrets.best();
-                let chosen = match ties {
-                    Ties::NearestKalah => 1 << best.ilog2(),
-                    Ties::Farthest => 1 << best.trailing_zeros(),
-                    Ties::Random => best,
-                };
+                let chosen = ties.among(regrets.best());
                 let each = 1.0 / chosen.count_ones() as f32;
                 std::array::from_fn(|bowl| if chosen >> bowl & 1 == 1 { each } else { 0.0 })
             }

@@ -32,7 +32,7 @@ fn after(position: Position, bowl: Bowl, capture: Capture) -> Position {
     position.play(position.place_of(bowl), capture).unwrap()
 }
 
-fn minimax(rules: Rules, board: Board, bowl: Bowl, fixed_depth: FixedDepthModel) -> i32 {
+pub(super) fn minimax(rules: Rules, board: Board, bowl: Bowl, fixed_depth: FixedDepthModel) -> i32 {
     let (child, gain) = rules.child(board, bowl);
     let deeper = FixedDepthModel { depth: fixed_depth.depth - 1, ..fixed_depth };
     let searched =

@@ -72,10 +72,11 @@ fn a_subcommand_is_never_taken_for_a_player() {
 #[test]
 fn a_wrong_call_is_refused_before_any_game() {
     let room = Room::new();
-    let cases: [(&[&str], &str); 11] = [
+    let cases: [(&[&str], &str); 12] = [
         (&["./s"], "MAX_PLAYER"),
         (&["./s", ""], "it is empty"),
         (&["./s", "level:11"], "level:1 to level:10"),
+        (&["./s", "depth:13"], "depth:1 to depth:12"),
         (&["./s", "it's"], "a quote is left open"),
         (&["./s", "./s", "--bowls", "9"], "1 to 8 bowls"),
         (&["./s", "./s", "--stones", "21"], "at most 240"),
