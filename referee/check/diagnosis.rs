@@ -119,16 +119,16 @@ impl<'a> Diagnosis<'a> {
         let possible = self.possible();
         if possible.len() == 1
             && self.forfeits_explained() >= FORFEITS_TO_SETTLE
-            && self.is_shown_by_both_sides()
+            && self.sides_shown() == Side::BOTH
         {
             return Vec::new();
         }
         possible.into_iter().map(|mistake| Rules::new(capture, Some(mistake))).collect()
     }
 
-    /// Whether each side has made a move that is typical of the mistake, and that led to a forfeit. A program may
+    /// The sides that have made a move that is typical of the mistake, and that led to a forfeit. A program may
     /// go wrong for one side only, or in one bowl.
-    fn is_shown_by_both_sides(&self) -> bool {
+    pub(super) fn sides_shown(&self) -> Vec<Side> {
         let movers = Vec::from_iter(self.forfeits().filter_map(|game| {
             let rules = self.rules_in(game)?;
             let (mut board, bowl) = game.sowings()[game.transcript().parting(rules)?.0];
@@ -136,7 +136,7 @@ impl<'a> Diagnosis<'a> {
             let met = Situations::play(&mut board, bowl, Rules::sound(game.record.capture), game.side);
             (typical.is_empty() || !(met & typical).is_empty()).then_some(mover)
         }));
-        Side::BOTH.iter().all(|side| movers.contains(side))
+        Side::BOTH.into_iter().filter(|side| movers.contains(side)).collect()
     }
 
     /// The player's rules in `game`, by the theory that keeps to the truth for longest.

@@ -103,6 +103,8 @@ impl Exam {
         let diagnosis = Diagnosis::of(&self.games);
         match diagnosis.captures()[..] {
             [rule] if !diagnosis.mistakes().is_empty() || self.is_clean(rule) => vec![rule],
+            // Its mistake fits both rules, and may look like either.
+            _ if !diagnosis.mistakes().is_empty() => Vec::new(),
             _ => Capture::BOTH.into_iter().filter(|&rule| self.shows(rule)).collect(),
         }
     }
@@ -229,12 +231,8 @@ impl Exam {
             let silence = self.syllabus.options.silence.min(FOLLOW_UP_SILENCE);
             let options =
                 Options { capture, silence, capture_is_untold: !is_told, ..self.syllabus.options.clone() };
-            // Steering takes the quickest way to a forfeit, and that may be one which the suspects share.
-            let rival = match suspects.len() > 1 && round % 4 >= 2 {
-                true => Rival::Builtin(Opponent::Random),
-                false => Rival::Steering(Aim::against(&suspects, round, Default::default())),
-            };
-            self.play(side, rival, options)?;
+            let aim = Aim { tells_apart: true, ..Aim::against(&suspects, round, Default::default()) };
+            self.play(side, Rival::Steering(aim), options)?;
         }
         Ok(())
     }

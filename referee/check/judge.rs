@@ -125,7 +125,14 @@ fn rules(exam: &Exam) -> (Vec<Mistake>, Option<Judgement>) {
         }
         [mistake] => {
             let ((habit, rule), parting) = (mistake.description(), parting(&diagnosis, lost));
-            Some((Status::Failed, format!("it {habit}\n{rule}\nThat accounts for {evidence}.{parting}")))
+            let caveat = match diagnosis.sides_shown()[..] {
+                [side] => format!("\nOnly {side}'s moves showed it, so {}'s may be right.", side.other()),
+                _ => String::new(),
+            };
+            Some((
+                Status::Failed,
+                format!("it {habit}\n{rule}\nThat accounts for {evidence}.{caveat}{parting}"),
+            ))
         }
         _ => {
             let habits = Vec::from_iter(mistakes.iter().map(|mistake| mistake.description().0)).join(", or ");

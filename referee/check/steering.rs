@@ -22,6 +22,8 @@ pub(super) struct Aim {
     pub wanted: [Situations; 2],
     /// Rules that the player may have, which the game should part from.
     pub suspects: Vec<Rules>,
+    /// One of them is true, so a forfeit that they all lead to shows nothing.
+    pub tells_apart: bool,
     /// The moves of an earlier game, to make again while the player does.
     pub script: Vec<usize>,
 }
@@ -33,7 +35,7 @@ impl Aim {
         let suspects = Vec::from_iter(rotated.take(suspects.len().min(MOST_SUSPECTS)));
         let exposing =
             |wanted| suspects.iter().fold(wanted, |all, &rules| all | Situations::that_expose(rules));
-        Aim { wanted: wanted.map(exposing), suspects, script: Vec::new() }
+        Aim { wanted: wanted.map(exposing), suspects, ..Aim::default() }
     }
 }
 
@@ -53,6 +55,7 @@ struct Progress {
     wanted: [Situations; 2],
     /// Each suspect's board, until it is so far off that the player must stumble.
     suspects: Vec<(Rules, Board)>,
+    tells_apart: bool,
     moves: usize,
     /// The number of the move that brought each gain.
     gains: Vec<usize>,
@@ -65,7 +68,14 @@ impl Steering {
         let mut random = fastrand::Rng::with_seed(seed);
         Steering {
             rules: Rules::sound(capture),
-            progress: Progress { wanted: aim.wanted, suspects, moves: 0, gains: Vec::new(), endings: 0 },
+            progress: Progress {
+                wanted: aim.wanted,
+                suspects,
+                tells_apart: aim.tells_apart,
+                moves: 0,
+                gains: Vec::new(),
+                endings: 0,
+            },
             script: aim.script.iter().rev().copied().collect(),
             greed: random.u8(5..8),
             random,
@@ -131,18 +141,20 @@ impl Progress {
         let wanted = &mut self.wanted[board.mover.index()];
         let gained = Situations::play(board, bowl, rules, player) & *wanted;
         *wanted = *wanted - gained;
-        let stumbled = self.suspects.extract_if(.., |(rules, believed)| {
-            if !believed.is_legal(bowl) {
-                return true;
-            }
-            believed.play(bowl, *rules);
-            (believed.mover, believed.is_over) != (board.mover, board.is_over)
-        });
+        let stumbled = self
+            .suspects
+            .extract_if(.., |(rules, believed)| {
+                if !believed.is_legal(bowl) {
+                    return true;
+                }
+                believed.play(bowl, *rules);
+                (believed.mover, believed.is_over) != (board.mover, board.is_over)
+            })
+            .count();
+        let stumbled =
+            if self.tells_apart && stumbled > 1 && self.suspects.is_empty() { 0 } else { stumbled };
         self.moves += 1;
-        self.gains.extend(std::iter::repeat_n(
-            self.moves,
-            stumbled.count() + (gained - Situations::ENDINGS).count(),
-        ));
+        self.gains.extend(std::iter::repeat_n(self.moves, stumbled + (gained - Situations::ENDINGS).count()));
         self.endings += (gained & Situations::ENDINGS).count();
     }
 }

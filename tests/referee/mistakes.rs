@@ -17,6 +17,8 @@ const EXTRA_TURN: &str = "if (bowl == kalah) return;";
 const TAKES: &str = "g->at[kalah] += 1 + g->at[12 - bowl];\n        g->at[bowl] = g->at[12 - bowl] = 0;";
 const NO_CAPTURE_AFTER_LAP: Bug = ("no_capture_after_lap", CAPTURES, "g->at[bowl] == 1 && stones < 13");
 const SOWS_OTHER_KALAH: Bug = ("sows_other_kalah", SOWS, "1");
+const ONE_SIDED: Bug =
+    ("only MIN misses a capture after a lap", CAPTURES, "g->at[bowl] == 1 && (stones < 13 || g->mover)");
 
 const COMMON: [Bug; 15] = [
     ("no_capture", CAPTURES, "0"),
@@ -48,7 +50,7 @@ const UNCOMMON: [Bug; 5] = [
     ("no capture in the first bowl", CAPTURES, "g->at[bowl] == 1 && bowl != g->mover"),
     ("no capture in bowl 12", CAPTURES, "g->at[bowl] == 1 && bowl != 12"),
     ("only MAX sows the other kalah", SOWS, "bowl != 13 - g->mover || g->mover"),
-    ("only MIN misses a capture after a lap", CAPTURES, "g->at[bowl] == 1 && (stones < 13 || g->mover)"),
+    ONE_SIDED,
     ("at most 12 stones are sown", "while (hand > 0)", "if (hand > 12) hand = 12; while (hand > 0)"),
 ];
 
@@ -106,10 +108,25 @@ fn each_planted_common_mistake_is_named() {
 }
 
 #[test]
+fn a_player_that_never_captures_is_given_no_capture_rule() {
+    // On this seed it finishes two games under `opposite`, in which nothing is captured.
+    let findings = check(&planted(&[(CAPTURES, "0")]), &["--seed", "13"]);
+    assert!(findings["mistakes"] == json!(["no_capture"]) && findings["capture"].is_null(), "{findings}");
+}
+
+#[test]
 fn a_planted_uncommon_mistake_is_found_and_not_misnamed() {
     for findings in UNCOMMON.map(|(name, old, new)| on_each_seed(name, &[(old, new)])).concat() {
         assert!(findings["fit"] == false && findings["mistakes"] == json!([]), "{findings}");
     }
+}
+
+#[test]
+fn a_mistake_that_one_side_alone_showed_is_not_put_down_to_both() {
+    // On this seed no game shows that MAX keeps to the rule.
+    let (_, old, new) = ONE_SIDED;
+    let findings = check(&planted(&[(old, new)]), &["--seed", "13"]);
+    assert_says(detail(&findings, "rules"), &["Only MIN's moves showed it, so MAX's may be right."]);
 }
 
 #[test]
