@@ -149,14 +149,14 @@ impl<V: Vector> PlainSearcher<'_, V> {
             let Some(bowl) = next else { break };
             let alpha = alpha.max(best.0);
             // A later move is likely to fail, which a null window shows most cheaply.
-            let mut window = match self.algorithm {
-                Algorithm::Minimax => (-INFINITY, INFINITY),
-                Algorithm::Negascout if !is_first && depth > 1 => (alpha, alpha + 1),
-                _ => (alpha, beta),
+            let (mut window, widest) = match self.algorithm {
+                Algorithm::Minimax => ((-INFINITY, INFINITY), INFINITY),
+                Algorithm::Negascout if !is_first && depth > 1 => ((alpha, alpha + 1), beta),
+                _ => ((alpha, beta), beta),
             };
             let value = loop {
                 match self.after(board, evaluator, bowl, depth, window)? {
-                    value if value > alpha && value < beta && window.1 < beta => window.1 = beta,
+                    value if value > alpha && value < beta && window.1 < widest => window.1 = widest,
                     value => break value,
                 }
             };

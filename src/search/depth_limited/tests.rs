@@ -2,7 +2,7 @@ use super::*;
 use crate::{
     eval::{Evaluation, Evaluator, Learned, STONE, learned},
     rules::{
-        Board, Bowl, Gain, Rules,
+        Board, Bowl, Capture, Gain, Position, Rules, perft,
         testing::{boards_of, captures, check, plain_gain},
     },
     system::{
@@ -32,6 +32,18 @@ fn all_algorithms_give_one_value_whatever_they_searched_before() {
             }
         }
     });
+}
+
+#[test]
+fn minimax_plays_each_line_once_for_each_depth() {
+    const DEPTH: u32 = 5;
+    let start = Position::start(6, 4).unwrap();
+    let lines = (1..=DEPTH).flat_map(|depth| 1..=depth).map(|moves| perft(&start, Capture::Empty, moves));
+    for &evaluation in Evaluation::ALL {
+        let mut search = search(Rules::new(6, Capture::Empty), Algorithm::Minimax, evaluation);
+        to_depth(&mut search, start.board(), DEPTH);
+        assert_eq!(search.nodes, lines.clone().sum::<u64>(), "{evaluation}");
+    }
 }
 
 #[test]
