@@ -14,7 +14,8 @@ use crate::{
     peers::{self, Irving, ratio},
 };
 
-const RUNS: usize = 3;
+/// A shared machine changes speed from second to second, so ours are averaged over about as long as a peer runs.
+const RUNS: usize = 30;
 /// No network was trained, and no constant tuned, on the positions of this seed.
 const UNEVEN_SEED: u64 = 4050;
 
@@ -43,12 +44,13 @@ pub(crate) fn usual_start(irving: Option<Irving>) -> Result<()> {
             ensure!(answer["value"] == value, "wrong value: {answer}");
             runs[threads - 1].push((run, answer));
         }
-        let [least, median, most] = spread(runs[0].iter().map(|(run, _)| run.cpu));
-        let (nodes, against) = (&runs[0][0].1["nodes"], ratio(theirs, median, name));
+        let seconds = runs[0].iter().map(|(run, _)| run.cpu);
+        let (mean, [least, _, most]) = (seconds.clone().sum::<f64>() / RUNS as f64, spread(seconds));
+        let (nodes, against) = (&runs[0][0].1["nodes"], ratio(theirs, mean, name));
         println!(
-            "6,4 {capture}, one thread: {median:.2} s of CPU ({least:.2} to {most:.2}), {nodes} nodes{against}"
+            "6,4 {capture}, one thread: {mean:.2} s of CPU ({least:.2} to {most:.2}), {nodes} nodes{against}"
         );
-        let [one, two] = runs.map(|runs| spread(runs.iter().map(|(run, _)| run.wall))[1]);
+        let [one, two] = runs.map(|runs| runs.iter().map(|(run, _)| run.wall).sum::<f64>() / RUNS as f64);
         println!("6,4 {capture}, two threads: {two:.2} s by the wall, {:.2}x one thread", one / two);
     }
     Ok(())
