@@ -1,4 +1,4 @@
-//! AVX2 and AVX-512. The wider level differs in its runs and its squared products, and in what the compiler makes of plain loops.
+//! AVX2 and AVX-512. The wider level differs in its squared products, and in what the compiler makes of plain loops.
 
 use std::arch::x86_64::*;
 
@@ -7,7 +7,7 @@ use bytemuck::cast;
 use super::kernels::{Lanes, TILE, Value, Vector};
 
 macro_rules! level {
-    ($name:ident, $raise_run:ident, $squared_dot:ident, $($feature:tt),+) => {
+    ($name:ident, $squared_dot:ident, $($feature:tt),+) => {
         #[derive(Clone, Copy, Debug)]
         pub(crate) struct $name(());
 
@@ -30,8 +30,8 @@ macro_rules! level {
 
             #[inline(always)]
             fn raise_run(self, to: &mut [u8], from: &[u8], value: Value) {
-                // SAFETY: `self` proves the features that its own kernel needs.
-                unsafe { $raise_run(to, from, value) }
+                // SAFETY: `self` proves AVX2.
+                unsafe { raise_run(to, from, value) }
             }
 
             #[inline(always)]
@@ -55,10 +55,9 @@ macro_rules! level {
     };
 }
 
-level!(Avx2, raise_run_avx2, squared_dot_avx2, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+level!(Avx2, squared_dot_avx2, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
 level!(
     Avx512,
-    raise_run_avx512,
     squared_dot_avx512,
     "avx2",
     "bmi1",
@@ -70,38 +69,23 @@ level!(
     "avx512vl"
 );
 
-/// A maximum may be taken twice, so a last vector that overlaps the one before leaves no tail.
-macro_rules! raise_run {
-    ($to:ident, $from:ident, $value:ident, $lanes:literal, $splat:ident, $add:ident, $sub:ident, $max:ident) => {{
-        let raised = |to: [u8; $lanes], from: [u8; $lanes]| -> [u8; $lanes] {
-            let value = match $value {
-                Value::AddedTo(base) => $add($splat(base as i8), cast(from)),
-                Value::TakenFrom(base) => $sub($splat(base as i8), cast(from)),
-            };
-            cast($max(cast(to), value))
-        };
-        let last =
-            raised(*$to.last_chunk().expect("a whole vector"), *$from.last_chunk().expect("a whole vector"));
-        for (to, from) in $to.as_chunks_mut().0.iter_mut().zip($from.as_chunks().0) {
-            *to = raised(*to, *from);
-        }
-        *$to.last_chunk_mut().expect("a whole vector") = last;
-    }};
-}
-
+/// A maximum may be taken twice, so a last vector that overlaps the one before leaves no tail. Runs are not
+/// aligned, and wider vectors, which would always straddle a cache line, are slower.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn raise_run_avx2(to: &mut [u8], from: &[u8], value: Value) {
-    raise_run!(to, from, value, 32, _mm256_set1_epi8, _mm256_add_epi8, _mm256_sub_epi8, _mm256_max_epu8);
-}
-
-#[inline]
-#[target_feature(enable = "avx512bw")]
-fn raise_run_avx512(to: &mut [u8], from: &[u8], value: Value) {
-    if to.len() < 64 {
-        return raise_run_avx2(to, from, value);
+fn raise_run(to: &mut [u8], from: &[u8], value: Value) {
+    let raised = |to: [u8; 32], from: [u8; 32]| -> [u8; 32] {
+        let value = match value {
+            Value::AddedTo(base) => _mm256_add_epi8(_mm256_set1_epi8(base as i8), cast(from)),
+            Value::TakenFrom(base) => _mm256_sub_epi8(_mm256_set1_epi8(base as i8), cast(from)),
+        };
+        cast(_mm256_max_epu8(cast(to), value))
+    };
+    let last = raised(*to.last_chunk().expect("a whole vector"), *from.last_chunk().expect("a whole vector"));
+    for (to, from) in to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0) {
+        *to = raised(*to, *from);
     }
-    raise_run!(to, from, value, 64, _mm512_set1_epi8, _mm512_add_epi8, _mm512_sub_epi8, _mm512_max_epu8);
+    *to.last_chunk_mut().expect("a whole vector") = last;
 }
 
 #[inline]
