@@ -78,7 +78,7 @@ fn the_published_first_moves_without_the_book() {
 fn bench_has_one_node_count_on_every_vector_level() {
     for level in vector_levels() {
         let ran = run(&mut player(&format!("bench --vector {level}")), "");
-        assert_eq!(ran.stdout.lines().next(), Some("463746 nodes"), "{level}");
+        assert_eq!(ran.stdout.lines().next(), Some("509166 nodes"), "{level}");
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{
 /// On a slow machine.
 const SECONDS_A_NODE: f64 = 300e-9;
 /// Where one more level of the endgame table costs what it saves.
-const ENTRIES_A_NODE: f64 = 40.0;
+const ENTRIES_A_NODE: f64 = 30.0;
 const TRANSPOSITION_BYTES_A_NODE: f64 = 3.0;
 
 /// What a [`Prover`](super::Prover) may use.
