@@ -1,82 +1,37 @@
-//! The turn bound: stones that the mover banks whatever the other side does, found without a search.
-//!
-//! The present turn is worked out exactly, with its extra turns and its capture. Later turns are those of a
-//! game that is harder than the real one: the mover gets no extra turn and no stone from the other side, which
-//! takes a bowl of its choice each turn. More stones in a bowl never hurt in that game, so it is safe to
-//! overlook laps, the stones that the other side sows, and all but the six bowls nearest the kalah.
-//!
-//! A bowl with more stones than its distance from the kalah plays like one with just one more. That leaves
-//! 20,160 sides, which serve every board size.
+//! Works out the table of `src/search/turn_bound/`, which would cost each run of the player several milliseconds.
 
-use std::{array, sync::LazyLock};
+use std::{array, env, fs, io, path::Path};
 
-use crate::{
-    rules::{Capture, MAX_BOWLS, Rules},
-    system::vector::{Batch, Vector},
-};
+#[path = "src/search/turn_bound/shape.rs"]
+mod shape;
 
-const BOWLS: usize = 6;
+use shape::{ANY_TURN, BOWLS, CLIPS, ROW_COUNT, SIDES};
+
 /// The counts of the last six bowls, nearest the kalah last.
 type Side = [u8; BOWLS];
+type Row = [u8; size_of::<u64>()];
 
-/// The highest count that is told apart in each bowl.
-const CLIPS: [u8; MAX_BOWLS] = [7, 6, 5, 4, 3, 2, 0, 0];
 /// What a stone in each bowl adds to a side's index.
-const STRIDES: [u64; BOWLS] = [1, 8, 56, 336, 1680, 6720];
-const SIDES: usize = 20_160;
+const STRIDES: [usize; BOWLS] = [1, 8, 56, 336, 1680, 6720];
 
-/// What a side is sure of with the move. Byte `j` is for a turn that ends by capturing the other side's bowl
-/// `j`, less the stones in that bowl, and is zero if no turn does. Byte [`ANY_TURN`] holds whatever is opposite.
-type Row = [u8; MAX_BOWLS];
-const ANY_TURN: usize = MAX_BOWLS - 1;
-
-/// The rows by index, each as a word. Only the first [`SIDES`] are ever touched.
-type Rows = [u64; SIDES.next_power_of_two()];
-/// Covers the bowls that face the six.
-const FACING: u64 = (1 << (8 * BOWLS)) - 1;
-
-static ROWS: LazyLock<Box<Rows>> = LazyLock::new(|| {
+fn main() -> io::Result<()> {
+    // A change to this script or its module still runs it again.
+    println!("cargo::rerun-if-changed=build.rs");
     let mut builder =
         Builder { rows: vec![None; SIDES], waiting: vec![None; SIDES], moving: vec![None; SIDES] };
-    let count =
-        |index: usize, bowl: usize| (index / STRIDES[bowl] as usize % usize::from(CLIPS[bowl] + 1)) as u8;
-    let mut rows = vec![0; SIDES.next_power_of_two()];
-    for (index, row) in rows[..SIDES].iter_mut().enumerate() {
-        *row = u64::from_le_bytes(builder.row(array::from_fn(|bowl| count(index, bowl))));
-    }
-    rows.try_into().expect("as many rows as were made")
-});
-
-#[derive(Clone, Copy)]
-pub(crate) struct TurnBound {
-    rows: &'static Rows,
-    /// The rotation that brings the bowl next to the kalah to the last of the six bytes.
-    turn: u32,
-    /// Covers the bytes of a row that hold even if nothing is opposite.
-    unconditional: u64,
+    let mut rows: Vec<u64> =
+        (0..SIDES).map(|index| u64::from_le_bytes(builder.row(side_at(index)))).collect();
+    rows.resize(ROW_COUNT, 0);
+    let folder = env::var_os("OUT_DIR").expect("Cargo names the folder");
+    fs::write(Path::new(&folder).join("turn_bound_rows.rs"), format!("{rows:?}"))
 }
 
-impl TurnBound {
-    pub(crate) fn new(rules: Rules) -> TurnBound {
-        TurnBound {
-            rows: &ROWS,
-            turn: 8 * ((MAX_BOWLS + BOWLS - rules.bowls()) % MAX_BOWLS) as u32,
-            unconditional: u64::MAX << if rules.capture() == Capture::Empty { 0 } else { 8 * ANY_TURN },
-        }
-    }
-
-    /// The stones that the mover banks at least, on each board.
-    #[inline(always)]
-    pub(crate) fn sure_stones<V: Vector>(self, mine: Batch<V>, theirs: Batch<V>) -> Batch<V> {
-        let rows = mine.rotated_left(self.turn).look_up(CLIPS, self.rows);
-        let opposite = theirs & Batch::splat(mine.vector, FACING);
-        let shut = rows.min(opposite | Batch::splat(mine.vector, self.unconditional)).zeros();
-        ((rows + opposite) & !shut).largest()
-    }
+fn side_at(index: usize) -> Side {
+    array::from_fn(|bowl| (index / STRIDES[bowl] % usize::from(CLIPS[bowl] + 1)) as u8)
 }
 
 fn index_of(side: Side) -> usize {
-    (0..BOWLS).map(|bowl| usize::from(side[bowl].min(CLIPS[bowl])) * STRIDES[bowl] as usize).sum()
+    (0..BOWLS).map(|bowl| usize::from(side[bowl].min(CLIPS[bowl])) * STRIDES[bowl]).sum()
 }
 
 /// A move, as far as the mover's own side sees it.
