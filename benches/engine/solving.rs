@@ -8,6 +8,7 @@ use std::{
 use anyhow::{Result, ensure};
 use kalah::{Capture, Position, Side};
 use serde_json::Value;
+use statrs::statistics::Statistics;
 
 use crate::{
     measure::{Timed, spread, timed},
@@ -45,12 +46,12 @@ pub(crate) fn usual_start(irving: Option<Irving>) -> Result<()> {
             runs[threads - 1].push((run, answer));
         }
         let seconds = runs[0].iter().map(|(run, _)| run.cpu);
-        let (mean, [least, _, most]) = (seconds.clone().sum::<f64>() / RUNS as f64, spread(seconds));
+        let (mean, [least, _, most]) = (seconds.clone().mean(), spread(seconds));
         let (nodes, against) = (&runs[0][0].1["nodes"], ratio(theirs, mean, name));
         println!(
             "6,4 {capture}, one thread: {mean:.2} s of CPU ({least:.2} to {most:.2}), {nodes} nodes{against}"
         );
-        let [one, two] = runs.map(|runs| runs.iter().map(|(run, _)| run.wall).sum::<f64>() / RUNS as f64);
+        let [one, two] = runs.map(|runs| runs.iter().map(|(run, _)| run.wall).mean());
         println!("6,4 {capture}, two threads: {two:.2} s by the wall, {:.2}x one thread", one / two);
     }
     Ok(())

@@ -5,6 +5,7 @@ use std::{fs, path::Path, process::Command};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use statrs::statistics::Statistics;
 
 const PLAYERS: usize = 30;
 const ROUND_ROBIN: &str = "--rounds 10";
@@ -49,10 +50,10 @@ fn main() -> Result<()> {
         });
         println!(
             "{games:>5} {:>17.3} ({:.3}) {:>8} {:>19.0}%",
-            mean(correlations.clone()),
+            correlations.clone().mean(),
             correlations.fold(1.0, f64::min),
-            format!("± {:.1}", mean(pairs.map(|(a, _, player)| half_width(a, player)))),
-            100.0 * mean(holding),
+            format!("± {:.1}", pairs.map(|(a, _, player)| half_width(a, player)).mean()),
+            100.0 * holding.mean(),
         );
     }
     Ok(())
@@ -87,10 +88,6 @@ fn tournament(folder: &Path, options: &str) -> Result<Vec<Value>> {
 fn figures(rows: &[Value], pointer: &str) -> Result<Vec<f64>> {
     let figures = rows.iter().map(|row| row.pointer(pointer)?.as_f64());
     figures.collect::<Option<_>>().with_context(|| format!("a player has no {pointer}"))
-}
-
-fn mean(figures: impl Iterator<Item = f64> + Clone) -> f64 {
-    figures.clone().sum::<f64>() / figures.count() as f64
 }
 
 /// Equal figures share the mean of their ranks.
