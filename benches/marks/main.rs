@@ -8,7 +8,8 @@ use serde_json::Value;
 use statrs::statistics::Statistics;
 
 const PLAYERS: usize = 30;
-const ROUND_ROBIN: &str = "--rounds 10";
+/// The variants play at random, so a short round robin ranks them differently in each run.
+const ROUND_ROBIN: &str = "--rounds 100";
 const SEEDS: u32 = 5;
 /// In rising order, since each run goes on from the one before.
 const GRADED_GAMES: [u32; 4] = [12, 36, 72, 120];
