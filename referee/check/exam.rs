@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use kalah::{Capture, Opponent, Side, tools::protocol::Protocol};
+use kalah::{Capture, Opponent, Side, protocol::Protocol};
 
 use super::{
     diagnosis::{self, Diagnosis},

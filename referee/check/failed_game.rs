@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use kalah::{
     Side,
-    tools::protocol::{Hole, Protocol, manchester},
+    protocol::{Hole, Protocol, manchester},
 };
 
 use super::{exam::Exam, findings::FailedGame, played::Played};

@@ -79,7 +79,7 @@ pub(crate) fn main() -> ExitCode {
         Some(Command::Stats(args)) => stats::run(args),
         Some(Command::Serve(args)) => serve::run(args),
         Some(Command::Worker(args)) => worker::run(args),
-        Some(Command::Manual { folder }) => kalah::tools::manual::write(Cli::command(), &folder),
+        Some(Command::Manual { folder }) => kalah::support::manual::write(Cli::command(), &folder),
     };
     usage::exit_code("referee", outcome)
 }

@@ -1,6 +1,6 @@
 //! Guesses, from the moves alone, at the misunderstanding behind a fault.
 
-use kalah::{Capture, Position, Side, tools::protocol::Protocol};
+use kalah::{Capture, Position, Side, protocol::Protocol};
 
 use super::{
     belief::{Mistake, Rules, Transcript},

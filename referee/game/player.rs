@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use kalah::{Side, tools::protocol::Protocol};
+use kalah::{Side, protocol::Protocol};
 
 use super::history::History;
 use crate::{

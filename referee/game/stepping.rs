@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::Result;
-use kalah::{Side, tools::protocol::Protocol};
+use kalah::{Side, protocol::Protocol};
 
 use super::{
     hints,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use kalah::{Opponent, tools::protocol::Protocol};
+use kalah::{Opponent, protocol::Protocol};
 use serde::{Deserialize, Serialize};
 
 use crate::{

@@ -4,7 +4,7 @@ use std::fmt;
 
 use kalah::{
     Position,
-    tools::protocol::{Protocol, course, kgp, manchester},
+    protocol::{Protocol, course, kgp, manchester},
 };
 use serde::{Deserialize, Serialize};
 

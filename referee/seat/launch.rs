@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use kalah::{Side, tools::protocol::Protocol};
+use kalah::{Side, protocol::Protocol};
 
 use super::interface::Seating;
 use crate::{

@@ -1,6 +1,6 @@
 //! Reads lines out of whatever a program writes, in bounded memory.
 
-use kalah::tools::protocol::{Protocol, kgp};
+use kalah::protocol::{Protocol, kgp};
 
 use super::fault::{Fault, shown};
 

@@ -3,7 +3,7 @@
 use std::{env, net::Ipv4Addr, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use kalah::{Capture, Position, Side, tools::protocol::Protocol};
+use kalah::{Capture, Position, Side, protocol::Protocol};
 use serde::{Deserialize, Serialize};
 
 use crate::{

@@ -1,6 +1,6 @@
 //! A player as a record names it.
 
-use kalah::tools::protocol::Protocol;
+use kalah::protocol::Protocol;
 use serde::{Deserialize, Serialize};
 
 use super::entrant::{Entrant, Kind};

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::Result;
-use kalah::tools::protocol::Protocol;
+use kalah::protocol::Protocol;
 
 use super::{
     dialect::{Board, Course, Dialect, Kgp, Manchester},

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use kalah::tools::protocol::Protocol;
+use kalah::protocol::Protocol;
 
 use super::{
     connection::Connection,

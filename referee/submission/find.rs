@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use kalah::tools::protocol::Protocol;
+use kalah::protocol::Protocol;
 
 use super::{
     class::{self, Class},

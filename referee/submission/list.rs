@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use kalah::{Opponent, tools::protocol::Protocol};
+use kalah::{Opponent, protocol::Protocol};
 use serde::Deserialize;
 use toml::Value;
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ffi::OsStr, path::PathBuf};
 
-use kalah::tools::protocol::Protocol;
+use kalah::protocol::Protocol;
 use serde::{Deserialize, Serialize};
 
 use crate::process::{StartError, find_executable};

@@ -3,7 +3,7 @@
 use std::{fs::File, path::Path, time::SystemTime};
 
 use anyhow::{Context, Result};
-use kalah::tools::atomic_file;
+use kalah::support::atomic_file;
 
 use super::text;
 

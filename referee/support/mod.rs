@@ -6,4 +6,4 @@ pub(crate) mod seconds;
 pub(crate) mod text;
 pub(crate) mod work_queue;
 
-pub(crate) use kalah::tools::{encoding, usage};
+pub(crate) use kalah::support::{encoding, usage};

@@ -3,7 +3,7 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::Result;
-use kalah::tools::protocol::Protocol;
+use kalah::protocol::Protocol;
 
 use super::{manifest::Player, roster::Candidate};
 pub(crate) use crate::submission::{Builder, words};

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use kalah::{Position, tools::protocol::Protocol};
+use kalah::{Position, protocol::Protocol};
 use serde::{Deserialize, Serialize};
 
 use super::id::GameId;

@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::Result;
-use kalah::{Position, Side, tools::protocol::Protocol};
+use kalah::{Position, Side, protocol::Protocol};
 
 use super::{
     clock::{Clock, Pace},

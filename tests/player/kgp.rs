@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use kalah::{Capture, Opponent, Position, Side, tools::protocol::kgp::Board};
+use kalah::{Capture, Opponent, Position, Side, protocol::kgp::Board};
 
 use crate::support::{Dialogue, player};
 

@@ -1,7 +1,7 @@
 //! `board`: the program is sent each position in which it is to move.
 
 use anyhow::Result;
-use kalah::tools::protocol::{Protocol, board::Request};
+use kalah::protocol::{Protocol, board::Request};
 
 use super::{course::read_bowl, interface::Dialect};
 use crate::seat::{

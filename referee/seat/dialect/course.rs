@@ -1,7 +1,7 @@
 //! `course`: the program keeps its own board, and hears only its opponent's moves.
 
 use anyhow::Result;
-use kalah::tools::protocol::{Protocol, course};
+use kalah::protocol::{Protocol, course};
 
 use super::interface::Dialect;
 use crate::seat::{

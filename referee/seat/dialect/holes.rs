@@ -1,6 +1,6 @@
 //! Moves that are counted from 1 on the mover's side, as `manchester` and `kgp` count them.
 
-use kalah::{Position, tools::protocol::Hole};
+use kalah::{Position, protocol::Hole};
 
 use crate::seat::{fault::Fault, ply::Move};
 

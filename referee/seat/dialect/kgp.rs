@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use kalah::tools::protocol::{
+use kalah::protocol::{
     Hole, Protocol,
     kgp::{Board, Client, Line, Server},
 };

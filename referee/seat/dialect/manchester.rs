@@ -3,7 +3,7 @@
 use anyhow::Result;
 use kalah::{
     Side,
-    tools::protocol::{
+    protocol::{
         Hole, Protocol,
         manchester::{Action, Message},
     },

@@ -1,5 +1,5 @@
 //! The referee's half of each protocol: what it sends a program and when, and how it reads a move.
-//! The lines themselves are in `kalah::tools::protocol`.
+//! The lines themselves are in `kalah::protocol`.
 
 mod board;
 mod course;

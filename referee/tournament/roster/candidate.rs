@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use kalah::tools::protocol::Protocol;
+use kalah::protocol::Protocol;
 
 use crate::{
     seat::{Entrant, Kind},
