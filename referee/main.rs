@@ -1,14 +1,16 @@
 //! Runs games, tournaments and tuning between Kalah players.
 
 mod analysis;
+mod build;
 mod check;
 mod commands;
+mod entry;
 mod game;
+mod player;
 mod process;
 mod report;
-mod seat;
+mod session;
 mod stats;
-mod submission;
 mod support;
 mod terminal;
 mod tournament;

@@ -4,7 +4,7 @@ use kalah::{Capture, Position, Side};
 use serde::Serialize;
 
 use super::loss::{Evaluation, Loss, Value};
-use crate::seat::{Move, Ply};
+use crate::session::{Move, Ply};
 
 /// A game as it was played.
 pub(crate) struct Line<'a> {

@@ -3,7 +3,7 @@
 use kalah::{Side, Solution};
 use serde::{Serialize, Serializer};
 
-use crate::seat::Move;
+use crate::session::Move;
 
 /// A final margin under perfect play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     game::{Options, belief::Rules},
-    seat::Contender,
+    player::Player,
 };
 
 const MOST_RULE_GAMES: usize = 6;
@@ -37,14 +37,14 @@ pub(crate) struct Syllabus {
 }
 
 pub(crate) struct Exam {
-    player: Arc<Contender>,
+    player: Arc<Player>,
     /// Its capture rule is that of the games that count.
     pub(super) syllabus: Syllabus,
     pub(super) games: Vec<Played>,
 }
 
 impl Exam {
-    pub(crate) fn hold(player: Arc<Contender>, syllabus: Syllabus) -> Result<Exam> {
+    pub(crate) fn hold(player: Arc<Player>, syllabus: Syllabus) -> Result<Exam> {
         let mut exam = Exam { player, syllabus, games: Vec::new() };
         if exam.keeps_own_board() {
             // Such a program never swaps, and a restart after its opponent's swap would show nothing more.

@@ -11,22 +11,22 @@ use kalah::{
 use super::{exam::Exam, findings::FailedGame, played::Played};
 use crate::{
     game::{Options, record::Reason},
-    seat::{Move, Ply},
-    submission::{Program, output_folder},
+    player::{Command, tree},
+    session::{Move, Ply},
     support::files::replace_file,
 };
 
 /// The files are `stem` with `.json` and `.input`. None if it forfeited no game that began.
 pub(crate) fn save_failed_game(
     exam: &Exam,
-    program: &Program,
+    program: &Command,
     folder: &Path,
     stem: &str,
 ) -> Result<Option<FailedGame>> {
     let Some(game) = exam.lost().filter(|game| game.forfeit() != Some(Reason::CannotStart)) else {
         return Ok(None);
     };
-    output_folder::create(folder)?;
+    tree::create_output(folder)?;
     let [record, input] = ["json", "input"].map(|extension| folder.join(format!("{stem}.{extension}")));
     game.record.save(&record)?;
     let Some(lines) = lines_read(game, program.protocol) else {
@@ -76,7 +76,7 @@ fn lines_read(game: &Played, protocol: Protocol) -> Option<Vec<String>> {
 }
 
 /// With those of the referee's variables that differ from the usual game's.
-fn command(game: &Played, program: &Program, options: &Options, input: &Path) -> Result<String> {
+fn command(game: &Played, program: &Command, options: &Options, input: &Path) -> Result<String> {
     let usual = Options::default().variables(Options::default().start()?, Protocol::Course);
     let unusual = options
         .variables(game.record.start, program.protocol)

@@ -85,7 +85,7 @@ fn blamed_check(exam: &Exam, lost: &Played) -> &'static str {
 }
 
 fn forfeit(game: &Played) -> String {
-    let detail = game.record.verdict.as_ref().map_or("", |verdict| &verdict.detail);
+    let detail = &*game.record.verdict.as_ref().map(|verdict| verdict.words()).unwrap_or_default();
     if game.forfeit() == Some(Reason::CannotStart) {
         return detail
             .strip_prefix(&game.side.to_string())

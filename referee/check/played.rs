@@ -12,7 +12,8 @@ use crate::{
         belief::{Board, Transcript},
         record::{Reason, Record},
     },
-    seat::{Contender, Entrant, Exit, Kind, Participant, Ply, SeatKind, Seating},
+    player::{Agent, Player},
+    session::{Exit, Ply},
 };
 
 pub(super) enum Rival {
@@ -37,30 +38,23 @@ pub(super) struct Played {
 
 impl Played {
     pub(super) fn play(
-        player: &Arc<Contender>,
+        player: &Arc<Player>,
         began_as: Side,
         rival: Rival,
         options: &Options,
     ) -> Result<Played> {
         let (capture, seed, start) = (options.capture, options.seed, Board::from(&options.start()?));
-        let (opponent, rival) = match rival {
-            Rival::Builtin(opponent) => (
-                Some(opponent),
-                Contender::new(&Entrant { name: opponent.to_string(), kind: Kind::Builtin(opponent) }),
-            ),
-            Rival::Steering(aim) => {
-                let participant = Participant::new("the check's own opponent", SeatKind::Builtin);
-                (
-                    None,
-                    Contender::custom(participant, move |_: &Seating| {
-                        Steering::new(&aim, start, capture, seed)
-                    }),
-                )
-            }
+        let (opponent, aim) = match rival {
+            Rival::Builtin(opponent) => (Some(opponent), None),
+            Rival::Steering(aim) => (None, Some(aim)),
         };
-        let contenders =
-            if began_as == Side::Min { [player.clone(), rival] } else { [rival, player.clone()] };
-        let mut game = Game::new(options, contenders)?;
+        let steering = || Player::new("the check's own opponent", Agent::Builtin(Opponent::Random));
+        let rival = Arc::new(opponent.map_or_else(steering, Player::builtin));
+        let players = if began_as == Side::Min { [player.clone(), rival] } else { [rival, player.clone()] };
+        let mut game = Game::new(options, players)?;
+        if let Some(aim) = aim {
+            game.stand_in(began_as.other(), Box::new(Steering::new(&aim, start, capture, seed)));
+        }
         let record = game.play_out(&Arc::default(), |_| {})?;
         Ok(Played {
             side: record.side_of(began_as),

@@ -8,7 +8,7 @@ use kalah::{Capture, Side};
 use super::situations::{Coverage, Situation, Situations};
 use crate::{
     game::belief::{Board, Rules},
-    seat::{Answer, Move, Ply, Seat, Turn},
+    session::{Answer, Move, Ply, Session, Turn},
 };
 
 const PLAY_OUTS: usize = 32;
@@ -159,7 +159,7 @@ impl Progress {
     }
 }
 
-impl Seat for Steering {
+impl Session for Steering {
     fn poll_move(&mut self, turn: &Turn, _: &Arc<AtomicBool>) -> Result<Answer> {
         let board = Board::from(&turn.position);
         let scripted = self.script.last().copied().filter(|&bowl| board.is_legal(bowl));

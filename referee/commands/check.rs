@@ -1,18 +1,20 @@
 //! `referee check`.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Mutex};
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
 
-use anyhow::{Context, Result, bail, ensure};
-use clap::{ArgMatches, Command, FromArgMatches, parser::ValueSource};
+use anyhow::{Context, Result, ensure};
 
-use super::concurrency::Concurrency;
+use super::options::{Concurrency, GameArgs, needs_sandbox};
 use crate::{
+    build::{BuildArgs, Builder},
     check::{Exam, Findings, Syllabus, judge, save_failed_game, write_gradescope},
-    game::Options,
-    seat::{Contender, Entrant, Kind},
-    submission::{Builder, Built, Found, Intake, LeftOut, Program, class::warn_unless_sandboxed},
+    entry::{Intake, LeftOut},
+    player::{Player, Status},
     support::{progress::say, text, usage::Usage, work_queue::share_out},
-    tournament::BuildArgs,
 };
 
 const EXAMPLES: &str = "\
@@ -21,7 +23,7 @@ Examples:
   referee check player.c                  ... built from its source
   referee check ./mine --capture opposite ... to a course with that rule?
   referee check ./sampleplayer            which capture rule does the course's own player follow?
-  referee check submissions.zip --sandbox every student's, from a course site's download";
+  referee check submissions.zip           every student's, from a course site's download";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("silence", |silence| silence.default_value("5")))]
@@ -51,49 +53,20 @@ pub(crate) struct Args {
     points: u32,
     #[command(flatten)]
     concurrency: Concurrency,
-    // Before the options, which take their values out of the matches.
-    #[command(flatten)]
-    rule: RuleIsNamed,
     #[command(flatten, next_help_heading = "Each game")]
-    options: Options,
-}
-
-/// Whether `--capture` was given.
-struct RuleIsNamed(bool);
-
-impl FromArgMatches for RuleIsNamed {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<RuleIsNamed, clap::Error> {
-        Ok(RuleIsNamed(matches.value_source("capture") == Some(ValueSource::CommandLine)))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        RuleIsNamed::from_arg_matches(matches).map(|named| *self = named)
-    }
-}
-
-impl clap::Args for RuleIsNamed {
-    fn augment_args(command: Command) -> Command {
-        command
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        command
-    }
-}
-
-struct Examinee {
-    name: String,
-    program: Program,
-    /// Why it cannot play, if that is known beforehand.
-    failure: Option<String>,
+    game: GameArgs,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let options = crate::tournament::checked(&args.options)?;
+    let intake = args.intake()?;
+    let players = intake.entries.iter().map(|entry| &entry.player);
+    let mut options = args.game.options(players, needs_sandbox(&intake, false))?;
     let threads = args.concurrency.here(&options);
     let builds = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let examinees = examinees(args.intake()?, &args.build.builder(builds.path(), &options, threads, true))?;
-    let syllabus = Syllabus { options, rule_is_named: args.rule.0, most_steered_games: args.games.into() };
+    options.process.hidden = [&intake.sources[..], &[builds.path().to_owned()]].concat();
+    let examinees = examinees(intake, &args.build.builder(builds.path(), &options, threads))?;
+    let rule_is_named = args.game.capture.is_some();
+    let syllabus = Syllabus { options, rule_is_named, most_steered_games: args.games.into() };
 
     // The findings that wait for an earlier player's, the number of the last one shown, and how many were fit.
     let queue = Mutex::new((BTreeMap::new(), 0, 0));
@@ -131,32 +104,26 @@ impl Args {
         intake.left_out.iter().for_each(LeftOut::warn);
         let words = text::escape(&self.players.join(" "));
         ensure!(
-            !intake.found.is_empty(),
+            !intake.entries.is_empty(),
             Usage::new(format!("{words} holds no executable and no sub-folder"))
         );
-        let is_too_many = self.gradescope.is_some() && intake.found.len() > 1;
+        let is_too_many = self.gradescope.is_some() && intake.entries.len() > 1;
         ensure!(
             !is_too_many,
-            Usage::new(format!("--gradescope is for one player, not {}", intake.found.len()))
+            Usage::new(format!("--gradescope is for one player, not {}", intake.entries.len()))
         );
-        if intake.has_class() {
-            warn_unless_sandboxed(self.options.sandbox);
-        }
         Ok(intake)
     }
 
     fn examine(
         &self,
-        examinee: &Examinee,
+        examinee: &Player,
         number: usize,
         of: usize,
         mut syllabus: Syllabus,
     ) -> Result<Findings> {
-        let Examinee { name, program, failure } = examinee;
-        let entrant = Entrant { name: name.clone(), kind: Kind::Program(program.clone()) };
-        let player = failure
-            .as_ref()
-            .map_or_else(|| Contender::new(&entrant), |why| Contender::absent((&entrant).into(), why));
+        let (name, program) = (&examinee.name, examinee.command().context("it is no program")?);
+        let player = Arc::new(examinee.clone());
         syllabus.options.logs = syllabus.options.logs.map(|logs| logs.join(format!("player-{number}")));
         let exam = Exam::hold(player, syllabus)?;
 
@@ -179,36 +146,32 @@ impl Args {
 }
 
 /// A sub-folder without a `player` is a submission too, and one that is not fit.
-fn examinees(mut intake: Intake, builder: &Builder) -> Result<Vec<Examinee>> {
-    let submissions = Vec::from_iter(intake.found.iter_mut().filter_map(Found::submission).map(|it| &*it));
-    let mut built = builder.build_all(&submissions)?.into_iter();
-    let mut examinees = Vec::new();
-    for found in intake.found {
-        match found {
-            Found::Submission(submission) => {
-                examinees.extend(built.next().map(|Built { program, failure, origin, .. }| {
-                    // The log is about to go with the temporary folder.
-                    let log =
-                        origin.build_log.map(|log| format!(" (see {})", log.display())).unwrap_or_default();
-                    Examinee {
-                        name: submission.label(),
-                        program,
-                        failure: failure.map(|why| why.replacen(&log, "", 1)),
-                    }
-                }))
-            }
-            Found::Builtin { name, .. } => say(&format!("warning: leaving out {name}, which is built in")),
-            Found::Word { word, protocol } => {
-                let entrant = Entrant::resolve(&word)?;
-                entrant.ensure_startable()?;
-                let Kind::Program(mut program) = entrant.kind else {
-                    bail!(Usage::new(format!("{word} is no program to check")))
-                };
-                program.protocol = protocol.unwrap_or(program.protocol);
-                examinees.push(Examinee { name: word, program, failure: None });
-            }
+fn examinees(mut intake: Intake, builder: &Builder) -> Result<Vec<Player>> {
+    for entry in intake.entries.extract_if(.., |entry| !entry.player.is_program()) {
+        say(&format!("warning: leaving out {}, which is built in", entry.label()));
+    }
+    ensure!(!intake.entries.is_empty(), Usage::new("there is no program to check"));
+    for entry in &mut intake.entries {
+        entry.player.name = entry.label();
+        if entry.is_typed {
+            // It runs in place, as in a single game.
+            entry
+                .player
+                .agent
+                .command_mut()
+                .into_iter()
+                .for_each(|command| (command.folder, command.private) = Default::default());
+            entry.player.ensure_startable()?;
         }
     }
-    ensure!(!examinees.is_empty(), Usage::new("there is no program to check"));
-    Ok(examinees)
+    let mut players = builder.build_all(&intake.entries)?;
+    for player in &mut players {
+        // The log is about to go with the temporary folder.
+        if let (Some(log), Status::Failed { reason } | Status::Held { reason, .. }) =
+            (&player.build_log, &mut player.status)
+        {
+            *reason = reason.replacen(&format!(" (see {})", log.display()), "", 1);
+        }
+    }
+    Ok(players)
 }

@@ -6,13 +6,14 @@ use anyhow::{Context, Result, bail};
 use kalah::Side;
 use serde::Serialize;
 
+use super::options::GameArgs;
 use crate::{
     game::{
-        Game, History, Options,
+        Game, History,
         record::{Pair, Reason, Record, Winner},
     },
+    player::{Agent, Player},
     process::Meter,
-    seat::{Contender, Entrant, Kind},
     support::{text, usage::Usage},
     terminal,
 };
@@ -27,7 +28,7 @@ pub(crate) struct Args {
     #[arg(value_name = "MAX_PLAYER", required = true)]
     max: Option<String>,
     #[command(flatten)]
-    options: Options,
+    game: GameArgs,
     /// Print nothing but the result, as one line of JSON
     #[arg(long)]
     json: bool,
@@ -37,23 +38,22 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let resolve = |player: &Option<String>| Entrant::resolve(player.as_deref().unwrap_or_default());
-    let entrants = [&resolve(&args.min)?, &resolve(&args.max)?];
-    args.options.start()?;
-    entrants.iter().try_for_each(|entrant| entrant.ensure_startable())?;
+    let parse = |word: &Option<String>| Player::parse(word.as_deref().unwrap_or_default()).map(Arc::new);
+    let players = [parse(&args.min)?, parse(&args.max)?];
+    let options = args.game.options(players.iter().map(Arc::as_ref), false)?;
     args.record.as_ref().map(ensure_writable).transpose()?;
 
-    let mut game = Game::new(&args.options, entrants.map(Contender::new))?;
+    let mut game = Game::new(&options, players.clone())?;
     game.start()?;
     if let Some(verdict) = game.history.verdict() {
-        bail!(Usage::new(verdict.detail));
+        bail!(Usage::new(verdict.words()));
     }
-    let record = if entrants.iter().any(|entrant| entrant.kind == Kind::Human) {
+    let record = if players.iter().any(|player| player.agent == Agent::Human) {
         terminal::play(game)?
     } else if args.json {
         game.play_out(&Arc::default(), |_| {})?
     } else {
-        let [min, max] = entrants.map(|entrant| text::escape(&entrant.name));
+        let [min, max] = players.map(|player| text::escape(&player.name));
         text::print_line(format!("MIN: {min}\nMAX: {max}\n\n{}\n", game.history.start().diagram()))?;
         game.play_out(&Arc::default(), comment)?
     };
@@ -91,7 +91,7 @@ fn kalahs(record: &Record) -> Result<[u32; 2]> {
 struct Outcome<'a> {
     winner: Option<Winner>,
     reason: Option<Reason>,
-    detail: &'a str,
+    detail: String,
     kalahs: [u32; 2],
     moves: &'a [usize],
     pie: bool,
@@ -106,7 +106,7 @@ fn json_line(record: &Record) -> Result<String> {
     Ok(serde_json::to_string(&Outcome {
         winner: verdict.map(|verdict| verdict.winner),
         reason: verdict.map(|verdict| verdict.reason),
-        detail: verdict.map_or("the game was left unfinished", |verdict| &verdict.detail),
+        detail: verdict.map_or("the game was left unfinished".to_owned(), |verdict| verdict.words()),
         kalahs: kalahs(record)?,
         moves: &record.moves,
         pie: record.pie,
@@ -126,7 +126,7 @@ fn summary(record: &Record) -> Result<String> {
             format!("Winner: {}", name(winner))
         }
         Some((verdict, Some(winner))) => {
-            format!("{}\n\nWinner: {}, by forfeit ({})", verdict.detail, name(winner), verdict.reason)
+            format!("{}\n\nWinner: {}, by forfeit ({})", verdict.words(), name(winner), verdict.reason)
         }
     };
     let ([min, max], cpu) = (kalahs(record)?, record.cpu);

@@ -1,8 +1,8 @@
 //! The command line: one game by default, or a subcommand.
 
 mod check;
-mod concurrency;
 mod game;
+mod options;
 mod report;
 mod review;
 mod serve;

@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
 
-use super::concurrency::Concurrency;
+use super::options::Concurrency;
 use crate::{
     report::{Report, Sample, Solved, graded_matches, missing_files_hint, sections, summary, write_files},
     support::{progress::say, seconds::parse_seconds, text, usage::Usage},

@@ -7,9 +7,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
+use super::options::GameArgs;
 use crate::{
-    game::Options,
-    seat::Entrant,
+    player::Player,
     support::{text, usage::Usage},
     web::{Config, PublicUrl, Server},
 };
@@ -41,17 +41,14 @@ pub(crate) struct Args {
     #[arg(long, value_name = "URL")]
     public_url: Option<PublicUrl>,
     #[command(flatten)]
-    options: Options,
+    game: GameArgs,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    args.options.start()?;
     let programs = args.programs.iter().map(|name| program(name)).collect::<Result<Vec<_>>>()?;
-    if args.options.sandbox {
-        args.options.process.check_sandbox()?;
-    }
+    let options = args.game.options(&programs, false)?;
     let listener = listen(&args)?;
-    let Args { lan, games, public_url, options, .. } = args;
+    let Args { lan, games, public_url, .. } = args;
     let proxy_note = public_url.as_ref().and(listener.local_addr().ok());
     let server = Server::new(Config {
         listener,
@@ -77,14 +74,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     server.run()
 }
 
-fn program(name: &str) -> Result<Entrant> {
-    let entrant = Entrant::resolve(name)?;
-    ensure!(
-        entrant.program().is_some(),
-        Usage::new(format!("{name} is no program; the page always offers it"))
-    );
-    entrant.ensure_startable()?;
-    Ok(entrant)
+fn program(name: &str) -> Result<Player> {
+    let player = Player::parse(name)?;
+    ensure!(player.is_program(), Usage::new(format!("{name} is no program; the page always offers it")));
+    Ok(player)
 }
 
 /// On a shared machine someone else may have the usual port, so any other will do, unless one was named or a

@@ -4,15 +4,20 @@ use std::{ffi::OsString, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::concurrency::Concurrency;
-use super::{report, stats::SprtArgs};
+use super::{
+    options::{Concurrency, GameArgs, needs_sandbox},
+    report,
+    stats::SprtArgs,
+};
 use crate::{
-    game,
+    build::BuildArgs,
+    entry::Intake,
+    player::Player,
     report::mark_unfinished,
     support::{progress::say, text, usage::Usage},
     tournament::{
-        self, BuildArgs, Candidate, Cost, Executor, Format, GRADE_ROUNDS, LocalExecutor, Lock, MOST_ROUNDS,
-        Manifest, Plan, Role, Roster, Run, checked, read_manifest,
+        self, Cost, Executor, Format, GRADE_ROUNDS, LocalExecutor, Lock, MOST_ROUNDS, Manifest, Plan, Role,
+        Run, panel, read_manifest,
         slurm::{self, SlurmExecutor},
     },
 };
@@ -20,8 +25,8 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   referee tournament ./a ./b level:5 --out run
-  referee tournament submissions.zip --grade --sandbox --out run
-  referee tournament class/ --build make --sandbox --grade --out run
+  referee tournament submissions.zip --grade --out run
+  referee tournament class/ --build make --grade --out run
   referee tournament class/ --format swiss --out run --slurm -- --time=4:00:00
   referee tournament ./new ./old --sprt 0 30 --against panel --out test
 
@@ -79,20 +84,24 @@ pub(crate) struct Args {
     #[command(flatten)]
     report: report::ReportArgs,
     #[command(flatten, next_help_heading = "Each game")]
-    game: game::Options,
+    game: GameArgs,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let folder = std::path::absolute(&args.out).context(Usage::new("--out names no folder"))?;
-    let roster = args.roster()?;
-    if args.dry_run {
-        text::print_line(roster.listing())?;
-    }
-    let players = roster.candidates.iter().map(|candidate| candidate.player.clone()).collect();
-    let mut manifest = Manifest::new(checked(&args.game)?, args.plan(&roster)?, players);
-    manifest.left_out.clone_from(&roster.left_out);
+    let intake = args.intake()?;
+    let mut panels = Vec::from_iter(panel::named_in(&args.against));
+    panels.extend(args.report.grade.then(|| panel::members(Role::Examiner)).into_iter().flatten());
+    let players = Vec::from_iter(intake.entries.iter().map(|entry| &entry.player).chain(&panels).cloned());
+    let mut game = args.game.options(&players, needs_sandbox(&intake, args.report.grade))?;
+    game.process.hidden = [&intake.sources[..], std::slice::from_ref(&folder)].concat();
+    let mut manifest = Manifest::new(game.clone(), args.plan(&players)?, players);
+    manifest.left_out.clone_from(&intake.left_out);
     manifest.check_size()?;
-    args.replay.iter().try_for_each(|name| manifest.players_named(name).map(drop))?;
+    let mut rebuild = Vec::new();
+    for name in &args.replay {
+        rebuild.extend(manifest.players_named(name)?.iter().map(|&at| manifest.players[at].name.clone()));
+    }
     ensure!(
         !(args.openings && args.game.pie),
         Usage::new("--pie and --openings both even out the start; choose one")
@@ -101,13 +110,24 @@ pub(crate) fn run(args: Args) -> Result<()> {
         !args.openings || manifest.uses_openings(),
         Usage::new("--openings needs two players that take KALAH_POSITION; mark them with --takes-position")
     );
-    let threads = args.concurrency.here(&args.game);
+    let threads = args.concurrency.here(&game);
     let executor = args.executor(threads)?;
-    if roster.has_class {
-        crate::submission::class::warn_unless_sandboxed(args.game.sandbox);
-    }
 
     let _lock = (!args.dry_run).then(|| Lock::take(&folder)).transpose()?;
+    let mut builder = args.build.builder(&folder, &game, threads);
+    (builder.retry, builder.rebuild) = (args.update, rebuild);
+    let built = if args.dry_run {
+        let (players, listing) = builder.dry_run(&intake)?;
+        text::print_line(listing)?;
+        players
+    } else {
+        slurm::wait_for_earlier_job(&folder)?;
+        let players = builder.build_all(&intake.entries)?;
+        players.iter().for_each(warn_unless_ready);
+        players
+    };
+    drop(intake);
+    manifest.players.splice(..built.len(), built);
     if let Some(old) = read_manifest(&folder)? {
         tournament::carry_over(&old, &mut manifest, args.update)?;
         manifest.plan.grade_rounds = args.report.grade_rounds().unwrap_or(manifest.plan.grade_rounds);
@@ -115,14 +135,6 @@ pub(crate) fn run(args: Args) -> Result<()> {
             // The default goes by the number of players, and one latecomer is no reason for another round.
             manifest.plan.rounds = old.plan.rounds;
         }
-    }
-    if !args.dry_run {
-        slurm::wait_for_earlier_job(&folder)?;
-        let retry = args.update || !args.replay.is_empty();
-        let builder = args.build.builder(&folder, &args.game, threads, retry);
-        let built = builder
-            .prepare(roster.candidates.into_iter().filter(|c| c.player.role != Role::Examiner).collect())?;
-        manifest.players.splice(..built.len(), built);
     }
 
     let mut run = Run::with(&folder, manifest)?;
@@ -151,35 +163,37 @@ fn announce(run: &Run) {
     say(&format!("{}{on_file}.", Cost::of(run)));
 }
 
+fn warn_unless_ready(player: &Player) {
+    if let Some(reason) = player.status.reason() {
+        let fate = if player.status.is_held() { "is held" } else { "forfeits" };
+        say(&format!("warning: {} {fate}: it {reason}", text::escape(&player.name)));
+    }
+}
+
 impl Args {
-    /// The entrants, then the opponents, then the panel.
-    fn roster(&self) -> Result<Roster> {
-        let (mut roster, defaults) = (Roster::default(), self.build.defaults()?);
-        roster.enter(&self.players, Role::Entrant, &defaults)?;
-        roster.enter(&self.against, Role::Opponent, &defaults)?;
+    /// The entrants, and then the opponents.
+    fn intake(&self) -> Result<Intake> {
+        let (mut intake, defaults) = (Intake::default(), self.build.defaults()?);
+        intake.admit(Intake::of(&self.players, &defaults, self.players.len() == 1)?, Role::Entrant);
+        intake.admit_opponents(&self.against, &defaults)?;
         ensure!(
-            defaults.build.is_none() || roster.candidates.iter().any(Candidate::is_built),
+            defaults.build.is_none() || intake.entries.iter().any(|entry| entry.build.is_some()),
             Usage::new("--build is for players that have a folder, and none has")
         );
         for name in &self.takes_position {
-            let players = roster.candidates.iter_mut().map(|candidate| &mut candidate.player);
+            let players = intake.entries.iter_mut().map(|entry| &mut entry.player);
             let marked =
                 players.filter(|player| name == "all" || player.name == name.trim_start_matches("./"));
             if marked.map(|player| player.takes_position = true).count() == 0 {
-                let names: Vec<&String> =
-                    roster.candidates.iter().map(|candidate| &candidate.player.name).collect();
+                let names = Vec::from_iter(intake.entries.iter().map(|entry| &entry.player.name));
                 bail!(Usage::new(format!("--takes-position {name:?} is none of {names:?}")));
             }
         }
-        if self.report.grade {
-            roster.candidates.extend(tournament::panel(Role::Examiner));
-        }
-        Ok(roster)
+        Ok(intake)
     }
 
-    fn plan(&self, roster: &Roster) -> Result<Plan> {
-        let count =
-            |role| roster.candidates.iter().filter(|candidate| candidate.player.role == role).count() as u32;
+    fn plan(&self, players: &[Player]) -> Result<Plan> {
+        let count = |role| players.iter().filter(|player| player.role == role).count() as u32;
         let (entrants, opponents) = (count(Role::Entrant), count(Role::Opponent));
         let format = self.format.unwrap_or(if self.against.is_empty() {
             Format::RoundRobin

@@ -7,12 +7,13 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::concurrency::Concurrency;
+use super::options::{Concurrency, GameArgs, needs_sandbox};
 use super::report::EFFORT;
 use crate::{
-    game,
+    build::BuildArgs,
+    entry::{Build, Entry, Intake, words},
+    player::{Agent, Command, Player, Private},
     report::{self, Sample, Solved},
-    submission::Private,
     support::{
         files::replace_file,
         progress::say,
@@ -20,10 +21,7 @@ use crate::{
         text::{self, rounded},
         usage::Usage,
     },
-    tournament::{
-        self, BuildArgs, Candidate, Cost, Format, GRADE_ROUNDS, Lock, Manifest, Plan, Role, Roster, Run,
-        read_manifest,
-    },
+    tournament::{Cost, Format, GRADE_ROUNDS, Lock, Manifest, Plan, Role, Run, panel, read_manifest},
     tune::{self, Measure, Parameter, Row, Setting, Status, Sweep},
 };
 
@@ -81,7 +79,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     concurrency: Concurrency,
     #[command(flatten, next_help_heading = "Each game")]
-    game: game::Options,
+    game: GameArgs,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
@@ -89,14 +87,17 @@ pub(crate) fn run(args: Args) -> Result<()> {
         &args.param,
         &format!("{} {}", args.player, args.build.build.as_deref().unwrap_or_default()),
     )?;
-    let (climbs, game) = (tune::climbs(&args.param)?, tournament::checked(&args.game)?);
-    let mut opponents = Roster::default();
-    opponents.enter(&args.against, Role::Opponent, &Default::default())?;
+    let climbs = tune::climbs(&args.param)?;
+    let mut intake = Intake::default();
+    intake.admit_opponents(&args.against, &Default::default())?;
+    let mut panel = Vec::from_iter(panel::named_in(&args.against));
     if args.against.is_empty() {
-        opponents.candidates.extend(tournament::panel(Role::Examiner));
-        opponents.candidates.iter_mut().for_each(|member| member.player.role = Role::Opponent);
+        panel.extend(panel::members(Role::Examiner).map(|member| Player { role: Role::Opponent, ..member }));
     }
-    ensure!(!opponents.candidates.is_empty(), Usage::new("--against found no player"));
+    ensure!(intake.entries.len() + panel.len() > 0, Usage::new("--against found no player"));
+    let first = args.entry(&climbs[0][0])?;
+    let players = intake.entries.iter().chain([&first]).map(|entry| &entry.player);
+    let mut game = args.game.options(players, needs_sandbox(&intake, false))?;
     let plan = Plan {
         format: Format::Gauntlet,
         rounds: args.rounds,
@@ -110,9 +111,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let is_ours = read_manifest(&folder)?.is_none_or(|old| old.plan.tuning);
     ensure!(is_ours, Usage::new("that folder holds a tournament; choose another with --out"));
 
-    let builder = args.build.builder(&folder, &game, args.concurrency.here(&game), true);
-    let opponents = builder.prepare(opponents.candidates)?;
-    ensure!(opponents.iter().all(|player| player.failure.is_none()), Usage::new("an opponent cannot start"));
+    game.process.hidden = [&intake.sources[..], std::slice::from_ref(&folder)].concat();
+    let builder = args.build.builder(&folder, &game, args.concurrency.here(&game));
+    let opponents = [builder.build_all(&intake.entries)?, panel].concat();
+    ensure!(opponents.iter().all(|player| player.status.is_ready()), Usage::new("an opponent cannot start"));
     let games = 2 * u64::from(args.rounds) * climbs.concat().len() as u64;
     let programs = opponents.len() + opponents.iter().filter(|player| player.is_program()).count();
     let cpu_seconds = (games * programs as u64) as f64 * game.budget;
@@ -125,7 +127,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         Sweep { solved: Solved::read(&run)?, run, builder, effort, sample, allowed: args.allowed() };
     let mut rows = Vec::new();
     for climb in &climbs {
-        rows.extend(sweep.climb(climb, &|setting| args.candidate(setting))?);
+        rows.extend(sweep.climb(climb, &|setting| args.entry(setting))?);
     }
     ensure!(
         rows.iter().any(|row| row.status != Status::CannotStart),
@@ -142,21 +144,24 @@ impl Args {
         self.game.budget * f64::from(100 - self.reserve) / 100.0
     }
 
-    fn candidate(&self, setting: &Setting) -> Result<Candidate> {
+    fn entry(&self, setting: &Setting) -> Result<Entry> {
         let build = self.build.command()?.map(|words| setting.fill(&words));
         let folder = self.folder.as_deref().or(build.is_some().then_some(Path::new(".")));
         let whole = setting.fill(std::slice::from_ref(&self.player));
         let is_file = folder.unwrap_or(Path::new(".")).join(&whole[0]).is_file();
-        let argv = if is_file { whole } else { setting.fill(&tournament::words(&self.player)?) };
-        let mut candidate = match folder {
+        let argv = if is_file { whole } else { setting.fill(&words(&self.player)?) };
+        let mut entry = match folder {
             Some(folder) => {
-                let kind = tournament::program(argv, std::path::absolute(folder)?, Private::Folder);
-                Candidate::new(String::new(), kind, build)
+                let (folder, protocol) =
+                    (Some(std::path::absolute(folder)?), self.build.protocol.unwrap_or_default());
+                let command =
+                    Command { argv, folder, private: Private::Folder, protocol, ..Command::default() };
+                Entry::new(Player::new("", Agent::Program(command)), build.and_then(Build::of))
             }
-            None => Candidate::from_word(&shlex::try_join(argv.iter().map(String::as_str))?)?,
+            None => Entry::of_word(&shlex::try_join(argv.iter().map(String::as_str))?, self.build.protocol)?,
         };
-        candidate.player.name = setting.label(0);
-        Ok(candidate.speaking(self.build.protocol))
+        entry.player.name = setting.label(0);
+        Ok(entry)
     }
 
     fn show(&self, rows: &[Row], skipped: usize) -> Result<()> {

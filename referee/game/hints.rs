@@ -6,7 +6,7 @@ use super::{
     belief::{Mistake, Rules, Transcript},
     history::History,
 };
-use crate::seat::{Fault, Reason};
+use crate::session::{Fault, Reason};
 
 pub(crate) const CAPTURE_HINT: &str = "its moves fit the other capture rule";
 

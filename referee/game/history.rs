@@ -6,7 +6,10 @@ use anyhow::{Result, ensure};
 use kalah::{Capture, Position, Side};
 
 use super::record::{self, Limits, Pair, Record, Verdict};
-use crate::seat::{Move, Offer, Options, Participant, Ply, Reason, Turn};
+use crate::{
+    player::PlayerName,
+    session::{Move, Offer, Options, Ply, Reason, Turn},
+};
 
 /// The pie rule: at its first turn, MAX may swap in place of moving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +24,7 @@ enum Pie {
 #[derive(Clone)]
 pub(crate) struct History {
     /// By the side that each began with.
-    pub players: Pair<Participant>,
+    pub players: Pair<PlayerName>,
     /// What programs played under.
     pub limits: Option<Limits>,
     start: Position,
@@ -38,7 +41,7 @@ pub(crate) struct History {
 
 impl History {
     /// A game with no move yet. It fails if the options make no game.
-    pub(crate) fn new(options: &Options, players: Pair<Participant>) -> Result<History> {
+    pub(crate) fn new(options: &Options, players: Pair<PlayerName>) -> Result<History> {
         let pie = if options.pie { Pie::AfterFirstMove } else { Pie::Off };
         Ok(History::empty(options.start()?, options.capture, pie, players, Some(options.into())))
     }
@@ -47,7 +50,7 @@ impl History {
         start: Position,
         capture: Capture,
         pie: Pie,
-        players: Pair<Participant>,
+        players: Pair<PlayerName>,
         limits: Option<Limits>,
     ) -> History {
         let (plies, final_cpu) = (Vec::new(), Pair::default());

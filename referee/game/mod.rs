@@ -6,12 +6,12 @@
 pub(crate) mod belief;
 mod hints;
 mod history;
-mod player;
 pub(crate) mod record;
+mod seat;
 mod stepping;
 
 pub(crate) use hints::CAPTURE_HINT;
 pub(crate) use history::History;
 pub(crate) use stepping::{Game, Step};
 
-pub(crate) use crate::seat::Options;
+pub(crate) use crate::session::Options;

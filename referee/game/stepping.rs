@@ -14,10 +14,13 @@ use kalah::{Side, protocol::Protocol};
 use super::{
     hints,
     history::History,
-    player::{Context, Player, Reply},
     record::{Pair, Record, Verdict, Winner},
+    seat::{Context, Reply, Seat},
 };
-use crate::seat::{Contender, Exit, Fault, Move, Options, Ply, Reason};
+use crate::{
+    player::Player,
+    session::{Exit, Fault, Move, Options, Ply, Reason, Session},
+};
 
 /// Two seats and their history. Many threads may each play a game of their own.
 ///
@@ -30,7 +33,7 @@ pub(crate) struct Game {
     /// What the last forfeit was for.
     pub fault: Option<Fault>,
     options: Options,
-    players: Pair<Player>,
+    seats: Pair<Seat>,
 }
 
 /// What came of one step.
@@ -51,25 +54,30 @@ pub(crate) enum Step {
 
 impl Game {
     /// A game between MIN and MAX. Nobody is started yet.
-    pub(crate) fn new(options: &Options, contenders: [Arc<Contender>; 2]) -> Result<Game> {
-        let players = Pair::from_fn(|side| contenders[side.index()].participant.clone());
-        Ok(Game::resume(History::new(options, players)?, options, contenders))
+    pub(crate) fn new(options: &Options, players: [Arc<Player>; 2]) -> Result<Game> {
+        let names = Pair::from_fn(|side| (&*players[side.index()]).into());
+        Ok(Game::resume(History::new(options, names)?, options, players))
     }
 
     /// The history gives the board and the rules, and the options the rest.
-    pub(crate) fn resume(history: History, options: &Options, contenders: [Arc<Contender>; 2]) -> Game {
-        let players = Pair::from_fn(|side| Player::new(contenders[side.index()].clone(), side));
-        Game { history, exits: Pair::default(), fault: None, options: options.clone(), players }
+    pub(crate) fn resume(history: History, options: &Options, players: [Arc<Player>; 2]) -> Game {
+        let seats = Pair::from_fn(|side| Seat::new(players[side.index()].clone(), side));
+        Game { history, exits: Pair::default(), fault: None, options: options.clone(), seats }
     }
 
-    /// Ends the run of the player that began with `side`, and gives its seat to `contender`.
-    pub(crate) fn replace(&mut self, side: Side, contender: Arc<Contender>) {
-        self.players[side] = Player::new(contender, side);
+    /// Ends the run of the player that began with `side`, and gives its seat to `player`.
+    pub(crate) fn replace(&mut self, side: Side, player: Arc<Player>) {
+        self.seats[side] = Seat::new(player, side);
+    }
+
+    /// Has `session` play in the name of the player that begins with `side`.
+    pub(crate) fn stand_in(&mut self, side: Side, session: Box<dyn Session>) {
+        self.seats[side].stand_in = Some(session);
     }
 
     /// Stops the programs that are running, or lets them go on. Neither a hold nor steps during it count against them.
     pub(crate) fn hold(&mut self, is_held: bool) {
-        Side::BOTH.into_iter().for_each(|side| self.players[side].hold(is_held));
+        Side::BOTH.into_iter().for_each(|side| self.seats[side].hold(is_held));
     }
 
     /// Makes the move of the person whose turn it is, or says why it is illegal.
@@ -86,18 +94,18 @@ impl Game {
             self.finish()?;
             return Ok(Step::Ended);
         };
-        self.players[mover.other()].inform(&self.history);
+        self.seats[mover.other()].inform(&self.history);
         let reply = self.with_player(mover, |player, context| player.poll(context, cancel))?;
         let waiter_fault = match reply {
             Reply::Move(_) => None,
-            _ => self.players[mover.other()].fault()?,
+            _ => self.seats[mover.other()].fault()?,
         };
         let (player, fault) = match (reply, waiter_fault) {
             (_, Some(fault)) => (mover.other(), fault),
             (Reply::Fault(fault), _) => (mover, fault),
             (Reply::Move(ply), _) => {
                 self.history.play(ply.played, ply.cpu)?;
-                self.players[mover].sign(&mut self.history);
+                self.seats[mover].sign(&mut self.history);
                 return Ok(Step::Moved(ply));
             }
             (Reply::Pending, _) => return Ok(Step::Thinking),
@@ -130,11 +138,11 @@ impl Game {
     /// Ends both players' runs, whether or not the game is over, and waits until they are gone.
     pub(crate) fn finish(&mut self) -> Result<()> {
         for side in Side::BOTH {
-            self.players[side].inform(&self.history);
-            self.players[side].dismiss();
+            self.seats[side].inform(&self.history);
+            self.seats[side].dismiss();
         }
         for side in Side::BOTH {
-            let Some((exit, fault)) = self.players[side].finish(&mut self.history)? else { continue };
+            let Some((exit, fault)) = self.seats[side].finish(&mut self.history)? else { continue };
             self.exits[side] = exit;
             let was_scored = self.history.verdict().is_some_and(|verdict| verdict.reason == Reason::Score);
             if let Some(fault) = fault.filter(|_| was_scored) {
@@ -147,15 +155,15 @@ impl Game {
     /// Starts those who have yet to move, and ends the game if one cannot start. Each step does this first.
     pub(crate) fn start(&mut self) -> Result<()> {
         let has_course =
-            Side::BOTH.iter().any(|&side| self.players[side].contender.protocol() == Some(Protocol::Course));
+            Side::BOTH.iter().any(|&side| self.seats[side].player.protocol() == Some(Protocol::Course));
         self.history.adapt_pie(has_course);
-        let mut absent = Pair::from_fn(|side| self.players[side].contender.absence().cloned());
+        let mut absent = Pair::from_fn(|side| self.seats[side].player.absence());
         if absent.min.is_none() && absent.max.is_none() {
             for side in Side::BOTH {
-                if self.with_player(side, Player::seat_early)? {
-                    self.players[side].sign(&mut self.history);
+                if self.with_player(side, Seat::seat_early)? {
+                    self.seats[side].sign(&mut self.history);
                     absent[side] =
-                        self.players[side].fault()?.filter(|fault| fault.reason == Reason::CannotStart);
+                        self.seats[side].fault()?.filter(|fault| fault.reason == Reason::CannotStart);
                 }
             }
         }
@@ -176,15 +184,15 @@ impl Game {
         Ok(())
     }
 
-    fn with_player<T>(&mut self, side: Side, act: impl FnOnce(&mut Player, &Context) -> T) -> T {
-        let opponent = self.players[side.other()].contender.clone();
+    fn with_player<T>(&mut self, side: Side, act: impl FnOnce(&mut Seat, &Context) -> T) -> T {
+        let opponent = self.seats[side.other()].player.clone();
         let context =
-            Context { history: &self.history, options: &self.options, opponent: opponent.program() };
-        act(&mut self.players[side], &context)
+            Context { history: &self.history, options: &self.options, opponent: opponent.command() };
+        act(&mut self.seats[side], &context)
     }
 
     fn forfeit(&mut self, player: Side, fault: &Fault) {
-        self.players[player].sign(&mut self.history);
+        self.seats[player].sign(&mut self.history);
         self.end_against(player, fault);
     }
 
@@ -196,7 +204,7 @@ impl Game {
     /// With a hint for the player's author.
     fn verdict_against(&self, player: Side, fault: &Fault) -> Verdict {
         let (side, end) = (self.history.side_of(player), self.history.position());
-        let protocol = self.players[player].contender.protocol();
+        let protocol = self.seats[player].player.protocol();
         let hint = protocol.and_then(|protocol| hints::hint(&self.history, protocol, side, fault));
         Verdict {
             winner: side.other().into(),

@@ -35,6 +35,12 @@ pub(crate) struct Settings {
     /// Variables that --clean-env lets through
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', requires = "clean_env")]
     pub keep_env: Vec<String>,
+    /// Files and folders that the sandbox hides, even inside a folder that it shows.
+    #[arg(skip)]
+    pub hidden: Vec<PathBuf>,
+    /// Whether programs that run outside the sandbox run as `nobody`, where the referee is root.
+    #[arg(skip)]
+    pub as_nobody: bool,
 }
 
 /// As with no flag given.
@@ -47,6 +53,8 @@ impl Default for Settings {
             readable: readable.iter().flat_map(env::split_paths).map(absolute).collect(),
             clean_env: false,
             keep_env: Vec::new(),
+            hidden: Vec::new(),
+            as_nobody: false,
         }
     }
 }

@@ -76,7 +76,7 @@ fn page(run: &Run, report: &Report, row: &Standing, own_games: &[OwnGame]) -> Re
 
 fn summary(run: &Run, report: &Report, row: &Standing, own_games: &[OwnGame]) -> Vec<String> {
     let mut lines = Vec::new();
-    match (&row.grade, &run.manifest.players[row.player].origin.missing_tool) {
+    match (&row.grade, &run.manifest.players[row.player].status) {
         (Some(grade), _) => lines.extend([
             format!("Mark: {:.1} of 100 (95% interval {}).", grade.mark.mark, grade.mark.interval()),
             format!(
@@ -91,8 +91,8 @@ fn summary(run: &Run, report: &Report, row: &Standing, own_games: &[OwnGame]) ->
                 grade.losses.solved_games,
             ),
         ]),
-        (None, Some(tool)) => lines.push(format!("No mark: the grader's machine lacks {tool}, which is not your fault.")),
-        (None, None) => lines.push("No mark yet: the grading is unfinished.".to_owned()),
+        (None, crate::player::Status::Held { reason, .. }) => lines.push(format!("No mark, which is not your fault: it {reason}")),
+        (None, _) => lines.push("No mark yet: the grading is unfinished.".to_owned()),
     }
     if report.games_left > 0 {
         lines.push("Unfinished: the tournament has games still to play.".to_owned());
@@ -113,7 +113,7 @@ fn forfeits(run: &Run, row: &Standing, own_games: &[OwnGame]) -> Option<Section>
     for &(fixture, game, seat) in own_games {
         let Some(forfeit) = game.forfeit_by(seat) else { continue };
         let cause =
-            (forfeit.reason, run.manifest.players[row.player].failure.as_deref().unwrap_or(&forfeit.detail));
+            (forfeit.reason, run.manifest.players[row.player].status.reason().unwrap_or(&forfeit.detail));
         match causes.iter_mut().find(|(known, ..)| *known == cause) {
             Some((_, games, _)) => *games += 1,
             None => causes.push((cause, 1, link(fixture, seat, None))),

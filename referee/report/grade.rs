@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     analysis::{ReviewedMove, serialize_move},
-    seat::Move,
+    session::Move,
     support::text::rounded,
     tournament::{Fixture, Match, Run},
 };

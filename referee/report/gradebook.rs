@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{marks::Mark, spreadsheet::to_csv, standings::Report};
 use crate::{
-    submission::{Site, Student},
+    player::{Site, Student},
     support::files::replace_file,
     tournament::Run,
 };

@@ -11,8 +11,7 @@ use super::{
 use crate::{
     analysis::move_name,
     game::record::Reason,
-    seat::Kind,
-    submission::Private,
+    player::Private,
     support::text::{counted, escape},
     tournament::{Role, Run, SprtEnd},
 };
@@ -253,7 +252,9 @@ fn forfeits(report: &Report) -> Option<Section> {
 
 /// A player that works in a single game may crash here for want of a file that lies beside it.
 pub(crate) fn missing_files_hint(run: &Run, report: &Report) -> Option<String> {
-    let is_bare = |player: usize| matches!(&run.manifest.players[player].kind, Kind::Program(program) if program.private == Private::Files);
+    let is_bare = |player: usize| {
+        run.manifest.players[player].command().is_some_and(|command| command.private == Private::Files)
+    };
     let always_crashes = |name: &str, games: u32| {
         report
             .forfeits

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::{Evaluate, Evaluation, Line, ReviewedMove, Value},
-    seat::Move,
+    session::Move,
     support::{progress::Progress, work_queue::share_out},
     tournament::{GameSummary, Journal, JournalReader, Match, Run},
 };

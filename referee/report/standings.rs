@@ -10,10 +10,11 @@ use super::{
     solved::Solved,
 };
 use crate::{
+    entry::LeftOut,
     game::record::Reason,
+    player::{Student, fingerprint::digest},
     process::Meter,
     stats::{Counts, Decision, Elo, Meeting, Rating, Sprt, bradley_terry},
-    submission::{LeftOut, Student, fingerprint::digest},
     support::text::rounded,
     tournament::{
         Cost, Fixture, GameSummary, Match, Ranked, Role, Run, Score, SprtEnd, SprtState, ranking, tally,
@@ -151,7 +152,7 @@ impl Report {
                 as u64,
             // What the machine could not build has not earned a 0.
             grade: Grade::of(run, solved, &graded_matches[player])
-                .filter(|_| manifest.players[player].origin.missing_tool.is_none()),
+                .filter(|_| !manifest.players[player].status.is_held()),
             feedback: (!graded_matches[player].is_empty()).then(|| feedback_path(run, player)),
             ..Standing::new(run, ranked, &scores[player], ratings[player])
         };
@@ -225,7 +226,7 @@ fn forfeits<'a>(run: &Run, games: impl Iterator<Item = (&'a Fixture, &'a GameSum
         match known.iter_mut().find(|known| known.reason == forfeit.reason) {
             Some(known) => known.games += 1,
             None => {
-                let detail = player.failure.clone().unwrap_or_else(|| forfeit.detail.to_string());
+                let detail = player.status.reason().unwrap_or(&forfeit.detail).to_owned();
                 known.push(Forfeits {
                     player: example.seats[side.index()],
                     name: name.clone(),
@@ -259,7 +260,7 @@ impl Standing {
             rank_high: range.map(|range| range[1]),
             name: entry.name.clone(),
             role: entry.role,
-            students: entry.origin.students.clone(),
+            students: entry.students.clone(),
             games: score.games(),
             wins: score.wins,
             draws: score.draws,

@@ -7,7 +7,7 @@ use kalah::{Query, Solver};
 use crate::{
     analysis::{Line, Value},
     game::History,
-    seat::{Offer, Turn},
+    session::{Offer, Turn},
 };
 
 const HINT_CPU: Duration = Duration::from_secs(5);

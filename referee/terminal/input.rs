@@ -2,7 +2,7 @@
 
 use std::{env, io::Read, mem, path::PathBuf};
 
-use crate::{seat::Move, support::text};
+use crate::{session::Move, support::text};
 
 pub(crate) const HELP: &str = "Type a bowl's number, or hint, undo, redo, save [FILE], board, help or quit.";
 const LONGEST_LINE: usize = 4096;

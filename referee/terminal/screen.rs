@@ -10,7 +10,7 @@ use kalah::{Change, Side};
 
 use crate::{
     game::History,
-    seat::{Move, Offer, Turn},
+    session::{Move, Offer, Turn},
     support::text,
 };
 

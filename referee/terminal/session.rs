@@ -22,7 +22,7 @@ use super::{
 use crate::{
     analysis::move_name,
     game::{Game, Options, Step, record::Record},
-    seat::SeatKind,
+    player::Category,
     support::text,
 };
 
@@ -84,7 +84,7 @@ impl Session {
     }
 
     fn is_person(&self, player: Side) -> bool {
-        self.game.history.players[player].kind == SeatKind::Human
+        self.game.history.players[player].kind == Category::Human
     }
 
     fn go_back(&mut self, at: usize) {

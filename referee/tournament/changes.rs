@@ -3,10 +3,13 @@
 use anyhow::{Result, ensure};
 
 use super::{
-    manifest::{Manifest, Match, Player, Role},
+    manifest::{Manifest, Match},
     schedule::rules_of,
 };
-use crate::support::{progress::say, text, usage::Usage};
+use crate::{
+    player::{Player, Role},
+    support::{progress::say, text, usage::Usage},
+};
 
 /// Carries what `old` has settled over to `new`. Changed rules are refused, and changed players are too
 /// unless `update` is set.
@@ -62,7 +65,7 @@ fn changed_players(old: &Manifest, new: &Manifest) -> Vec<String> {
     let is_replaced = |player: &Player| {
         place_of(player, old).map(|place| &old.players[place]).is_some_and(|was| {
             was.fingerprint != player.fingerprint
-                || new.plan.openings && was.takes_openings() != player.takes_openings()
+                || new.plan.openings && was.is_known_to_take_position() != player.is_known_to_take_position()
         })
     };
     let changes = [

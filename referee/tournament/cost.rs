@@ -3,11 +3,12 @@
 use std::fmt;
 
 use super::{
-    manifest::{Format, Manifest, Match, Role},
+    manifest::{Format, Manifest, Match},
     run::Run,
     schedule::Fixture,
     sprt::SprtState,
 };
+use crate::player::Role;
 
 pub(crate) struct Cost {
     pub games: u64,

@@ -17,8 +17,9 @@ use crate::{
         History,
         record::{Pair, Reason, Record, Verdict},
     },
+    player::{Category, PlayerName},
     process::Meter,
-    seat::{Participant, Ply, SeatKind},
+    session::Ply,
     support::text,
 };
 
@@ -99,7 +100,7 @@ impl GameSummary {
 
     /// Each move with the seat that made it, and the swap if there was one. They carry no CPU.
     pub(crate) fn plies(&self) -> Vec<Ply> {
-        let nobody = Pair::from_fn(|_| Participant::new("", SeatKind::Program));
+        let nobody = Pair::from_fn(|_| PlayerName::new("", Category::Program));
         let record = Record {
             pie: self.pie,
             swapped: self.swapped,
@@ -146,13 +147,13 @@ impl Games {
         let (Finished { id, record, .. }, verdict) = (finished, finished.verdict()?);
         // A record of an older referee does not say why a program could not start.
         let is_excusable = verdict.missing_dependency || verdict.reason == Reason::CannotStart;
-        let sides = Side::BOTH.map(|seat| record.side_of(seat));
+        let (sides, words) = (Side::BOTH.map(|seat| record.side_of(seat)), verdict.words());
         let forfeits = sides.map(|side| {
             // When neither player started, the words are MIN's fault and then MAX's.
-            let detail = match verdict.detail.find("\nMAX ").filter(|_| verdict.is_forfeit_by(side.other())) {
-                Some(end) if side == Side::Min => &verdict.detail[..end],
-                Some(end) => &verdict.detail[end + 1..],
-                None => &verdict.detail,
+            let detail = match words.find("\nMAX ").filter(|_| verdict.is_forfeit_by(side.other())) {
+                Some(end) if side == Side::Min => &words[..end],
+                Some(end) => &words[end + 1..],
+                None => &words,
             };
             verdict.is_forfeit_by(side).then(|| Forfeit {
                 reason: verdict.reason,

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::{cost::Cost, director::play_until, local::LocalExecutor, manifest::Role, panel, run::Run, slurm};
-use crate::support::progress::say;
+use super::{cost::Cost, director::play_until, local::LocalExecutor, panel, run::Run, slurm};
+use crate::{player::Role, support::progress::say};
 
 /// Plays whatever games against the panel are missing. The caller holds the run's lock.
 pub(crate) fn play_panel(run: &mut Run, rounds: Option<u32>, concurrency: usize) -> Result<()> {

@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{
     game::record::Reason,
-    submission::output_folder,
+    player::tree,
     support::{
         progress::say,
         text::{escape, escape_path},
@@ -115,7 +115,7 @@ impl Executor for LocalExecutor {
     fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()> {
         if let Some(logs) = &run.manifest.game.logs {
             // Made by a game, it could be taken for a player's by another game before it is marked as ours.
-            output_folder::create(logs).context(Usage::new(format!("cannot write {}", escape_path(logs))))?;
+            tree::create_output(logs).context(Usage::new(format!("cannot write {}", escape_path(logs))))?;
         }
         let (manifest, queue) = (&run.manifest.clone(), &Queue::new(fixtures));
         let called_off = &Arc::<AtomicBool>::default();

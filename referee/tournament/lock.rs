@@ -11,10 +11,7 @@ use anyhow::{Context, Result, bail};
 
 use super::run::read_manifest;
 use crate::{
-    submission::{
-        output_folder,
-        run_folder::{LOCK, MANIFEST},
-    },
+    player::tree::{self, LOCK, MANIFEST},
     support::{progress::say, text::escape_path, usage::Usage},
 };
 
@@ -52,7 +49,7 @@ impl Lock {
         }
         let open = || File::options().append(true).create(true).open(folder.join(LOCK));
         let unwritable = Usage::new(format!("cannot write to {shown}"));
-        let file = output_folder::create(folder).and_then(|()| open()).context(unwritable)?;
+        let file = tree::create_output(folder).and_then(|()| open()).context(unwritable)?;
         // A process that was just killed, or a child that it had only half started, may hold on for a moment.
         for _ in 0..40 {
             match file.try_lock() {

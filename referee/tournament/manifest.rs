@@ -6,15 +6,15 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use kalah::{Position, protocol::Protocol};
+use kalah::Position;
 use serde::{Deserialize, Serialize};
 
 use super::id::GameId;
 use crate::{
+    entry::LeftOut,
     game,
-    seat::Kind,
+    player::{Player, Role},
     stats::Sprt,
-    submission::{LeftOut, Origin},
     support::usage::Usage,
 };
 
@@ -70,33 +70,6 @@ pub(crate) enum Format {
     Swiss,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Player {
-    pub name: String,
-    pub role: Role,
-    pub kind: Kind,
-    /// A digest of its command and its files, which tells when it was replaced.
-    pub fingerprint: String,
-    pub takes_position: bool,
-    /// How many of its first moves a built-in opponent makes at random.
-    #[serde(default)]
-    pub random_moves: u8,
-    /// Why it cannot play, if that is known beforehand: the end of its build log, say.
-    pub failure: Option<String>,
-    #[serde(flatten)]
-    pub origin: Origin,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Role {
-    Entrant,
-    /// Named by `--against`: it meets the entrants only.
-    Opponent,
-    /// One of the panel of `--grade`, whose games count for marks only.
-    Examiner,
-}
-
 /// Two games with the sides swapped.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Match {
@@ -106,15 +79,6 @@ pub(crate) struct Match {
     pub round: u32,
     /// Whether it counts for the first player alone: a Swiss round with an odd player out has one such.
     pub one_sided: bool,
-}
-
-/// The options, if they make a game on this machine, in a form that holds from any working folder.
-pub(crate) fn checked(game: &game::Options) -> Result<game::Options> {
-    game.start()?;
-    if game.sandbox {
-        game.process.check_sandbox()?;
-    }
-    Ok(game::Options { logs: game.logs.as_ref().map(std::path::absolute).transpose()?, ..game.clone() })
 }
 
 impl Manifest {
@@ -162,35 +126,20 @@ impl Player {
 
     /// Its folder as a path from the run's, if it plays from a copy that the run keeps.
     pub(super) fn kept_copy(&self) -> Option<PathBuf> {
-        let Kind::Program(program) = &self.kind else { return None };
-        let (folder, copy) = (program.folder.as_ref()?, Path::new("builds").join(&self.fingerprint));
+        let (folder, copy) = (self.command()?.folder.as_ref()?, Path::new("builds").join(&self.fingerprint));
         let run_folder = folder.ancestors().find(|ancestor| ancestor.ends_with(&copy))?.parent()?.parent()?;
         Some(folder.strip_prefix(run_folder).ok()?.to_owned())
     }
 
     /// Fails if its files are no longer those that its games are filed under.
     pub(super) fn ensure_unchanged(&self) -> Result<()> {
-        let plays_in_place = self.is_program() && self.failure.is_none() && self.kept_copy().is_none();
+        let plays_in_place = self.is_program() && self.status.is_ready() && self.kept_copy().is_none();
         let changed = "has changed since it was entered; put it back, or run the tournament with --update";
         ensure!(
-            !plays_in_place || self.kind.fingerprint(None)? == self.fingerprint,
+            !plays_in_place || self.agent.fingerprint(None)? == self.fingerprint,
             Usage::new(format!("{:?} {changed}", self.name))
         );
         Ok(())
-    }
-
-    /// Only under `course` is this up to the program; the other protocols either carry the board or cannot.
-    pub(super) fn takes_openings(&self) -> bool {
-        match &self.kind {
-            Kind::Program(program) if program.protocol != Protocol::Course => {
-                program.protocol.takes_any_position()
-            }
-            _ => self.takes_position,
-        }
-    }
-
-    pub(crate) fn is_program(&self) -> bool {
-        matches!(self.kind, Kind::Program(_))
     }
 }
 

@@ -1,10 +1,9 @@
 //! Many games between many players, kept in a folder from which a run can always go on.
 //!
 //! ```text
-//! roster → build → manifest → schedule → director → executor → journal → games → tally, ranking, sprt
+//! manifest → schedule → director → executor → journal → games → tally, ranking, sprt
 //! ```
 
-mod build;
 mod changes;
 mod cost;
 mod director;
@@ -19,12 +18,11 @@ mod lock;
 mod lookup;
 mod manifest;
 mod openings;
-mod panel;
+pub(crate) mod panel;
 mod projection;
 mod queue;
 mod ranking;
 mod replay;
-mod roster;
 mod run;
 mod schedule;
 pub(crate) mod slurm;
@@ -33,7 +31,6 @@ mod swiss;
 mod tally;
 
 pub(crate) use self::{
-    build::{BuildArgs, Builder, words},
     changes::carry_over,
     cost::Cost,
     director::{complete, play_until},
@@ -44,13 +41,13 @@ pub(crate) use self::{
     local::LocalExecutor,
     lock::Lock,
     lookup::records_between,
-    manifest::{Format, Manifest, Match, Plan, Role, checked},
+    manifest::{Format, Manifest, Match, Plan},
     panel::{GAMES_A_ROUND, GRADE_ROUNDS},
     ranking::{Ranked, ranking},
     replay::{annul_excusable_forfeits, annul_games_of, count_excusable_forfeits},
-    roster::{Candidate, Roster, panel, program},
     run::{Run, read_manifest},
     schedule::{Fixture, MOST_ROUNDS},
     sprt::{SprtEnd, SprtState},
     tally::{Score, tally},
 };
+pub(crate) use crate::player::Role;

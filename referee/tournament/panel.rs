@@ -5,8 +5,7 @@
 
 use kalah::Opponent::{self, Depth, Level, Random};
 
-use super::manifest::{Player, Role};
-use crate::seat::Kind;
+use crate::player::{Opening, Player, Role};
 
 /// Each member with the number of its random moves, from the weakest to the strongest.
 type Panel = [(Opponent, u8); 6];
@@ -25,17 +24,19 @@ pub(crate) const GAMES_A_ROUND: u32 = 2 * MARKING.len() as u32;
 /// The rounds that a mark rests on by default. `cargo bench --bench marks` shows what more or fewer would give.
 pub(crate) const GRADE_ROUNDS: u32 = 10;
 
+/// The opponents that the word `panel` among these `words` of `--against` stands for.
+pub(crate) fn named_in(words: &[String]) -> impl Iterator<Item = Player> {
+    words.iter().find(|word| *word == "panel").into_iter().flat_map(|_| members(Role::Opponent))
+}
+
 /// Examiners are the marking panel.
 pub(crate) fn members(role: Role) -> [Player; 6] {
     let panel = if role == Role::Examiner { MARKING } else { VARIED };
     panel.map(|(opponent, random_moves)| Player {
         name: format!("panel {opponent}"),
         role,
-        kind: Kind::Builtin(opponent),
         fingerprint: format!("{opponent} after {random_moves}"),
-        takes_position: true,
-        random_moves,
-        failure: None,
-        origin: Default::default(),
+        opening: Opening { random_moves },
+        ..Player::builtin(opponent)
     })
 }

@@ -5,12 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::{
-    manifest::{Match, Role},
-    run::Run,
-    tally::outcome,
-};
-use crate::stats::Cholesky;
+use super::{manifest::Match, run::Run, tally::outcome};
+use crate::{player::Role, stats::Cholesky};
 
 /// The weight of each entrant's tie with an average one, which makes the fit unique.
 const PRIOR: f64 = 0.2;
@@ -37,7 +33,7 @@ impl Projection {
         let entrants = run.manifest.in_role(Role::Entrant);
         let number: HashMap<usize, usize> = entrants.iter().copied().zip(0..).collect();
         let starts: Vec<bool> =
-            entrants.iter().map(|&player| run.manifest.players[player].failure.is_none()).collect();
+            entrants.iter().map(|&player| run.manifest.players[player].status.is_ready()).collect();
         let walkover = |a: usize, b: usize| (!starts[a] || !starts[b]).then_some(f64::from(starts[a]));
         let all = 0..entrants.len();
         let mut known: Vec<Vec<_>> =

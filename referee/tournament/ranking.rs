@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use super::{
-    manifest::{Format, Match, Role},
+    manifest::{Format, Match},
     projection::Projection,
     run::Run,
     tally::tally,
 };
+use crate::player::Role;
 
 pub(crate) struct Ranked {
     pub player: usize,

@@ -28,7 +28,7 @@ fn is_excusable(run: &Run, fixture: &Fixture) -> bool {
     Side::BOTH.into_iter().any(|seat| {
         let forfeit = run.games.get(fixture.id).and_then(|game| game.forfeit_by(seat));
         forfeit.is_some_and(|forfeit| forfeit.is_excusable)
-            && run.manifest.players[fixture.seats[seat.index()]].failure.is_none()
+            && run.manifest.players[fixture.seats[seat.index()]].status.is_ready()
     })
 }
 

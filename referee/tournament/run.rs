@@ -15,8 +15,7 @@ use super::{
     schedule::Fixture,
 };
 use crate::{
-    seat::Kind,
-    submission::run_folder::MANIFEST,
+    player::tree::MANIFEST,
     support::{encoding, files::replace_file, usage::Usage},
 };
 
@@ -92,7 +91,7 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
         manifest.validate().context("it is damaged")?;
         // The run's folder may have been renamed or copied.
         for player in &mut manifest.players {
-            if let (Some(copy), Kind::Program(program)) = (player.kept_copy(), &mut player.kind) {
+            if let (Some(copy), Some(program)) = (player.kept_copy(), player.agent.command_mut()) {
                 program.folder = Some(folder.join(copy));
             }
         }

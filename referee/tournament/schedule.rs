@@ -9,9 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     id::GameId,
-    manifest::{Format, Manifest, Match, Player, Role},
+    manifest::{Format, Manifest, Match},
 };
-use crate::{game::Options, submission::fingerprint::digest, support::usage::Usage};
+use crate::{
+    game::Options,
+    player::{Player, Role, fingerprint::digest},
+    support::usage::Usage,
+};
 
 pub(crate) const MOST_PLAYERS: usize = 1000;
 pub(crate) const MOST_ROUNDS: u32 = 100_000;
@@ -65,7 +69,11 @@ impl Manifest {
         let fixture = |seats: [usize; 2], round: u32| {
             let [min, max] = seats.map(|player| &self.players[player]);
             let from_opening = self.has_opening(seats);
-            let when = format!("{round} {from_opening} {} {}", min.failure.is_some(), max.failure.is_some());
+            let when = format!(
+                "{round} {from_opening} {} {}",
+                min.status.reason().is_some(),
+                max.status.reason().is_some()
+            );
             let mut id = digest([&rules, &when, &min.name, &min.fingerprint, &max.name, &max.fingerprint]);
             while self.annulled.contains(&GameId(id)) {
                 id = digest([id.to_le_bytes()]);
@@ -89,7 +97,7 @@ impl Manifest {
 
     /// The panel always starts from the beginning, so that every mark is for the same task.
     fn has_opening(&self, players: [usize; 2]) -> bool {
-        let takes = |player: &Player| player.takes_openings() && player.role != Role::Examiner;
+        let takes = |player: &Player| player.is_known_to_take_position() && player.role != Role::Examiner;
         self.plan.openings && players.iter().all(|&player| takes(&self.players[player]))
     }
 

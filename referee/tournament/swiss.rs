@@ -2,12 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{
-    manifest::{Match, Role},
-    ranking,
-    run::Run,
-};
-use crate::submission::fingerprint::digest;
+use super::{manifest::Match, ranking, run::Run};
+use crate::player::{Role, fingerprint::digest};
 
 /// How many pairings may be tried before a second meeting is accepted.
 const MOST_TRIES: u32 = 100_000;

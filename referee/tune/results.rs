@@ -85,7 +85,7 @@ impl Row {
         let player = matches[0].players[0];
         let score = tally(run, matches)[player];
         let status = match () {
-            () if run.manifest.players[player].failure.is_some() => Status::CannotStart,
+            () if run.manifest.players[player].status.reason().is_some() => Status::CannotStart,
             () if overspends(run, matches) => Status::Overspends,
             () if score.forfeits > 0 => Status::Forfeits,
             () if score.worst_cpu > allowed => Status::InReserve,

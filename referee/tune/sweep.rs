@@ -10,9 +10,11 @@ use super::{
     results::{Row, Status, forfeits, overspends},
 };
 use crate::{
+    build::Builder,
+    entry::Entry,
     report::{Losses, Sample, Solved},
     support::progress::say,
-    tournament::{Builder, Candidate, LocalExecutor, Match, Run, play_until},
+    tournament::{LocalExecutor, Match, Run, play_until},
 };
 
 pub(crate) struct Sweep<'a> {
@@ -31,14 +33,14 @@ impl Sweep<'_> {
     pub(crate) fn climb(
         &mut self,
         settings: &[Setting],
-        candidate: &dyn Fn(&Setting) -> Result<Candidate>,
+        entry: &dyn Fn(&Setting) -> Result<Entry>,
     ) -> Result<Vec<Row>> {
         let mut rows: Vec<Row> = Vec::new();
         for setting in settings {
             if rows.last().is_some_and(|row| row.status == Status::Overspends) {
                 break;
             }
-            let matches = self.enter(candidate(setting)?)?;
+            let matches = self.enter(entry(setting)?)?;
             self.play(&matches, &setting.label(0))?;
             let losses = self.effort.and_then(|_| Losses::of(&self.run, &self.solved, &matches, self.sample));
             rows.push(Row::of(setting, &self.run, losses, &matches, self.allowed));
@@ -47,10 +49,10 @@ impl Sweep<'_> {
     }
 
     /// Returns the new entrant's matches.
-    fn enter(&mut self, candidate: Candidate) -> Result<Vec<Match>> {
+    fn enter(&mut self, entry: Entry) -> Result<Vec<Match>> {
         let manifest = &mut self.run.manifest;
         let entrant = manifest.players.len();
-        manifest.players.extend(self.builder.prepare(vec![candidate])?);
+        manifest.players.extend(self.builder.build_all(&[entry])?);
         let all = (1..=manifest.plan.rounds).flat_map(|round| manifest.matches(round));
         let matches = all.filter(|pairing| pairing.players[0] == entrant).collect();
         self.run.save()?;
@@ -59,7 +61,7 @@ impl Sweep<'_> {
 
     fn play(&mut self, matches: &[Match], label: &str) -> Result<()> {
         let (run, threads) = (&mut self.run, self.builder.threads);
-        if run.manifest.players[matches[0].players[0]].failure.is_some() || overspends(run, matches) {
+        if run.manifest.players[matches[0].players[0]].status.reason().is_some() || overspends(run, matches) {
             return Ok(());
         }
         let fixtures = run.unplayed(matches);

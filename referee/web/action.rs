@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     game::{Options, record::Pair},
-    seat::Move,
+    session::Move,
 };
 
 #[derive(Deserialize)]
@@ -63,7 +63,7 @@ pub(super) enum Action {
     Pause { paused: bool },
     Step,
     Pace { pace: Pace },
-    Seat { side: Side, choice: String },
+    Session { side: Side, choice: String },
     Invite { side: Side },
     Dismiss { side: Side },
     Restart(Setup),
@@ -90,7 +90,7 @@ impl Action {
             Action::Swap { position } => play(Move::Swap, position, room)?,
             Action::Name { side, name } => {
                 let (player, person) = (history.side_of(side), Occupant::named(&name)?);
-                room.sheet.sign_nameless(player, person.participant());
+                room.sheet.sign_nameless(player, &person.name());
                 (room.seats[player], room.people[player]) = (person.clone(), person);
             }
             // A page may ask about a position just as it leaves the game, and that is nobody's mistake.
@@ -132,7 +132,7 @@ impl Action {
                 room.stepping = true;
             }
             Action::Pace { pace } => room.pace = pace,
-            Action::Seat { side, choice } => seat(history.side_of(side), &choice, room, lobby)?,
+            Action::Session { side, choice } => seat(history.side_of(side), &choice, room, lobby)?,
             Action::Invite { side } => {
                 ensure!(is_person(history.side_of(side)), "only a person's seat can have a guest");
                 room.invitations[history.side_of(side)].get_or_insert_with(Secret::new);

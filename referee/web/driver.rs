@@ -18,7 +18,8 @@ use super::{
 };
 use crate::{
     game::{Game, History, Options, Step, record::Pair},
-    seat::{Reason, SeatKind},
+    player::Category,
+    session::Reason,
 };
 
 /// How often a program's limits are checked while a person thinks.
@@ -104,12 +105,12 @@ impl Snapshot {
         })
     }
 
-    fn kind(&self, player: Side) -> SeatKind {
-        self.seats[player].participant().kind
+    fn kind(&self, player: Side) -> Category {
+        self.seats[player].name().kind
     }
 
     fn has_program(&self) -> bool {
-        Side::BOTH.iter().any(|&side| self.kind(side) == SeatKind::Program)
+        Side::BOTH.iter().any(|&side| self.kind(side) == Category::Program)
     }
 
     /// Ends the runs of those who have left, and holds or releases the others.
@@ -117,7 +118,7 @@ impl Snapshot {
         game.take_if(|_| self.round != before.round);
         let Some(game) = game else { return };
         for side in Side::BOTH.into_iter().filter(|&side| self.seats[side].key != before.seats[side].key) {
-            game.replace(side, self.seats[side].contender.clone());
+            game.replace(side, self.seats[side].player.clone());
         }
         if self.is_held != before.is_held {
             game.hold(self.is_held);
@@ -129,14 +130,14 @@ impl Snapshot {
         for player in mover.into_iter().flat_map(|mover| [mover, mover.other()]) {
             self.seats[player].ensure_ready(&self.history, options)?;
         }
-        let contenders = Side::BOTH.map(|side| self.seats[side].contender.clone());
-        let game = game.get_or_insert_with(|| Game::resume(self.history.clone(), options, contenders));
+        let players = Side::BOTH.map(|side| self.seats[side].player.clone());
+        let game = game.get_or_insert_with(|| Game::resume(self.history.clone(), options, players));
         game.history = self.history.clone();
         // Of a loaded game's limits only the budget is taken up, so that no file can switch the sandbox off.
         if mover.is_some() && self.has_program() {
             game.history.limits = Some(options.into());
         }
-        let _alone = mover.filter(|&mover| self.kind(mover) == SeatKind::Builtin).map(|_| locked(&ENGINE));
+        let _alone = mover.filter(|&mover| self.kind(mover) == Category::Builtin).map(|_| locked(&ENGINE));
         loop {
             match game.step(&self.stale)? {
                 Step::Thinking if !self.stale.load(Ordering::Relaxed) => {}
@@ -151,7 +152,7 @@ fn accept(room: &mut Room, step: Step, history: History) -> Result<()> {
         Step::Moved(ply) => room.sheet.add(history, ply.by, room.clock.read()),
         Step::Ended => match history.verdict() {
             // Nobody has won a game that could not begin.
-            Some(verdict) if verdict.reason == Reason::CannotStart => bail!("{}", verdict.detail),
+            Some(verdict) if verdict.reason == Reason::CannotStart => bail!("{}", verdict.words()),
             _ => room.sheet.take_over(history),
         },
         Step::Strayed { at } => bail!(

@@ -95,8 +95,8 @@ impl Lobby {
 
     /// Finds the programs that can join in mid-game, and lets the pages offer them.
     pub(super) fn probe_programs(&self) {
-        for offered in self.offered.0.iter().filter(|offered| offered.contender.keeps_board()) {
-            if offered.contender.takes_position(&self.options) {
+        for offered in self.offered.0.iter().filter(|offered| offered.player.keeps_board()) {
+            if offered.player.takes_position(&self.options) {
                 self.rooms().iter().for_each(|shared| shared.change(|_| ()));
             }
         }

@@ -8,9 +8,9 @@ use kalah::{Opponent, Side};
 use crate::{
     game::{
         History, Options,
-        record::{Participant, SeatKind},
+        record::{Category, PlayerName},
     },
-    seat::{Contender, Entrant, Kind},
+    player::{Agent, Player, Status},
     support::text,
 };
 
@@ -25,16 +25,18 @@ pub(super) const ABSENT: &str = "absent";
 pub(super) struct Occupant {
     /// What stands for it in a request.
     pub key: String,
-    pub contender: Arc<Contender>,
+    pub player: Arc<Player>,
+    /// What a file says of one that is absent.
+    recorded: Option<PlayerName>,
 }
 
 impl Occupant {
-    fn new(key: &str, name: &str, kind: Kind) -> Occupant {
-        Occupant { key: key.to_owned(), contender: Contender::new(&Entrant { name: name.to_owned(), kind }) }
+    fn new(key: &str, name: &str, agent: Agent) -> Occupant {
+        Occupant { key: key.to_owned(), player: Arc::new(Player::new(name, agent)), recorded: None }
     }
 
     fn engine(opponent: Opponent) -> Occupant {
-        Occupant::new(&opponent.to_string(), &opponent.to_string(), Kind::Builtin(opponent))
+        Occupant::new(&opponent.to_string(), &opponent.to_string(), Agent::Builtin(opponent))
     }
 
     pub(super) fn person(side: Side) -> Occupant {
@@ -42,7 +44,7 @@ impl Occupant {
     }
 
     pub(super) fn human(name: &str) -> Occupant {
-        Occupant::new(PERSON, name, Kind::Human)
+        Occupant::new(PERSON, name, Agent::Human)
     }
 
     pub(super) fn named(name: &str) -> Result<Occupant> {
@@ -53,8 +55,8 @@ impl Occupant {
         Ok(Occupant::human(name))
     }
 
-    pub(super) fn participant(&self) -> &Participant {
-        &self.contender.participant
+    pub(super) fn name(&self) -> PlayerName {
+        self.recorded.clone().unwrap_or_else(|| (&*self.player).into())
     }
 
     pub(super) fn is_person(&self) -> bool {
@@ -62,12 +64,12 @@ impl Occupant {
     }
 
     pub(super) fn label(&self) -> String {
-        label(self.participant())
+        label(&self.name())
     }
 
     /// Whether it can take over from `player` in the present position. After the end, it is for the next game.
     pub(super) fn can_join(&self, player: Side, history: &History) -> bool {
-        self.contender.is_known_to_take_position()
+        self.player.is_known_to_take_position()
             || history.to_move().is_none()
             || (history.starting_stones().is_some() && !history.has_moved(player))
     }
@@ -75,14 +77,14 @@ impl Occupant {
     pub(super) fn ensure_ready(&self, history: &History, options: &Options) -> Result<()> {
         let advice = "give its seat to another player";
         ensure!(self.key != ABSENT, "{} is not on this server; {advice}", self.label());
-        let knows_start = history.starting_stones().is_some() || self.contender.takes_position(options);
+        let knows_start = history.starting_stones().is_some() || self.player.takes_position(options);
         ensure!(knows_start, "{} can only play from the start; {advice}", self.label());
         Ok(())
     }
 }
 
 /// A player's name on the page.
-pub(super) fn label(player: &Participant) -> String {
+pub(super) fn label(player: &PlayerName) -> String {
     match player.opponent.as_ref().and_then(|opponent| opponent.parse().ok()) {
         Some(Opponent::Level(level)) => format!("Level {level}"),
         Some(Opponent::Perfect) => "Perfect".to_owned(),
@@ -95,9 +97,12 @@ pub(super) fn label(player: &Participant) -> String {
 pub(super) struct Offered(pub Vec<Occupant>);
 
 impl Offered {
-    pub(super) fn new(programs: &[Entrant]) -> Offered {
-        let program =
-            |(at, entrant)| Occupant { key: format!("program:{at}"), contender: Contender::new(entrant) };
+    pub(super) fn new(programs: &[Player]) -> Offered {
+        let program = |(at, player): (usize, &Player)| Occupant {
+            key: format!("program:{at}"),
+            player: Arc::new(player.clone()),
+            recorded: None,
+        };
         let engines =
             [Opponent::Random].into_iter().chain((1..=10).map(Opponent::Level)).chain([Opponent::Perfect]);
         Offered(programs.iter().enumerate().map(program).chain(engines.map(Occupant::engine)).collect())
@@ -112,15 +117,21 @@ impl Offered {
     }
 
     /// Who takes the seat of a player that a file names. The name is only ever compared, and never run.
-    pub(super) fn recorded(&self, who: &Participant) -> Occupant {
-        let is_same = |offered: &&Occupant| match (offered.participant(), who.kind) {
-            (own, SeatKind::Builtin) => own.kind == who.kind && own.opponent == who.opponent,
+    pub(super) fn recorded(&self, who: &PlayerName) -> Occupant {
+        let is_same = |offered: &&Occupant| match (offered.name(), who.kind) {
+            (own, Category::Builtin) => own.kind == who.kind && own.opponent == who.opponent,
             (own, _) => own.kind == who.kind && own.name == who.name,
         };
-        let absent =
-            || Occupant { key: ABSENT.to_owned(), contender: Contender::absent(who.clone(), "is not here") };
+        let absent = || Occupant {
+            key: ABSENT.to_owned(),
+            player: Arc::new(Player {
+                status: Status::failed("is not here"),
+                ..Player::new(&who.name, Agent::Human)
+            }),
+            recorded: Some(who.clone()),
+        };
         match who.kind {
-            SeatKind::Human => Occupant::human(&who.name),
+            Category::Human => Occupant::human(&who.name),
             _ => self.0.iter().find(is_same).cloned().unwrap_or_else(absent),
         }
     }

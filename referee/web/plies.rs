@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{occupant::label, room::Room};
 use crate::{
     analysis::{Evaluation, Line, Loss, Value, serialize_move},
-    seat::{Move, Offer},
+    session::{Move, Offer},
 };
 
 #[derive(Serialize)]

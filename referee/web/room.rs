@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     game::{History, record::Pair},
-    seat::Move,
+    session::Move,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -156,7 +156,7 @@ impl Room {
     pub(super) fn play(&mut self, played: Move) -> Result<()> {
         let mut history = self.sheet.signed(&self.seats);
         let player = history.play(played, Duration::ZERO)?.by;
-        history.players[player] = self.seats[player].participant().clone();
+        history.players[player] = self.seats[player].name();
         self.sheet.add(history, player, self.clock.read());
         self.pause_if(false);
         self.begin_turn();
@@ -172,7 +172,7 @@ impl Room {
                 self.invitations[side] = None;
             }
         }
-        let is_course = |side: Side| seats[side].contender.protocol() == Some(Protocol::Course);
+        let is_course = |side: Side| seats[side].player.protocol() == Some(Protocol::Course);
         let mut history = self.history().clone();
         history.adapt_pie(Side::BOTH.into_iter().any(is_course));
         self.sheet.take_over(history);

@@ -9,9 +9,9 @@ use super::occupant::Occupant;
 use crate::{
     game::{
         History, Options,
-        record::{EarlierPlayer, Pair, Participant, Record},
+        record::{EarlierPlayer, Pair, PlayerName, Record},
     },
-    seat::{Move, Offer, Reason},
+    session::{Move, Offer, Reason},
     support::seconds::is_duration,
 };
 
@@ -24,14 +24,14 @@ pub(super) struct Scoresheet {
 
 #[derive(Clone)]
 pub(super) struct Credit {
-    pub by: Participant,
+    pub by: PlayerName,
     /// The time on its clock.
     pub time: Duration,
 }
 
 impl Scoresheet {
     pub(super) fn new(options: &Options) -> Result<Scoresheet> {
-        let nobody = Pair::from_fn(|side| Occupant::person(side).participant().clone());
+        let nobody = Pair::from_fn(|side| Occupant::person(side).name());
         Ok(Scoresheet { history: History::new(options, nobody)?, credits: Vec::new() })
     }
 
@@ -72,11 +72,12 @@ impl Scoresheet {
     pub(super) fn signed(&self, seats: &Pair<Occupant>) -> History {
         let (mut history, reason) =
             (self.history.clone(), self.history.verdict().map(|verdict| verdict.reason));
+        let seated = Pair::from_fn(|side| seats[side].name());
         for side in Side::BOTH {
             let last =
                 self.history.standing().iter().rposition(|ply| ply.by == side).map(|at| &self.credits[at].by);
             let player = match reason {
-                None => last.or(Some(seats[side].participant())),
+                None => last.or(Some(&seated[side])),
                 Some(Reason::Score) => last,
                 Some(_) => None,
             };
@@ -103,12 +104,12 @@ impl Scoresheet {
     }
 
     /// Gives the moves that were made without a name to the person who has now typed one.
-    pub(super) fn sign_nameless(&mut self, player: Side, person: &Participant) {
+    pub(super) fn sign_nameless(&mut self, player: Side, person: &PlayerName) {
         let nameless = Occupant::person(player);
         let plies = self.history.all().to_vec();
         let own = self.credits.iter_mut().zip(plies).filter(|(_, ply)| ply.by == player);
         let names = own.map(|(credit, _)| &mut credit.by).chain([&mut self.history.players[player]]);
-        names.filter(|name| *name == nameless.participant()).for_each(|name| *name = person.clone());
+        names.filter(|name| **name == nameless.name()).for_each(|name| *name = person.clone());
     }
 
     pub(super) fn record(&self, seats: &Pair<Occupant>) -> Record {
@@ -127,6 +128,6 @@ impl Scoresheet {
     }
 }
 
-fn is_same(one: &Participant, other: &Participant) -> bool {
+fn is_same(one: &PlayerName, other: &PlayerName) -> bool {
     (one.kind, &one.name) == (other.kind, &other.name)
 }

@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     game::{History, Options, record::Pair},
-    seat::Entrant,
+    player::Player,
 };
 
 pub(crate) struct Config<'a> {
@@ -33,7 +33,7 @@ pub(crate) struct Config<'a> {
     pub lan: bool,
     pub public_url: Option<PublicUrl>,
     pub games: Option<&'a Path>,
-    pub programs: &'a [Entrant],
+    pub programs: &'a [Player],
     pub options: Options,
 }
 

@@ -17,7 +17,7 @@ use super::{
     scoresheet::Scoresheet,
 };
 use crate::{
-    game::record::{self, Pair, Participant, Record},
+    game::record::{self, Pair, PlayerName, Record},
     support::{encoding, files::replace_file, text, usage::Usage},
 };
 
@@ -34,7 +34,7 @@ struct StoredGame {
     at: usize,
     /// The seconds that each ply took.
     clocks: Vec<f64>,
-    seats: Pair<Participant>,
+    seats: Pair<PlayerName>,
     names: Pair<String>,
     pace: Pace,
     paused: bool,
@@ -120,8 +120,8 @@ impl StoredGame {
             pie: room.history().has_pie(),
             at: room.history().standing().len(),
             clocks: whole.credits.iter().map(|credit| record::seconds(credit.time)).collect(),
-            seats: Pair::from_fn(|side| room.seats[side].participant().clone()),
-            names: Pair::from_fn(|side| room.people[side].participant().name.clone()),
+            seats: Pair::from_fn(|side| room.seats[side].name()),
+            names: Pair::from_fn(|side| room.people[side].name().name),
             pace: room.pace,
             paused: room.is_paused(),
         }

@@ -11,7 +11,10 @@ use super::{
     room::Room,
     shared::SharedRoom,
 };
-use crate::seat::{Offer, Reason, SeatKind};
+use crate::{
+    player::Category,
+    session::{Offer, Reason},
+};
 
 #[derive(Serialize)]
 pub(super) struct LobbyView {
@@ -117,7 +120,7 @@ pub(super) fn of_game(shared: &SharedRoom, lobby: &Lobby, visitor: Visitor) -> G
         may_swap: history.turn().offer == Offer::Swap,
         result: history.verdict().map(|verdict| ResultView {
             winner: verdict.winner.side(),
-            forfeit: (verdict.reason != Reason::Score).then_some(verdict.detail),
+            forfeit: (verdict.reason != Reason::Score).then(|| verdict.words()),
             names: names(&room),
         }),
         decided,
@@ -150,10 +153,10 @@ fn of_seat(side: Side, room: &Room, lobby: &Lobby, visitor: Visitor) -> SeatView
         side,
         name: occupant.label(),
         choice: occupant.key.clone(),
-        kind: match occupant.participant().kind {
-            SeatKind::Human => "person",
-            SeatKind::Builtin => "engine",
-            SeatKind::Program => "program",
+        kind: match occupant.name().kind {
+            Category::Human => "person",
+            Category::Builtin => "engine",
+            Category::Program => "program",
         },
         yours: visitor.plays(player, room),
         invitation: room.invitations[player].as_ref().filter(|_| host).map(ToString::to_string),

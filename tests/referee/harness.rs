@@ -90,6 +90,7 @@ impl Room {
     pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("TEST_ROOM", self.0.path()).stdin(Stdio::null());
+        command.env("KALAH_NO_SANDBOX", "1");
         command
     }
 

@@ -93,7 +93,8 @@ impl Desk {
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.path(""))
-            .env("TMPDIR", self.path(".tmp"));
+            .env("TMPDIR", self.path(".tmp"))
+            .env("KALAH_NO_SANDBOX", "1");
         command
     }
 

@@ -12,7 +12,8 @@ use crate::{
         History, Options,
         record::{Pair, Record},
     },
-    seat::{Move, Offer, Participant, SeatKind},
+    player::{Category, PlayerName},
+    session::{Move, Offer},
     support::{encoding, text},
 };
 
@@ -93,7 +94,7 @@ impl List {
     }
 
     fn attempt(&self, options: &Options, capture: Capture) -> Result<Attempt> {
-        let players = Pair::from_fn(|side| Participant::new(side.to_string(), SeatKind::Human));
+        let players = Pair::from_fn(|side| PlayerName::new(side.to_string(), Category::Human));
         let mut history =
             History::new(&Options { capture, pie: options.pie || self.pie, ..options.clone() }, players)?;
         if self.swapped || self.moves.contains(&Move::Swap) {

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::{
     analysis::{Loss, ReviewedMove, move_name},
     game::record::{EarlierPlayer, Pair, Reason, Record},
-    seat::Move,
+    session::Move,
     support::text,
 };
 
@@ -65,7 +65,7 @@ pub(crate) fn table(record: &Record, moves: &[ReviewedMove]) -> String {
         None => "The game is unfinished.".to_owned(),
         Some(verdict) => {
             let label = if verdict.reason == Reason::Score { "Result" } else { "Forfeit" };
-            format!("{label}: {}", text::escape(verdict.detail.lines().next().unwrap_or_default()))
+            format!("{label}: {}", text::escape(verdict.words().lines().next().unwrap_or_default()))
         }
     });
     lines.join("\n")

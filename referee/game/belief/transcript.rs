@@ -3,7 +3,7 @@
 use kalah::Side;
 
 use super::board::{Board, Rules};
-use crate::{game::record::Record, seat::Reason};
+use crate::{game::record::Record, session::Reason};
 
 /// What a program does when it is told of a move from a bowl that it takes for empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use super::{
     stored::{Record, VERSION_WITH_SWAP},
     verdict::Verdict,
 };
-use crate::seat::Reason;
+use crate::session::Reason;
 use crate::support::{encoding, files::replace_file, text, usage::Usage};
 
 /// The longest game that the rules allow takes a small part of this.

@@ -10,4 +10,7 @@ pub(crate) use pair::Pair;
 pub(crate) use stored::{EarlierPlayer, Limits, Record, seconds};
 pub(crate) use verdict::{Verdict, Winner};
 
-pub(crate) use crate::seat::{Participant, Reason, SeatKind};
+pub(crate) use crate::{
+    player::{Category, PlayerName},
+    session::Reason,
+};

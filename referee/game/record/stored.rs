@@ -7,10 +7,7 @@ use kalah::{Capture, Position, Side};
 use serde::{Deserialize, Serialize};
 
 use super::{pair::Pair, verdict::Verdict};
-use crate::{
-    seat::{Options, Participant},
-    support::text::rounded,
-};
+use crate::{player::PlayerName, session::Options, support::text::rounded};
 
 /// A reader of version 1 would credit a swapped game's first move to the wrong player. Other games stay version 1.
 pub(super) const VERSION_WITH_SWAP: u32 = 2;
@@ -46,7 +43,7 @@ pub(crate) struct Record {
     pub swapped: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limits: Option<Limits>,
-    pub players: Pair<Participant>,
+    pub players: Pair<PlayerName>,
     /// Who made those moves that the last holder of their side did not.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier_players: Vec<EarlierPlayer>,
@@ -64,7 +61,7 @@ pub(crate) struct Record {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct EarlierPlayer {
     #[serde(flatten)]
-    pub player: Participant,
+    pub player: PlayerName,
     /// Numbered from 1; 0 is the swap.
     pub moves: Vec<usize>,
 }
@@ -76,7 +73,7 @@ pub(crate) fn seconds(cpu: Duration) -> f64 {
 
 impl Record {
     /// A game with no move yet.
-    pub(crate) fn new(start: Position, capture: Capture, players: Pair<Participant>) -> Record {
+    pub(crate) fn new(start: Position, capture: Capture, players: Pair<PlayerName>) -> Record {
         Record {
             version: 1,
             capture,

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use kalah::{Position, Side};
 use serde::{Deserialize, Serialize};
 
-use crate::seat::Reason;
+use crate::session::Reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Winner {
@@ -39,7 +39,7 @@ pub(crate) struct Verdict {
     pub winner: Winner,
     pub reason: Reason,
     /// Words for a person, in one or more lines; the first stands alone.
-    pub detail: String,
+    pub(in crate::game) detail: String,
     /// MIN's and MAX's, as they stood at the end.
     pub kalahs: [u32; 2],
     /// Whether the game was forfeited for want of something outside the player's files, such as an interpreter.
@@ -57,6 +57,11 @@ impl Verdict {
             Ordering::Equal => (Winner::Draw, format!("a draw, {min} each")),
         };
         Verdict { winner, reason: Reason::Score, detail, kalahs: [min, max], missing_dependency: false }
+    }
+
+    /// For a person, in one or more lines; the first stands alone.
+    pub(crate) fn words(&self) -> String {
+        self.detail.clone()
     }
 
     /// Whether `side` forfeited; both did if neither could start.
