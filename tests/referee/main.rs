@@ -15,4 +15,5 @@ mod pie;
 mod protocols;
 mod records;
 mod sandbox;
+mod search;
 mod verdicts;

@@ -8,6 +8,7 @@ mod faults;
 mod feedback;
 mod folder;
 mod formats;
+mod gradebook;
 mod grading;
 mod players;
 mod protocols;

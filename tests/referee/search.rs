@@ -1,0 +1,1 @@
+//! `check --depth`: bugs in a search.
