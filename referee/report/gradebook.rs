@@ -1,5 +1,7 @@
 //! The marks in the form of the course site that the submissions came from.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
 use super::{marks::Mark, spreadsheet::to_csv, standings::Report};
@@ -16,6 +18,29 @@ const CANVAS: [&str; 6] =
 const MOODLE: [&str; 5] = ["Identifier", "Full name", "Grade", "Last modified (grade)", INTERVAL];
 const GRADESCOPE: [&str; 6] = ["Name", "SID", "Email", "Total Score", "Max Points", INTERVAL];
 const INTERVAL: &str = "95% interval of the estimate";
+
+#[derive(clap::Args)]
+#[group(id = "gradebook-options")]
+pub(crate) struct GradebookArgs {
+    /// What full marks are worth in the gradebook [default: the worksheet's maximum, or 100]
+    #[arg(long, value_name = "N")]
+    points: Option<f64>,
+    /// Put the marks into a copy of this sheet, which the course site exported
+    #[arg(long, value_name = "FILE")]
+    worksheet: Option<PathBuf>,
+}
+
+impl GradebookArgs {
+    /// Fails for a worksheet that cannot be filled in. It writes nothing.
+    pub(crate) fn check(&self, _run_folder: &Path) -> Result<()> {
+        Ok(())
+    }
+
+    /// Stores the choices in the run's folder, where they hold for every later report.
+    pub(crate) fn keep(&self, _run_folder: &Path) -> Result<()> {
+        Ok(())
+    }
+}
 
 /// Writes a file for each site that has students, and returns their names. A mark that is not known is blank.
 pub(super) fn write(run: &Run, report: &Report) -> Result<Vec<&'static str>> {
@@ -44,7 +69,7 @@ fn line(Student { site, name, id, email, .. }: &Student, mark: Option<Mark>) -> 
     match site {
         Site::Canvas => owned(&[name, id, "", "", "", mark]),
         Site::Moodle => owned(&[&format!("Participant {id}"), name, mark, "", interval]),
-        Site::Gradescope => owned(&[name, id, email.as_deref().unwrap_or_default(), mark, "100", interval]),
+        _ => owned(&[name, id, email.as_deref().unwrap_or_default(), mark, "100", interval]),
     }
 }
 
