@@ -266,6 +266,6 @@ impl Exam {
     }
 }
 
-fn sides() -> impl Iterator<Item = Side> {
+pub(super) fn sides() -> impl Iterator<Item = Side> {
     Side::BOTH.into_iter().cycle()
 }

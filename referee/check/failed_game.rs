@@ -1,6 +1,9 @@
 //! Writes the game that a player forfeited: as a record, and as the input that repeats it under a debugger.
 
-use std::path::Path;
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use kalah::{
@@ -8,13 +11,31 @@ use kalah::{
     protocol::{Hole, Protocol, manchester},
 };
 
-use super::{exam::Exam, findings::FailedGame, played::Played};
+use super::{exam::Exam, findings::write_row, played::Played};
 use crate::{
     game::{Options, record::Reason},
     player::{Command, tree},
     session::{Move, Ply},
-    support::files::replace_file,
+    support::{files::replace_file, text},
 };
+
+/// The files of the game that a player failed in.
+#[derive(serde::Serialize)]
+pub(crate) struct FailedGame {
+    record: PathBuf,
+    /// What the player read; none if it read from a socket.
+    input: Option<PathBuf>,
+    /// A shell's command that feeds it that again.
+    repeat: Option<String>,
+}
+
+/// As more rows of the findings.
+impl fmt::Display for FailedGame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write_row(f, "", "game", &text::escape_path(&self.record))?;
+        self.repeat.iter().try_for_each(|command| write_row(f, "", "repeat", &text::escape(command)))
+    }
+}
 
 /// The files are `stem` with `.json` and `.input`. None if it forfeited no game that began.
 pub(crate) fn save_failed_game(

@@ -1,32 +1,52 @@
-//! What a check found, as it is printed.
+//! What a check found, as it is printed and stored.
 
-use std::{fmt, path::PathBuf};
+use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     game::{belief::Mistake, record::Reason},
     support::text,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Status {
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Check {
+    Rules,
+    Moves,
+    Stdout,
+    Flushing,
+    Exit,
+    Cpu,
+    Memory,
+    Capture,
+    Coverage,
+    Search,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Status {
     Ok,
     Warning,
+    #[strum(to_string = "FAILED")]
     Failed,
     /// An earlier failure left nothing to judge it by.
     Untested,
 }
 
-#[derive(Serialize)]
-pub(super) struct Finding {
-    pub name: &'static str,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Finding {
+    pub name: Check,
     pub status: Status,
+    /// Plain text for a fixed-width font, with the player's own text escaped. The first line stands alone.
     pub detail: String,
 }
 
-#[derive(Serialize)]
+/// They name no file, so a run can store them and show them to the player's author.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Findings {
     pub(super) player: String,
     pub fit: bool,
@@ -37,21 +57,10 @@ pub(crate) struct Findings {
     pub(super) cpu: f64,
     /// The reason of its forfeit.
     pub(super) reason: Option<Reason>,
-    pub(super) checks: Vec<Finding>,
+    pub checks: Vec<Finding>,
     /// The rule that it gets wrong; several if its games do not tell them apart.
     pub(super) mistakes: Vec<Mistake>,
     pub(super) strength: Option<String>,
-    pub failed_game: Option<FailedGame>,
-}
-
-/// The files of the game that a player forfeited.
-#[derive(Serialize)]
-pub(crate) struct FailedGame {
-    pub(super) record: PathBuf,
-    /// What the player read; none if it read from a socket.
-    pub(super) input: Option<PathBuf>,
-    /// A shell's command that feeds it that again.
-    pub(super) repeat: Option<String>,
 }
 
 impl Findings {
@@ -61,29 +70,22 @@ impl Findings {
 
     /// Without those that a forfeit in the first game left blank.
     pub(super) fn shown(&self) -> impl Iterator<Item = &Finding> {
-        let is_blank = |check: &Finding| check.status == Status::Untested && check.name != "rules";
+        let is_blank = |check: &Finding| check.status == Status::Untested && check.name != Check::Rules;
         self.checks.iter().filter(move |check| !is_blank(check) || self.games > 1 || self.fit)
     }
+}
+
+/// One more row of printed findings.
+pub(super) fn write_row(f: &mut fmt::Formatter, status: &str, name: &str, detail: &str) -> fmt::Result {
+    write!(f, "\n  {status:<9}{name:<10}{}", detail.replace('\n', &format!("\n{:21}", "")))
 }
 
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.heading())?;
-        let mut row = |status: &str, name: &str, detail: &str| {
-            write!(f, "\n  {status:<9}{name:<10}{}", detail.replace('\n', &format!("\n{:21}", "")))
-        };
         for check in self.shown() {
-            let status = match check.status {
-                Status::Ok => "ok",
-                Status::Warning => "warning",
-                Status::Failed => "FAILED",
-                Status::Untested => "untested",
-            };
-            row(status, check.name, &check.detail)?;
+            write_row(f, &check.status.to_string(), &check.name.to_string(), &check.detail)?;
         }
-        self.strength.iter().try_for_each(|strength| row("", "strength", strength))?;
-        let Some(FailedGame { record, repeat, .. }) = &self.failed_game else { return Ok(()) };
-        row("", "game", &text::escape_path(record))?;
-        repeat.iter().try_for_each(|command| row("", "repeat", &text::escape(command)))
+        self.strength.iter().try_for_each(|strength| write_row(f, "", "strength", strength))
     }
 }

@@ -5,7 +5,7 @@ use kalah::{Capture, Opponent};
 use super::{
     diagnosis::{Diagnosis, moves_after_end},
     exam::Exam,
-    findings::{Finding, Findings, Status},
+    findings::{Check, Finding, Findings, Status},
     played::Played,
     situations::Situations,
 };
@@ -25,17 +25,17 @@ const SAFE_HEADROOM: f64 = 0.1;
 type Judgement = (Status, String);
 type Judge = fn(&Exam) -> Judgement;
 
-const JUDGES: [(&str, Judge); 8] = [
-    ("moves", |exam| {
+const JUDGES: [(Check, Judge); 8] = [
+    (Check::Moves, |exam| {
         (Status::Ok, format!("all legal in {}", text::counted(exam.finished().count() as u64, "game")))
     }),
-    ("stdout", stdout),
-    ("flushing", |_| (Status::Ok, "every move arrived".to_owned())),
-    ("exit", exit),
-    ("cpu", headroom),
-    ("memory", |exam| (Status::Ok, format!("within {} MiB", exam.syllabus.options.memory))),
-    ("capture", capture),
-    ("coverage", coverage),
+    (Check::Stdout, stdout),
+    (Check::Flushing, |_| (Status::Ok, "every move arrived".to_owned())),
+    (Check::Exit, exit),
+    (Check::Cpu, headroom),
+    (Check::Memory, |exam| (Status::Ok, format!("within {} MiB", exam.syllabus.options.memory))),
+    (Check::Capture, capture),
+    (Check::Coverage, coverage),
 ];
 
 pub(crate) fn judge(player: &str, exam: &Exam) -> Findings {
@@ -44,7 +44,7 @@ pub(crate) fn judge(player: &str, exam: &Exam) -> Findings {
     let checks = JUDGES.map(|(name, judge)| {
         let (status, detail) = match lost {
             Some(game) if blamed_check(exam, game) == name => (Status::Failed, forfeit(game)),
-            _ if exam.finished().next().is_none() && (name != "capture" || own_rules.is_empty()) => {
+            _ if exam.finished().next().is_none() && (name != Check::Capture || own_rules.is_empty()) => {
                 (Status::Untested, "it finished no game".to_owned())
             }
             _ => judge(exam),
@@ -63,24 +63,23 @@ pub(crate) fn judge(player: &str, exam: &Exam) -> Findings {
         cpu: worst_cpu(exam),
         reason: lost.and_then(Played::forfeit),
         checks: rules
-            .map(|(status, detail)| Finding { name: "rules", status, detail })
+            .map(|(status, detail)| Finding { name: Check::Rules, status, detail })
             .into_iter()
             .chain(checks)
             .collect(),
         mistakes,
         strength: strength(exam),
-        failed_game: None,
     }
 }
 
-fn blamed_check(exam: &Exam, lost: &Played) -> &'static str {
+fn blamed_check(exam: &Exam, lost: &Played) -> Check {
     match lost.forfeit() {
-        Some(Reason::Silence) if !exam.games.iter().any(Played::has_moved) => "flushing",
-        Some(Reason::BadOutput) => "stdout",
-        Some(Reason::Crash | Reason::CannotStart) => "exit",
-        Some(Reason::Cpu | Reason::MoveTime) => "cpu",
-        Some(Reason::Memory) => "memory",
-        _ => "moves",
+        Some(Reason::Silence) if !exam.games.iter().any(Played::has_moved) => Check::Flushing,
+        Some(Reason::BadOutput) => Check::Stdout,
+        Some(Reason::Crash | Reason::CannotStart) => Check::Exit,
+        Some(Reason::Cpu | Reason::MoveTime) => Check::Cpu,
+        Some(Reason::Memory) => Check::Memory,
+        _ => Check::Moves,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Is a player fit to hand in? Games that try it, and what they show.
 
+mod capture;
 mod diagnosis;
 mod exam;
 mod failed_game;
@@ -7,11 +8,32 @@ mod findings;
 mod gradescope;
 mod judge;
 mod played;
+mod search;
 mod situations;
 mod steering;
 
-pub(crate) use exam::{Exam, Syllabus};
-pub(crate) use failed_game::save_failed_game;
-pub(crate) use findings::Findings;
-pub(crate) use gradescope::write_gradescope;
-pub(crate) use judge::judge;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+pub(crate) use self::{
+    capture::own_capture,
+    exam::{Exam, Syllabus},
+    failed_game::{FailedGame, save_failed_game},
+    findings::{Check, Finding, Findings, Status},
+    gradescope::write_gradescope,
+    judge::judge,
+    search::{Search, SearchArgs},
+};
+use crate::{game::Options, player::Player};
+
+/// The most games that steer towards a fault, unless `--games` says otherwise.
+pub(crate) const STEERED_GAMES: u16 = 24;
+
+/// What `referee check --capture RULE` finds of a program under a run's options. The run's seed plays no part, so
+/// the findings cannot give it away, and the player's author can repeat them.
+pub(crate) fn examine(player: &Player, options: &Options, _search: Option<Search>) -> Result<Findings> {
+    let options = Options { seed: 0, logs: None, silence: options.silence.min(5.0), ..options.clone() };
+    let syllabus = Syllabus { options, rule_is_named: true, most_steered_games: STEERED_GAMES.into() };
+    Ok(judge(&player.name, &Exam::hold(Arc::new(player.clone()), syllabus)?))
+}

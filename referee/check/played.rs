@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use kalah::{Opponent, Side};
+use kalah::{Capture, Opponent, Side};
 
 use super::steering::{Aim, Steering};
 use crate::{
     game::{
         Game, Options,
-        belief::{Board, Transcript},
+        belief::{Board, Rules, Transcript},
         record::{Reason, Record},
     },
     player::{Agent, Player},
@@ -80,6 +80,17 @@ impl Played {
     pub(super) fn transcript(&self) -> Transcript<'_> {
         let reason = self.forfeit().unwrap_or(Reason::Score);
         Transcript { record: &self.record, side: self.side, reason, named: self.named }
+    }
+
+    /// Whether a program that keeps to `rule` could have played it, as far as its limits let it.
+    pub(super) fn fits_capture(&self, rule: Capture) -> bool {
+        let reason = if self.passed_limit() { Reason::Score } else { self.transcript().reason };
+        Transcript { reason, ..self.transcript() }.could_be(Rules::sound(rule))
+    }
+
+    /// Such a forfeit says nothing of its board.
+    pub(super) fn passed_limit(&self) -> bool {
+        matches!(self.forfeit(), Some(Reason::Cpu | Reason::MoveTime | Reason::Memory))
     }
 
     /// The board before each move, and the bowl that was sown.

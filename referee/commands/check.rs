@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use super::options::{Concurrency, GameArgs, needs_sandbox};
 use crate::{
     build::{BuildArgs, Builder},
-    check::{Exam, Findings, Syllabus, judge, save_failed_game, write_gradescope},
+    check::{Exam, FailedGame, Findings, Syllabus, judge, save_failed_game, write_gradescope},
     entry::{Intake, LeftOut},
     player::{Player, Status},
     support::{progress::say, text, usage::Usage, work_queue::share_out},
@@ -34,7 +34,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     build: BuildArgs,
     /// The most games that steer towards a fault, and again the most that look for its cause
-    #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u16).range(..=1000))]
+    #[arg(long, value_name = "N", default_value_t = crate::check::STEERED_GAMES, value_parser = clap::value_parser!(u16).range(..=1000))]
     games: u16,
     /// Where a forfeited game is written, as a record and as the player's input
     #[arg(long, value_name = "DIR", default_value = "failed-games")]
@@ -57,6 +57,13 @@ pub(crate) struct Args {
     game: GameArgs,
 }
 
+#[derive(serde::Serialize)]
+struct Checked {
+    #[serde(flatten)]
+    findings: Findings,
+    failed_game: Option<FailedGame>,
+}
+
 pub(crate) fn run(args: Args) -> Result<()> {
     let intake = args.intake()?;
     let players = intake.entries.iter().map(|entry| &entry.player);
@@ -77,7 +84,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
             waiting.insert(number, findings);
             while let Some(findings) = waiting.remove(&(*shown + 1)) {
                 args.show(&findings)?;
-                (*shown, *fit) = (*shown + 1, *fit + usize::from(findings.fit));
+                (*shown, *fit) = (*shown + 1, *fit + usize::from(findings.findings.fit));
             }
         }
         Ok(())
@@ -121,7 +128,7 @@ impl Args {
         number: usize,
         of: usize,
         mut syllabus: Syllabus,
-    ) -> Result<Findings> {
+    ) -> Result<Checked> {
         let (name, program) = (&examinee.name, examinee.command().context("it is no program")?);
         let player = Arc::new(examinee.clone());
         syllabus.options.logs = syllabus.options.logs.map(|logs| logs.join(format!("player-{number}")));
@@ -131,16 +138,21 @@ impl Args {
             Vec::from_iter(name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
         let stem = String::from_iter(words[words.len().saturating_sub(3)..].join("-").chars().take(40));
         let stem = if of > 1 || stem.is_empty() { format!("{number}-{stem}") } else { stem };
-        let mut findings = judge(name, &exam);
-        findings.failed_game = save_failed_game(&exam, program, &self.out, &stem).unwrap_or_else(|error| {
+        let findings = judge(name, &exam);
+        let failed_game = save_failed_game(&exam, program, &self.out, &stem).unwrap_or_else(|error| {
             say(&format!("warning: the failed game is not saved: {error:#}"));
             None
         });
-        Ok(findings)
+        Ok(Checked { findings, failed_game })
     }
 
-    fn show(&self, findings: &Findings) -> Result<()> {
-        text::print_line(if self.json { serde_json::to_string(findings)? } else { format!("{findings}\n") })?;
+    fn show(&self, checked @ Checked { findings, failed_game }: &Checked) -> Result<()> {
+        let files = failed_game.as_ref().map(FailedGame::to_string).unwrap_or_default();
+        text::print_line(if self.json {
+            serde_json::to_string(checked)?
+        } else {
+            format!("{findings}{files}\n")
+        })?;
         self.gradescope.iter().try_for_each(|file| write_gradescope(findings, self.points.into(), file))
     }
 }
