@@ -29,15 +29,15 @@ struct CsvRow<'a> {
 
 /// Returns the names of the files for course sites.
 pub(crate) fn write_files(run: &Run, report: &Report) -> Result<Vec<&'static str>> {
+    let gradebooks = gradebook::write(run, report)?;
     let games_left = report.games_left;
     let rows: Vec<CsvRow> = report.standings.iter().map(|standing| CsvRow { standing, games_left }).collect();
     write_csv(&run.folder, "standings", &Vec::from_iter(CSV_KEYS.split(' ')), &rows)?;
     replace_file(&run.folder.join(PAGE), html::report_page(run, report)?.as_bytes())?;
-    if !report.is_graded {
-        return Ok(Vec::new());
+    if report.is_graded {
+        feedback::write(run, report)?;
     }
-    feedback::write(run, report)?;
-    gradebook::write(run, report)
+    Ok(gradebooks)
 }
 
 /// Brings an earlier report up to date before more games are played, so that it never looks final meanwhile.

@@ -1,5 +1,6 @@
 //! A tournament's standings, ratings and marks, for a terminal, a script, a spreadsheet and a browser.
 
+mod diagnoses;
 mod feedback;
 mod files;
 mod grade;
@@ -14,10 +15,12 @@ mod standings;
 mod table;
 
 pub(crate) use self::{
+    diagnoses::diagnose,
     files::{mark_unfinished, write_files},
-    grade::{Losses, Sample, graded_matches},
+    gradebook::GradebookArgs,
+    grade::{Grade, Losses, Sample, graded_matches},
     marks::Scores,
-    sections::{about, missing_files_hint, sections, summary},
+    sections::{about, missing_files_hint, sections, summary, to_text},
     solved::Solved,
     spreadsheet::write_csv,
     standings::Report,

@@ -268,3 +268,28 @@ pub(crate) fn missing_files_hint(run: &Run, report: &Report) -> Option<String> {
         escape(&row.name)
     ))
 }
+
+/// The report for a terminal. `gradebooks` is none if the files could not be written.
+pub(crate) fn to_text(run: &Run, report: &Report, gradebooks: Option<&[&str]>) -> String {
+    let mut parts = vec![crate::support::text::escape_lines(&summary(run, report).join("\n"))];
+    parts.extend(
+        sections(run, report).iter().map(|section| format!("{}\n{}", section.heading, section.table)),
+    );
+    parts.extend(missing_files_hint(run, report));
+    if let Some(gradebooks) = gradebooks {
+        let here = std::env::current_dir().unwrap_or_default();
+        let shown = |file: &str| {
+            crate::support::text::escape_path(
+                &run.folder.strip_prefix(&here).unwrap_or(&run.folder).join(file),
+            )
+        };
+        let mut lines = vec![format!("The cross table and every game are in {}", shown("report.html"))];
+        lines
+            .extend(report.is_graded.then(|| format!("A page for each student is in {}", shown("feedback"))));
+        lines.extend(
+            gradebooks.iter().map(|file| format!("The marks for the course site are in {}", shown(file))),
+        );
+        parts.push(lines.join("\n"));
+    }
+    parts.join("\n\n")
+}
