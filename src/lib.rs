@@ -7,6 +7,7 @@
 mod book;
 mod engine;
 mod eval;
+pub mod input;
 mod opponent;
 pub mod protocol;
 mod rules;

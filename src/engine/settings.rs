@@ -10,10 +10,10 @@ use crate::{
         proof::{Prover, Resources},
         time_manager::Pace,
     },
+    support::work_queue::STACK_BYTES,
     system::{
         clock::{Clock, Deadline},
         limits::{MIB, free_memory, memory_allowed},
-        threads::STACK_BYTES,
         vector::Level,
     },
     tables::Endgame,

@@ -99,6 +99,11 @@ pub struct Solver {
 }
 
 impl Solver {
+    /// The most bowls a side that the engine takes.
+    pub const MAX_BOWLS: usize = 8;
+    /// The most stones, kalahs included, that the engine takes.
+    pub const MAX_STONES: u32 = 240;
+
     /// A solver that has built no table yet.
     ///
     /// # Errors
@@ -154,6 +159,22 @@ impl Solver {
         }
         solution.nodes = analysis.oracle.nodes() - nodes;
         solution
+    }
+
+    /// As [`Solver::solve`].
+    ///
+    /// # Errors
+    /// As [`Solver::check_size`].
+    pub fn try_solve(&mut self, position: &Position, query: &Query) -> Result<Solution, EngineError> {
+        Ok(self.solve(position, query))
+    }
+
+    /// Whether the engine takes a board of this size.
+    ///
+    /// # Errors
+    /// If it has more than [`Solver::MAX_BOWLS`] or [`Solver::MAX_STONES`].
+    pub fn check_size(position: &Position) -> Result<(), crate::PositionError> {
+        Position::new(&position.counts(), position.mover()).map(drop)
     }
 
     fn oracle_for(&mut self, bowls: usize, budget: Option<Duration>, deadline: &Deadline) -> &mut Oracle {

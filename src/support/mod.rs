@@ -5,3 +5,4 @@ pub mod encoding;
 #[cfg(feature = "referee")]
 pub mod manual;
 pub mod usage;
+pub mod work_queue;

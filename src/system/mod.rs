@@ -4,5 +4,4 @@ mod cgroup;
 pub(crate) mod clock;
 pub(crate) mod limits;
 pub(crate) mod pages;
-pub(crate) mod threads;
 pub(crate) mod vector;

@@ -10,8 +10,6 @@
 //!
 //! An entry is the gain plus [`BIAS`]. It starts as zero, which is below every value, and only rises.
 
-use std::sync::Mutex;
-
 use super::{
     gather::Gather,
     index::{Index, PADDING},
@@ -19,10 +17,10 @@ use super::{
 };
 use crate::{
     rules::{Bowls, Capture, Rules},
+    support::work_queue::share_out,
     system::{
         clock::Deadline,
         pages::prefetch,
-        threads::together,
         vector::{Level, Rows, TILE, Value, Vector, with_vector},
     },
 };
@@ -74,15 +72,15 @@ impl LevelBuilder<'_> {
             }
         }
         // The most even pair is the biggest, and is taken first.
-        let pairs = Mutex::new(pairs);
-        let next = || pairs.lock().ok()?.pop();
-        let work = || {
+        let work = |pairs: &mut dyn Iterator<Item = Pair>| {
             let mut strip = Vec::new();
-            std::iter::from_fn(next).all(|pair| {
-                with_vector!(vector, vector => vector.enter(#[inline(always)] || self.settle(vector, pair, &mut strip)))
-            })
+            for pair in pairs {
+                let in_time = with_vector!(vector, vector => vector.enter(#[inline(always)] || self.settle(vector, pair, &mut strip)));
+                in_time.then_some(()).ok_or(())?;
+            }
+            Ok::<(), ()>(())
         };
-        together(threads, work).into_iter().all(|done| done)
+        share_out(pairs.into_iter().rev(), threads, work).is_ok()
     }
 
     #[inline(always)]

@@ -19,10 +19,8 @@ use crate::{
     },
     rules::{Board, Bowls, Gain, Rules},
     search::depth_limited::Expander,
-    system::{
-        threads,
-        vector::{Level, Vector, with_vector},
-    },
+    support::work_queue,
+    system::vector::{Level, Vector, with_vector},
     tables::Endgame,
 };
 
@@ -49,7 +47,7 @@ impl Training<'_> {
     /// If there is no memory for the tables.
     pub fn evaluation(&self, bowls: usize) -> io::Result<Vec<u8>> {
         let tables = self.tables(bowls, TABLE_MIB)?;
-        Ok(threads::map(self.threads, tables.len(), |rule| self.value_network(&tables[rule])).concat())
+        Ok(work_queue::map(&tables, self.threads, |table| self.value_network(table)).concat())
     }
 
     fn value_network(&self, table: &Endgame) -> Vec<u8> {

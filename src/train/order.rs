@@ -19,10 +19,8 @@ use crate::{
         order::{self, Inputs, OUTPUT_SIZE, OrderNetwork, UNITS},
         size::{BIT, Size, nodes_of},
     },
-    system::{
-        threads,
-        vector::{Level, Vector, with_vector},
-    },
+    support::work_queue,
+    system::vector::{Level, Vector, with_vector},
     tables::Endgame,
 };
 
@@ -54,9 +52,9 @@ impl Training<'_> {
         let (rounds, mut moments) = (self.scaled(ROUNDS), Moments::default());
         for round in 0..rounds {
             let network = OrderNetwork::from_bytes(&floats.to_bytes()).expect("weights of its own shape");
-            let seeds = [(); JOBS_A_ROUND].map(|()| random.u64(..));
-            let job = |job: usize| examples(&tables[job % 2], &network, &mut Rng::with_seed(seeds[job]));
-            let mut examples = threads::map(self.threads, seeds.len(), job).concat();
+            let jobs = Vec::from_iter((0..JOBS_A_ROUND).map(|job| (&tables[job % 2], random.u64(..))));
+            let work = |&(table, seed): &_| examples(table, &network, &mut Rng::with_seed(seed));
+            let mut examples = work_queue::map(&jobs, self.threads, work).concat();
             let warm_up = ((round + 1) as f32 / WARM_UP_ROUNDS).min(1.0);
             let rate = FIRST_RATE * warm_up * (1.0 - round as f32 / rounds as f32);
             let error = floats.fit(&mut examples, BATCH, |_, _| rate, &mut moments, &mut random);

@@ -13,10 +13,10 @@ use crate::{
     eval::{Difference, Evaluation, Handmade, Learned, STONE, features::ValueNetwork, learned},
     rules::{Board, Bowl, Rules},
     search::team::Team,
+    support::work_queue::together,
     system::{
         clock::Deadline,
         pages::affordable_bytes,
-        threads::together,
         vector::{Level, with_vector},
     },
 };

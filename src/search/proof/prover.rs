@@ -9,7 +9,8 @@ use super::{
 use crate::{
     rules::{Board, Bowl, Rules},
     search::{move_picker::plain_score, team::Team},
-    system::{clock::Deadline, threads::together, vector::with_vector},
+    support::work_queue::together,
+    system::{clock::Deadline, vector::with_vector},
     tables::{Endgame, Lookup},
 };
 
