@@ -6,7 +6,7 @@ from pathlib import Path
 
 # From the top down, as in docs/architecture.md.
 LAYOUTS = {
-    "src": "support system rules protocol board eval tables search book opponent train engine cli",
+    "src": "support system rules protocol board eval tables search book opponent train engine input cli",
     "referee": "support stats process player session game entry build analysis check tournament report tune terminal web "
     "commands",
 }

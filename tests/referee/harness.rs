@@ -89,7 +89,7 @@ impl Room {
     /// Every process that descends from this command carries the room's mark.
     pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env("TEST_ROOM", self.0.path()).stdin(Stdio::null());
+        command.current_dir(self.0.path()).env("KALAH_TEST_ROOM", self.0.path()).stdin(Stdio::null());
         command.env("KALAH_NO_SANDBOX", "1");
         command
     }
@@ -144,7 +144,7 @@ impl Room {
 
     /// The live processes that carry the room's mark.
     pub(crate) fn processes(&self) -> Vec<i32> {
-        let mark = format!("TEST_ROOM={}", self.0.path().display());
+        let mark = format!("KALAH_TEST_ROOM={}", self.0.path().display());
         let is_marked = |pid: &i32| {
             let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
             let variables = threads.take(2).find_map(|thread| fs::read(thread.path().join("environ")).ok());
