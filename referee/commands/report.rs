@@ -1,14 +1,26 @@
 //! `referee report`, and the report at the end of a tournament.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, Result};
 
 use super::options::Concurrency;
 use crate::{
-    report::{Report, Sample, Solved, graded_matches, missing_files_hint, sections, summary, write_files},
+    check::SearchArgs,
+    game::Options,
+    player::Player,
+    report::{
+        Grade, GradebookArgs, Report, Sample, Solved, diagnose, graded_matches, mark_unfinished, to_text,
+        write_files,
+    },
     support::{progress::say, seconds::parse_seconds, text, usage::Usage},
-    tournament::{self, GAMES_A_ROUND, Lock, Run},
+    tournament::{
+        self, Cost, Format, GAMES_A_ROUND, GRADE_ROUNDS, LocalExecutor, Lock, Manifest, Plan, Role, Run,
+        panel, play_until,
+    },
 };
 
 const EXAMPLES: &str = "\
@@ -31,6 +43,7 @@ pub(crate) struct Args {
 
 #[derive(clap::Args)]
 #[group(id = "report-options")]
+#[command(mut_arg("depth", |depth| depth.requires("grade")))]
 pub(crate) struct ReportArgs {
     /// Have every player meet a panel of built-in opponents, and mark it from 0 to 100
     #[arg(long)]
@@ -38,7 +51,11 @@ pub(crate) struct ReportArgs {
     /// How many games a mark rests on: a multiple of 12 [default: 120, or what the run has]
     #[arg(long, value_name = "N", requires = "grade", value_parser = parse_grade_games)]
     grade_games: Option<u32>,
-    /// The CPU for solving one position of a graded game; after that it is estimated
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    pub gradebook: GradebookArgs,
+    /// The CPU for solving one position, to find a player's costliest moves; it changes no mark
     #[arg(long, value_name = "SECONDS", default_value_t = EFFORT, value_parser = parse_seconds)]
     effort: f64,
     /// Print the report as one JSON object
@@ -53,7 +70,7 @@ impl ReportArgs {
     }
 }
 
-fn parse_grade_games(text: &str) -> Result<u32> {
+pub(super) fn parse_grade_games(text: &str) -> Result<u32> {
     let games = text.trim().parse().ok().filter(|&games| games > 0 && games % GAMES_A_ROUND == 0);
     games.with_context(|| {
         format!("expected a multiple of {GAMES_A_ROUND}, a game on each side against each of the panel")
@@ -63,6 +80,8 @@ fn parse_grade_games(text: &str) -> Result<u32> {
 pub(crate) fn run(args: Args) -> Result<()> {
     let folder = std::path::absolute(&args.run).context(Usage::new("RUN names no folder"))?;
     let run = Run::open(&folder)?;
+    args.options.gradebook.check(&folder)?;
+    args.options.gradebook.keep(&folder)?;
     if !args.options.grade {
         let report = Report::of(&run, &Solved::read(&run)?);
         // The standings of a folder that is someone else's can still be read.
@@ -73,46 +92,72 @@ pub(crate) fn run(args: Args) -> Result<()> {
     drop(run);
     let _lock = Lock::take(&folder)?;
     let mut run = Run::open(&folder)?;
-    tournament::play_panel(&mut run, args.options.grade_rounds(), threads)?;
+    let missing = tournament::play_panel(&mut run, args.options.grade_rounds())?;
+    mark_unfinished(&run)?;
+    if !missing.is_empty() {
+        say(&format!("{}.", Cost::of_games(&run.manifest, &missing)));
+    }
+    play_until(&mut run, &LocalExecutor::new(threads), &missing, "", |_| false)?;
     finish(&run, &args.options, threads)
 }
 
-/// Grades the games against the panel, if there are any, and gives the report in all its forms.
+/// Gives the report in all its forms. The marks are written first, and again with each slower part of the feedback.
 pub(crate) fn finish(run: &Run, options: &ReportArgs, threads: usize) -> Result<()> {
     let solved = Solved::read(run)?;
-    Sample::First.solve(
-        run,
-        &solved,
-        &graded_matches(run),
-        Duration::from_secs_f64(options.effort),
-        threads,
-    )?;
-    let report = Report::of(run, &solved);
-    let written = write_files(run, &report);
+    let mut report = Report::of(run, &solved);
+    let mut written = write_files(run, &report);
+    if report.is_graded && written.is_ok() {
+        say("The marks are written. What follows only adds to the feedback.");
+        diagnose(run, &report, options.search.search(), threads)?;
+        write_files(run, &Report::of(run, &solved))?;
+        let effort = Duration::from_secs_f64(options.effort);
+        Sample::First.solve(run, &solved, &graded_matches(run), effort, threads)?;
+        report = Report::of(run, &solved);
+        written = write_files(run, &report);
+    }
     print(run, &report, options, written.as_deref().ok()).and(written.map(drop))
+}
+
+/// Marks one player as `--grade --seed` would with `game`'s seed, in a run that is not kept. The mark rests on the
+/// whole rounds, of those in `games`, that end before the `deadline`. None if not one does, or the player is held.
+pub(super) fn mark_alone(
+    player: &Player,
+    game: &Options,
+    games: Option<u32>,
+    threads: usize,
+    deadline: Option<Instant>,
+) -> Result<Option<Grade>> {
+    let plan = Plan {
+        format: Format::RoundRobin,
+        rounds: 1,
+        openings: false,
+        sprt: None,
+        grade_rounds: games.map_or(GRADE_ROUNDS, |games| games / GAMES_A_ROUND),
+        tuning: false,
+    };
+    let mut player = Player { role: Role::Entrant, ..player.clone() };
+    if player.fingerprint.is_empty() {
+        player.fingerprint = player.agent.fingerprint(None)?;
+    }
+    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let mut game = Options { logs: None, ..game.clone() };
+    game.process.hidden.push(folder.path().to_owned());
+    let players = [player].into_iter().chain(panel::members(Role::Examiner)).collect();
+    let mut run = Run::with(folder.path(), Manifest::new(game, plan, players))?;
+    run.manifest.check_size()?;
+
+    let exams = run.manifest.exams();
+    let fixtures = run.unplayed(&exams);
+    play_until(&mut run, &LocalExecutor::new(threads), &fixtures, "", |_| {
+        deadline.is_some_and(|deadline| Instant::now() > deadline)
+    })?;
+    let rounds = exams.chunk_by(|a, b| a.round == b.round);
+    let played = Vec::from_iter(rounds.take_while(|round| run.unplayed(round).is_empty()).flatten().copied());
+    Ok(Grade::over(&run, &Solved::default(), 0, &played))
 }
 
 /// `gradebooks` is none if the files could not be written.
 fn print(run: &Run, report: &Report, options: &ReportArgs, gradebooks: Option<&[&str]>) -> Result<()> {
-    if options.json {
-        return Ok(text::print_line(serde_json::to_string(report)?)?);
-    }
-    let mut parts = vec![text::escape_lines(&summary(run, report).join("\n"))];
-    parts.extend(
-        sections(run, report).iter().map(|section| format!("{}\n{}", section.heading, section.table)),
-    );
-    parts.extend(missing_files_hint(run, report));
-    if let Some(gradebooks) = gradebooks {
-        let here = std::env::current_dir().unwrap_or_default();
-        let shown =
-            |file: &str| text::escape_path(&run.folder.strip_prefix(&here).unwrap_or(&run.folder).join(file));
-        let mut lines = vec![format!("The cross table and every game are in {}", shown("report.html"))];
-        lines
-            .extend(report.is_graded.then(|| format!("A page for each student is in {}", shown("feedback"))));
-        lines.extend(
-            gradebooks.iter().map(|file| format!("The marks for the course site are in {}", shown(file))),
-        );
-        parts.push(lines.join("\n"));
-    }
-    Ok(text::print_line(parts.join("\n\n"))?)
+    let shown = if options.json { serde_json::to_string(report)? } else { to_text(run, report, gradebooks) };
+    Ok(text::print_line(shown)?)
 }

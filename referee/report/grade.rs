@@ -4,17 +4,17 @@ use std::{cmp::Reverse, time::Duration};
 
 use anyhow::Result;
 use kalah::{Position, Side};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{
-    marks::{Mark, Scores},
+    marks::{Mark, Scores, Working},
     solved::{Solved, review},
 };
 use crate::{
     analysis::{ReviewedMove, serialize_move},
     session::Move,
     support::text::rounded,
-    tournament::{Fixture, Match, Run},
+    tournament::{Fixture, Match, Role, Run},
 };
 
 #[derive(Serialize)]
@@ -23,11 +23,19 @@ pub(crate) struct Grade {
     pub forfeits: usize,
     #[serde(flatten)]
     pub mark: Mark,
+    /// Whether an override gave the mark.
+    pub set_by_hand: bool,
+    /// Absent only for a mark that was set by hand, until the player's games are played.
     #[serde(flatten)]
+    pub working: Option<Working>,
+    /// Absent until its games are solved. No mark waits for that.
+    #[serde(flatten, serialize_with = "serialize_losses")]
+    pub solved: Option<Losses>,
+    #[serde(skip)]
     pub losses: Losses,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct Losses {
     pub solved_games: u32,
     /// The mean for a solved game.
@@ -41,6 +49,19 @@ pub(crate) struct Losses {
     pub mistakes: Vec<Mistake>,
     #[serde(skip)]
     pub is_perfect: bool,
+    #[serde(skip)]
+    games: Vec<Fixture>,
+}
+
+/// The keys are there before any game is solved.
+fn serialize_losses<S: Serializer>(losses: &Option<Losses>, serializer: S) -> Result<S::Ok, S::Error> {
+    match losses {
+        Some(losses) => losses.serialize(serializer),
+        None => {
+            serde_json::json!({"solved_games": 0, "stones_lost": null, "exact": null, "worst_move": null})
+                .serialize(serializer)
+        }
+    }
 }
 
 #[derive(Clone, Serialize)]
@@ -104,24 +125,53 @@ pub(crate) fn graded_matches(run: &Run) -> Vec<Vec<Match>> {
     by_player
 }
 
+/// Each player's grade, by its place in the manifest. Only the entrants of a graded run have one.
+pub(crate) fn grades(run: &Run, solved: &Solved) -> Vec<Option<Grade>> {
+    let is_graded = !run.manifest.in_role(Role::Examiner).is_empty();
+    let grade = |(player, matches): (usize, Vec<Match>)| {
+        let is_marked = is_graded && run.manifest.players[player].role == Role::Entrant;
+        is_marked.then(|| Grade::over(run, solved, player, &matches))?
+    };
+    graded_matches(run).into_iter().enumerate().map(grade).collect()
+}
+
 impl Grade {
-    /// Of the first player of these matches; none until they are played and their sample is solved.
     pub(super) fn of(run: &Run, solved: &Solved, matches: &[Match]) -> Option<Grade> {
-        let (scores, losses) = (Scores::of(run, matches)?, Losses::of(run, solved, matches, Sample::First)?);
-        let forfeits = run.own_games(matches).flatten().filter_map(|(_, game, seat)| game.forfeit_by(seat));
-        let mark = scores.mark(losses.is_perfect);
-        Some(Grade { games: 2 * matches.len(), forfeits: forfeits.count(), mark, losses })
+        Grade::over(run, solved, matches.first()?.players[0], matches)
+    }
+
+    /// None for a player that is held or has not played all these matches, unless its mark is set by hand.
+    pub(crate) fn over(run: &Run, solved: &Solved, player: usize, matches: &[Match]) -> Option<Grade> {
+        let player = &run.manifest.players[player];
+        let scores = Scores::of(run, matches).filter(|_| !player.status.is_held());
+        let solved = scores.as_ref().and_then(|_| Losses::of(run, solved, matches, Sample::First));
+        let is_perfect = solved.as_ref().is_some_and(|losses| losses.is_perfect);
+        let working = scores.map(|scores| scores.working(scores.mark(is_perfect)));
+        let opponents = working.iter().flat_map(|working| &working.opponents);
+        Some(Grade {
+            games: opponents.clone().map(|against| against.games as usize).sum(),
+            forfeits: opponents.map(|against| against.forfeits as usize).sum(),
+            mark: player.mark.map(Mark::exactly).or(working.as_ref().map(|working| working.earned))?,
+            set_by_hand: player.mark.is_some(),
+            working,
+            losses: solved.clone().unwrap_or_default(),
+            solved,
+        })
     }
 }
 
 impl Losses {
+    pub(crate) fn is_solved(&self, fixture: &Fixture) -> bool {
+        self.games.contains(fixture)
+    }
+
     pub(crate) fn of(run: &Run, solved: &Solved, matches: &[Match], sample: Sample) -> Option<Losses> {
         Losses::over(run, solved, sample.of(run, solved, matches))
     }
 
     fn over(run: &Run, solved: &Solved, matches: &[Match]) -> Option<Losses> {
         let (mut solved_games, mut total, mut exact, mut has_forfeit) = (0, 0, true, false);
-        let mut mistakes = Vec::new();
+        let (mut mistakes, mut games) = (Vec::new(), Vec::new());
         for game in run.own_games(matches) {
             let (fixture, game, seat) = game?;
             let reviewed = review(run, game, seat, &mut |position| solved.evaluate(position))?;
@@ -138,6 +188,7 @@ impl Losses {
             };
             mistakes.extend(reviewed.moves.iter().filter(|made| made.loss.lost > 0).map(mistake));
             solved_games += 1;
+            games.push(fixture);
             total += reviewed.lost;
             exact &= reviewed.exact;
             has_forfeit |= game.forfeit_by(seat).is_some();
@@ -149,6 +200,7 @@ impl Losses {
             exact,
             worst_move: mistakes.first().cloned(),
             mistakes,
+            games,
             is_perfect: total == 0 && exact && !has_forfeit,
         })
     }

@@ -10,19 +10,20 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use kalah::{Position, Query, Settings, Side, Solver};
+use kalah::{Position, Query, Settings, Side, Solver, support::work_queue::share_out};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::{Evaluate, Evaluation, Line, ReviewedMove, Value},
     session::Move,
-    support::{progress::Progress, work_queue::share_out},
+    support::progress::Progress,
     tournament::{GameSummary, Journal, JournalReader, Match, Run},
 };
 
 /// A line of `RUN/solved/*.jsonl`. Its position is [`canonical`].
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct SolvedPosition {
+    #[serde(deserialize_with = "kalah::input::deserialize_position")]
     position: Position,
     value: i16,
     best: Option<u8>,

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::{cost::Cost, director::play_until, local::LocalExecutor, panel, run::Run, slurm};
-use crate::{player::Role, support::progress::say};
+use super::{panel, run::Run, schedule::Fixture, slurm};
+use crate::player::Role;
 
-/// Plays whatever games against the panel are missing. The caller holds the run's lock.
-pub(crate) fn play_panel(run: &mut Run, rounds: Option<u32>, concurrency: usize) -> Result<()> {
+/// Returns the games against the panel that are missing. The caller holds the run's lock.
+pub(crate) fn play_panel(run: &mut Run, rounds: Option<u32>) -> Result<Vec<Fixture>> {
     slurm::wait_for_earlier_job(&run.folder)?;
     run.read_games("")?;
     if run.manifest.in_role(Role::Examiner).is_empty() {
@@ -21,8 +21,5 @@ pub(crate) fn play_panel(run: &mut Run, rounds: Option<u32>, concurrency: usize)
     seated.dedup();
     seated.into_iter().try_for_each(|player| run.manifest.players[player].ensure_unchanged())?;
     run.save()?;
-    if !missing.is_empty() {
-        say(&format!("{}.", Cost::of_games(&run.manifest, &missing)));
-    }
-    play_until(run, &LocalExecutor::new(concurrency), &missing, "", |_| false)
+    Ok(missing)
 }

@@ -3,9 +3,13 @@
 //! By themselves the stronger levels play one or two games against a deterministic player, whatever their
 //! seed. A member of a panel may therefore make its first moves at random.
 
+use anyhow::Result;
 use kalah::Opponent::{self, Depth, Level, Random};
 
-use crate::player::{Opening, Player, Role};
+use crate::{
+    game::Options,
+    player::{Opening, Player, Role},
+};
 
 /// Each member with the number of its random moves, from the weakest to the strongest.
 type Panel = [(Opponent, u8); 6];
@@ -39,4 +43,9 @@ pub(crate) fn members(role: Role) -> [Player; 6] {
         opening: Opening { random_moves },
         ..Player::builtin(opponent)
     })
+}
+
+/// The share of the stones that earns 100 against the marking panel under these rules.
+pub(crate) fn full_share(_game: &Options) -> Result<f64> {
+    Ok(2.0 / 3.0)
 }
