@@ -99,6 +99,7 @@ struct Outcome<'a> {
     cpu: Pair<f64>,
     meter: Pair<Option<Meter>>,
     unmetered: Pair<bool>,
+    random_moves: Pair<&'a [usize]>,
 }
 
 fn json_line(record: &Record) -> Result<String> {
@@ -114,6 +115,7 @@ fn json_line(record: &Record) -> Result<String> {
         cpu: record.cpu,
         meter: Pair::from_fn(|side| record.players[side].meter),
         unmetered: Pair::from_fn(|side| record.players[side].unmetered),
+        random_moves: Pair::from_fn(|side| &record.players[side].random_moves[..]),
     })?)
 }
 
@@ -130,10 +132,16 @@ fn summary(record: &Record) -> Result<String> {
         }
     };
     let ([min, max], cpu) = (kalahs(record)?, record.cpu);
-    let unmetered = Side::BOTH.into_iter().filter(|&side| record.players[side].unmetered);
-    let notes: String = unmetered
-        .map(|side| format!("\n{side} ran children that the meter could not count in full."))
-        .collect();
+    let mut notes = String::new();
+    for (side, player) in Side::BOTH.map(|side| (side, &record.players[side])) {
+        if player.unmetered {
+            notes += &format!("\n{side} ran children that the meter could not count in full.");
+        }
+        if !player.random_moves.is_empty() {
+            let moves = text::spaced(&player.random_moves);
+            notes += &format!("\n{side} yielded with no move, so these were drawn by lot: move {moves}.");
+        }
+    }
     Ok(format!(
         "{outcome}\nKalahs: MIN {min}, MAX {max}\nCPU:    MIN {:.3} s, MAX {:.3} s{notes}",
         cpu.min, cpu.max

@@ -10,7 +10,7 @@ pub(crate) mod record;
 mod seat;
 mod stepping;
 
-pub(crate) use hints::CAPTURE_HINT;
+pub(crate) const CAPTURE_HINT: &str = "its moves fit the other capture rule";
 pub(crate) use history::History;
 pub(crate) use stepping::{Game, Step};
 

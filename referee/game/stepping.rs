@@ -14,7 +14,7 @@ use kalah::{Side, protocol::Protocol};
 use super::{
     hints,
     history::History,
-    record::{Pair, Record, Verdict, Winner},
+    record::{Pair, Record, Verdict},
     seat::{Context, Reply, Seat},
 };
 use crate::{
@@ -31,7 +31,7 @@ pub(crate) struct Game {
     /// How each program left, once the game has ended.
     pub exits: Pair<Exit>,
     /// What the last forfeit was for.
-    pub fault: Option<Fault>,
+    pub fault: Option<Named>,
     options: Options,
     seats: Pair<Seat>,
 }
@@ -112,7 +112,7 @@ impl Game {
             (Reply::Person, _) => return Ok(Step::Person),
             (Reply::Strayed { at }, _) => return Ok(Step::Strayed { at }),
         };
-        self.forfeit(player, &fault);
+        self.forfeit(player, fault);
         self.finish()?;
         Ok(Step::Ended)
     }
@@ -146,7 +146,7 @@ impl Game {
             self.exits[side] = exit;
             let was_scored = self.history.verdict().is_some_and(|verdict| verdict.reason == Reason::Score);
             if let Some(fault) = fault.filter(|_| was_scored) {
-                self.end_against(side, &fault);
+                self.end_against(side, fault);
             }
         }
         Ok(())
@@ -163,23 +163,15 @@ impl Game {
                 if self.with_player(side, Seat::seat_early)? {
                     self.seats[side].sign(&mut self.history);
                     absent[side] =
-                        self.seats[side].fault()?.filter(|fault| fault.reason == Reason::CannotStart);
+                        self.seats[side].fault()?.filter(|fault| fault.reason() == Reason::CannotStart);
                 }
             }
         }
         match (absent.min, absent.max) {
-            (Some(min), Some(max)) => {
-                let detail = format!("MIN {}\nMAX {}", min.detail, max.detail);
-                self.history.end_by(Verdict {
-                    winner: Winner::Draw,
-                    missing_dependency: min.missing_dependency || max.missing_dependency,
-                    detail,
-                    ..self.verdict_against(Side::Min, &min)
-                });
-            }
-            (Some(fault), None) => self.forfeit(Side::Min, &fault),
-            (None, Some(fault)) => self.forfeit(Side::Max, &fault),
+            (Some(fault), None) => self.forfeit(Side::Min, fault),
+            (None, Some(fault)) => self.forfeit(Side::Max, fault),
             (None, None) => {}
+            (min, max) => self.history.end_by(Verdict::by_forfeit(Pair { min, max }, &self.history.position())),
         }
         Ok(())
     }
@@ -191,31 +183,22 @@ impl Game {
         act(&mut self.seats[side], &context)
     }
 
-    fn forfeit(&mut self, player: Side, fault: &Fault) {
+    fn forfeit(&mut self, player: Side, fault: Fault) {
         self.seats[player].sign(&mut self.history);
         self.end_against(player, fault);
     }
 
-    fn end_against(&mut self, player: Side, fault: &Fault) {
-        self.history.end_by(self.verdict_against(player, fault));
-        self.fault = Some(fault.clone());
-    }
-
     /// With a hint for the player's author.
-    fn verdict_against(&self, player: Side, fault: &Fault) -> Verdict {
-        let (side, end) = (self.history.side_of(player), self.history.position());
-        let protocol = self.seats[player].player.protocol();
-        let hint = protocol.and_then(|protocol| hints::hint(&self.history, protocol, side, fault));
-        Verdict {
-            winner: side.other().into(),
-            reason: fault.reason,
-            detail: format!(
-                "{side} {}{}",
-                fault.detail,
-                hint.map(|hint| format!("\nHint: {hint}")).unwrap_or_default()
-            ),
-            kalahs: Side::BOTH.map(|side| end.kalah(side)),
-            missing_dependency: fault.missing_dependency,
-        }
+    fn end_against(&mut self, player: Side, fault: Fault) {
+        let (side, protocol) = (self.history.side_of(player), self.seats[player].player.protocol());
+        let hint = protocol.and_then(|protocol| hints::hint(&self.history, protocol, side, &fault));
+        self.fault = Some(Named { named: fault.named() });
+        let mut faults = Pair::default();
+        faults[side] = Some(fault.with_hint(hint));
+        self.history.end_by(Verdict::by_forfeit(faults, &self.history.position()));
     }
+}
+
+pub(crate) struct Named {
+    pub named: Option<usize>,
 }

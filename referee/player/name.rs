@@ -31,11 +31,14 @@ pub(crate) struct PlayerName {
     /// Whether it ran children in a way that this meter cannot count in full, so that its CPU may be too low.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unmetered: bool,
+    /// The numbers of the moves that were drawn by lot, since it yielded without naming one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub random_moves: Vec<usize>,
 }
 
 impl PlayerName {
     pub(crate) fn new(name: impl Into<String>, kind: Category) -> PlayerName {
-        PlayerName { name: name.into(), kind, opponent: None, protocol: None, meter: None, unmetered: false }
+        PlayerName { name: name.into(), kind, opponent: None, protocol: None, meter: None, unmetered: false, random_moves: Vec::new() }
     }
 }
 

@@ -39,8 +39,8 @@ pub(crate) trait Session: Send {
         Duration::ZERO
     }
 
-    /// Notes in the record how its CPU was read.
-    fn describe(&self, _participant: &mut PlayerName) {}
+    /// Notes in the record how its CPU was read, and what else it knows of the player.
+    fn describe(&self, _name: &mut PlayerName) {}
 
     /// Stops a program where it is, or lets it go on. While it is held, no clock runs against it.
     fn hold(&mut self, _is_held: bool) {}

@@ -2,7 +2,7 @@
 
 use kalah::protocol::{Protocol, kgp};
 
-use super::fault::{Fault, shown};
+use super::fault::{Cause, Fault, shown};
 
 const LONGEST_LINE: usize = kgp::LONGEST_LINE;
 const MOST_BLANK_BYTES: usize = 1 << 16;
@@ -45,7 +45,7 @@ impl Lines {
         self.unread.drain(..blank);
         self.blank_bytes += blank;
         if self.blank_bytes > MOST_BLANK_BYTES {
-            return Some(Err(Fault::bad_output("nothing but blank space, without end", self.protocol)));
+            return Some(Err(Cause::EndlessBlank { protocol: self.protocol }.into()));
         }
         let newline = self.unread.iter().position(|&byte| byte == b'\n');
         let line = &self.unread[..newline.unwrap_or(self.unread.len())];
@@ -54,10 +54,7 @@ impl Lines {
             return None;
         }
         if line.len() > LONGEST_LINE {
-            return Some(Err(Fault::bad_output(
-                &format!("a line without end, \"{}\"", shown(line)),
-                self.protocol,
-            )));
+            return Some(Err(Cause::EndlessLine { start: shown(line), protocol: self.protocol }.into()));
         }
         if !can_begin_a_line(self.protocol, line.trim_ascii_end()) {
             return Some(Err(Fault::bad_line(line, self.protocol)));

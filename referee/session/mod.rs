@@ -1,21 +1,20 @@
 //! One run of whoever plays a side: a person, a built-in opponent, or a program with its protocol. All are a [`Session`].
 
+mod clocks;
 mod connection;
 mod dialect;
 mod engine;
 mod fault;
-mod idle;
 mod interface;
 mod launch;
 mod lines;
-mod move_clock;
 mod options;
 mod ply;
 mod program;
 mod running;
 mod start;
 
-pub(crate) use fault::{Fault, Reason};
+pub(crate) use fault::{Cause, Fault, Hint, Reason};
 pub(crate) use interface::{Answer, Exit, Seating, Session};
 pub(crate) use options::Options;
 pub(crate) use ply::{Move, Offer, Ply, Turn};

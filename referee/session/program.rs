@@ -72,9 +72,10 @@ impl Session for ProgramSession {
         self.running.cpu()
     }
 
-    fn describe(&self, participant: &mut PlayerName) {
-        participant.meter = Some(self.running.meter());
-        participant.unmetered = self.running.has_unmetered_cpu();
+    fn describe(&self, name: &mut PlayerName) {
+        name.meter = Some(self.running.meter());
+        name.random_moves = self.dialect.random_moves().to_vec();
+        name.unmetered = self.running.has_unmetered_cpu();
     }
 
     fn hold(&mut self, is_held: bool) {

@@ -11,12 +11,11 @@ use kalah::protocol::Protocol;
 
 use super::{
     connection::Connection,
-    fault::{Fault, Reason},
-    idle::{Expired, IdleTimeout},
+    clocks::{IdleTimeout, MoveClock},
+    fault::{Cause, Fault, Hint, Reason},
     interface::{Answer, Exit, Seating},
     launch,
     lines::Lines,
-    move_clock::MoveClock,
     ply::{Move, Turn},
 };
 use crate::{
@@ -138,9 +137,7 @@ impl Running {
     /// The fault, if this move has taken longer than `--move-time`.
     pub(super) fn overtime(&self, turn: &Turn) -> Option<Fault> {
         let (taken, limit) = (self.time_taken().as_secs_f64(), self.move_limit?.as_secs_f64());
-        let detail =
-            || format!("took {taken:.3} s over move {}, past its limit of {limit} s a move", turn.number);
-        (taken > limit).then(|| Fault::new(Reason::MoveTime, detail()))
+        (taken > limit).then(|| Cause::Overtime { number: turn.number, seconds: taken, limit }.into())
     }
 
     /// As [`Running::poll_line`], where the next line is the move and so must come in time.
@@ -166,17 +163,14 @@ impl Running {
         }
         let heard = match (line, look) {
             // Lines that are no move do not put the wall limit off.
-            (Some(_), Some((look, Some(expired @ Expired::Trickled(_))))) => {
-                Heard::Fault(self.silence(&expired, &look))
+            (Some(_), Some((look, Some(expired @ Cause::Trickled { .. })))) => {
+                Heard::Fault(self.silence(expired, look))
             }
             (Some(line), _) => line.map_or_else(Heard::Fault, Heard::Line),
             (None, look) => self.judge_wait(look, quiet)?.map_or(Heard::Nothing, Heard::Fault),
         };
         Ok(match self.known_breach().map_or(heard, Heard::Fault) {
-            Heard::Fault(fault) if !self.is_connected() => Heard::Fault(Fault {
-                detail: format!("never connected to KGP_HOST and KGP_PORT: it {}", fault.detail),
-                ..fault
-            }),
+            Heard::Fault(fault) if !self.is_connected() => Heard::Fault(Fault { never_connected: true, ..fault }),
             heard => heard,
         })
     }
@@ -205,14 +199,14 @@ impl Running {
     }
 
     /// Asks the supervisor what the program is doing, and advances the clocks.
-    fn look(&mut self) -> Result<(Look, Option<Expired>)> {
+    fn look(&mut self) -> Result<(Look, Option<Cause>)> {
         let (look, waited) = (self.link.look()?, mem::take(&mut self.waited_since_look));
         self.move_clock.advance(waited, look.cpu, look.activity);
         let expired = self.idle.advance(waited, look.cpu, look.activity);
         Ok((look, expired))
     }
 
-    fn judge_wait(&mut self, look: Option<(Look, Option<Expired>)>, quiet: bool) -> Result<Option<Fault>> {
+    fn judge_wait(&mut self, look: Option<(Look, Option<Cause>)>, quiet: bool) -> Result<Option<Fault>> {
         let (closed, exited) = (self.lines.has_ended(), self.link.ending.is_some());
         if closed && exited {
             return self.crash().map(Some);
@@ -235,33 +229,26 @@ impl Running {
             self.lines.end();
             return Ok(None);
         }
-        Ok(expired.map(|expired| self.silence(&expired, &look)))
+        Ok(expired.map(|expired| self.silence(expired, look)))
     }
 
-    fn silence(&self, expired: &Expired, look: &Look) -> Fault {
-        let fault = Fault::new(Reason::Silence, format!("was to move, and {expired}"));
-        let fault = match self.lines.unread() {
-            Some(unread) => {
-                fault.with_hint(&format!("it wrote \"{unread}\" with no newline; end each move with one."))
-            }
-            None if look.activity == Activity::Reading => {
-                fault.with_reading_hint(self.protocol, self.has_spoken)
-            }
-            None => fault,
+    fn silence(&self, cause: Cause, look: Look) -> Fault {
+        let hint = match (self.lines.unread(), self.has_spoken) {
+            (Some(written), _) => Some(Hint::NoNewline { written }),
+            _ if look.activity != Activity::Reading => None,
+            // Flushing is no cause once it has spoken.
+            (None, true) => (self.protocol == Protocol::Course).then_some(Hint::OtherTurn),
+            (None, false) => Some(Hint::Flush(self.protocol)),
         };
-        fault.with_stderr(&look.stderr)
+        Fault { stderr: look.stderr, ..cause.into() }.with_hint(hint)
     }
 
     fn crash(&mut self) -> Result<Fault> {
-        let look = self.link.look()?;
-        let stream = if self.protocol == Protocol::Kgp { "connection" } else { "stdout" };
-        let how = self.link.ending.map_or(format!("had closed its {stream}"), |ending| ending.to_string());
+        let stderr = self.link.look()?.stderr;
         if self.link.ending.is_some_and(Ending::may_be_shutdown) {
             outlast_shutdown();
         }
-        let fault =
-            Fault::new(Reason::Crash, format!("{how} when its move was due")).with_stderr(&look.stderr);
-        Ok(Fault { missing_dependency: self.link.ending.is_some_and(Ending::is_not_found), ..fault })
+        Ok(Fault { stderr, ..self.link.ending.map_or(Cause::Closed { protocol: self.protocol }, Cause::Ended).into() })
     }
 
     /// The limit that the program has passed, whether or not it is to move.
@@ -272,22 +259,22 @@ impl Running {
 
     /// Every fault passes through here. One that a shortage could have caused stands only if there is none.
     pub(super) fn confirm(&mut self, fault: Fault) -> Result<Fault> {
-        if !matches!(fault.reason, Reason::Crash | Reason::BadOutput | Reason::Silence) {
+        if !matches!(fault.reason(), Reason::Crash | Reason::BadOutput | Reason::Silence) {
             return Ok(fault);
         }
         self.link.rule_out_machine()?;
         // A program that has filled the disk may well crash before it is caught.
         let filled_disk = self.link.breach.filter(|breach| matches!(breach, Breach::Disk { .. }));
-        Ok(filled_disk.map_or(fault, Fault::of_breach))
+        Ok(filled_disk.map_or(fault, |breach| Cause::Breach(breach).into()))
     }
 
     fn known_breach(&self) -> Option<Fault> {
         let lost = || {
             outlast_shutdown();
-            Fault::new(Reason::Crash, "lost its supervisor, the parent process, to a kill")
+            Cause::LostSupervisor
         };
-        let breach = self.link.breach.map(Fault::of_breach);
-        breach.or_else(|| (self.link.state == State::Lost).then(lost))
+        let breach = self.link.breach.map(Cause::Breach);
+        breach.or_else(|| (self.link.state == State::Lost).then(lost)).map(Fault::from)
     }
 
     pub(crate) fn dismiss(&mut self, with_grace: bool) {

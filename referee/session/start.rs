@@ -10,7 +10,7 @@ use kalah::{Position, Side, protocol::Protocol};
 
 use super::{
     engine::Engine,
-    fault::{Fault, Reason},
+    fault::{Cause, Fault},
     interface::{Absent, Answer, Person, Seating, Session},
     options::Options,
     ply::{Offer, Turn},
@@ -24,7 +24,7 @@ const PROBE_TIME: Duration = Duration::from_secs(5);
 impl Player {
     /// Why it cannot start, if that is known beforehand.
     pub(crate) fn absence(&self) -> Option<Fault> {
-        self.status.reason().map(|why| Fault::new(Reason::CannotStart, why))
+        self.status.reason().map(|why| Cause::CannotStart { why: why.to_owned() }.into())
     }
 
     /// A program that cannot start is no error, but a session with a [`Session::fault`].

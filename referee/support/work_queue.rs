@@ -1,8 +1,8 @@
 //! Sharing jobs out among threads.
 
 use std::{
-    iter,
-    sync::atomic::{AtomicUsize, Ordering},
+    collections::BTreeMap, iter,
+    sync::{Mutex, atomic::{AtomicUsize, Ordering}},
     thread,
 };
 
@@ -27,22 +27,40 @@ pub(crate) fn share_out<'a, T: Sync>(
     })
 }
 
+/// Does `work` on each job as [`share_out`] does, and gives `take` the results in the jobs' order as they come.
+pub(crate) fn in_order<T: Sync, R: Send>(
+    jobs: &[T],
+    threads: usize,
+    work: impl Fn(&T) -> Result<R> + Sync,
+    take: impl FnMut(R) -> Result<()> + Send,
+) -> Result<()> {
+    let shared = Mutex::new((BTreeMap::new(), 0, take));
+    share_out(&Vec::from_iter(jobs.iter().enumerate()), threads, |share| {
+        for &(at, job) in share {
+            let result = work(job)?;
+            let (waiting, due, take) = &mut *shared.lock().unwrap();
+            waiting.insert(at, result);
+            while let Some(result) = waiting.remove(due) {
+                *due += 1;
+                take(result)?;
+            }
+        }
+        Ok(())
+    })
+}
+
 #[cfg(test)]
 mod tests {
-    use std::sync::Mutex;
-
     use super::*;
 
     #[test]
-    fn each_job_is_done_once() {
-        let (jobs, done) = (Vec::from_iter(0..1000), Mutex::new(Vec::new()));
-        share_out(&jobs, 3, |share| {
-            share.for_each(|&job| done.lock().unwrap().push(job));
+    fn each_job_is_done_once_and_taken_in_order() {
+        let (jobs, mut done) = (Vec::from_iter(0..1000), Vec::new());
+        let take = |result| {
+            done.push(result);
             Ok(())
-        })
-        .unwrap();
-        let mut done = done.into_inner().unwrap();
-        done.sort_unstable();
+        };
+        in_order(&jobs, 3, |&job| Ok(job), take).unwrap();
         assert_eq!(done, jobs);
     }
 }

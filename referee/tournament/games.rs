@@ -1,7 +1,7 @@
 //! The games on file, boiled down so that a whole class's fit in a few megabytes.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     path::Path,
     sync::Arc,
@@ -17,14 +17,13 @@ use crate::{
         History,
         record::{Pair, Reason, Record, Verdict},
     },
-    player::{Category, PlayerName},
+    player::{Category, PlayerName, fingerprint::digest},
     process::Meter,
-    session::Ply,
+    session::{Fault, Ply},
     support::text,
 };
 
-/// How much of a verdict's words is kept in memory and shown in reports.
-const DETAIL_CHARACTERS: usize = 1000;
+const SHOWN_CHARACTERS: usize = 1000;
 
 /// A line of `RUN/games/*.jsonl`.
 #[derive(Serialize, Deserialize)]
@@ -63,8 +62,26 @@ pub(crate) struct GameSummary {
 pub(crate) struct Forfeit {
     pub reason: Reason,
     pub detail: Arc<str>,
+    /// The side of the board that the player held.
+    pub side: Side,
+    pub fault: Arc<Fault>,
+}
+
+impl Forfeit {
+    /// A few words that follow the player's name, and are the same for all forfeits of one cause.
+    pub(crate) fn cause(&self) -> String {
+        self.fault.summary()
+    }
+
+    /// All that there is to say of this one, as far as a report has room.
+    pub(crate) fn words(&self) -> String {
+        text::shorten(&format!("{} {}", self.side, self.fault), SHOWN_CHARACTERS)
+    }
+
     /// Whether it may be for want of something outside the player's files.
-    pub is_excusable: bool,
+    pub(super) fn is_excusable(&self) -> bool {
+        self.fault.missing_dependency || self.reason == Reason::CannotStart
+    }
 }
 
 impl GameSummary {
@@ -122,7 +139,7 @@ impl GameSummary {
 pub(crate) struct Games {
     by_id: HashMap<GameId, GameSummary>,
     /// A broken player fails the same way in most of its games.
-    details: HashSet<Arc<str>>,
+    faults: HashMap<u64, Arc<Fault>>,
     reader: JournalReader,
 }
 
@@ -145,21 +162,11 @@ impl Games {
     /// Fails unless it is a sound, finished game. Of two with one id, the first stands.
     pub(super) fn add(&mut self, finished: &Finished) -> Result<()> {
         let (Finished { id, record, .. }, verdict) = (finished, finished.verdict()?);
-        // A record of an older referee does not say why a program could not start.
-        let is_excusable = verdict.missing_dependency || verdict.reason == Reason::CannotStart;
-        let (sides, words) = (Side::BOTH.map(|seat| record.side_of(seat)), verdict.words());
+        let sides = Side::BOTH.map(|seat| record.side_of(seat));
         let forfeits = sides.map(|side| {
-            // When neither player started, the words are MIN's fault and then MAX's.
-            let detail = match words.find("\nMAX ").filter(|_| verdict.is_forfeit_by(side.other())) {
-                Some(end) if side == Side::Min => &words[..end],
-                Some(end) => &words[end + 1..],
-                None => &words,
-            };
-            verdict.is_forfeit_by(side).then(|| Forfeit {
-                reason: verdict.reason,
-                is_excusable,
-                detail: self.intern(detail),
-            })
+            let fault = verdict.fault(side)?;
+            let fault = self.faults.entry(digest([fault.to_string()])).or_insert_with(|| fault.clone()).clone();
+            Some(Forfeit { reason: verdict.reason, detail: format!("{side} {fault}").into(), side, fault })
         });
         self.by_id.entry(*id).or_insert(GameSummary {
             start: record.start,
@@ -174,11 +181,5 @@ impl Games {
             unmetered: sides.map(|side| record.players[side].unmetered),
         });
         Ok(())
-    }
-
-    fn intern(&mut self, detail: &str) -> Arc<str> {
-        let detail: Arc<str> = text::shorten(detail, DETAIL_CHARACTERS).into();
-        self.details.insert(detail.clone());
-        self.details.get(&detail).cloned().unwrap_or(detail)
     }
 }

@@ -35,7 +35,7 @@ pub(crate) use self::{
     cost::Cost,
     director::{complete, play_until},
     executor::Executor,
-    games::GameSummary,
+    games::{Forfeit, GameSummary},
     grading::play_panel,
     journal::{Journal, JournalReader},
     local::LocalExecutor,

@@ -27,7 +27,7 @@ pub(crate) fn count_excusable_forfeits(run: &Run) -> usize {
 fn is_excusable(run: &Run, fixture: &Fixture) -> bool {
     Side::BOTH.into_iter().any(|seat| {
         let forfeit = run.games.get(fixture.id).and_then(|game| game.forfeit_by(seat));
-        forfeit.is_some_and(|forfeit| forfeit.is_excusable)
+        forfeit.is_some_and(|forfeit| forfeit.is_excusable())
             && run.manifest.players[fixture.seats[seat.index()]].status.is_ready()
     })
 }

@@ -8,14 +8,8 @@ use kalah::protocol::{
     kgp::{Board, Client, Line, Server},
 };
 
-use super::{holes, interface::Dialect};
-use crate::session::{
-    fault::{Fault, Reason},
-    interface::Answer,
-    options::Options,
-    ply::Turn,
-    running::{Heard, Running},
-};
+use super::{Dialect, sow};
+use crate::session::{Answer, Cause, Fault, Hint, Move, Options, Reason, Turn, running::{Heard, Running}};
 
 /// Most clients think until they are stopped. Without `--move-time` they get what Erlangen's server gives.
 const USUAL_MOVE_TIME: Duration = Duration::from_secs(5);
@@ -28,6 +22,8 @@ pub(in crate::session) struct Kgp {
     last_id: u64,
     move_time: Duration,
     budget: Duration,
+    random: fastrand::Rng,
+    random_moves: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +44,7 @@ impl Kgp {
     pub(in crate::session) fn start(program: &mut Running, options: &Options) -> Kgp {
         program.send(Line::plain(Server::Version(Server::VERSION)));
         let move_time = options.move_limit().unwrap_or(USUAL_MOVE_TIME);
-        Kgp { phase: Phase::Greeted, last_id: 0, move_time, budget: options.cpu_limit() }
+        Kgp { phase: Phase::Greeted, last_id: 0, move_time, budget: options.cpu_limit(), random: fastrand::Rng::with_seed(options.seed), random_moves: Vec::new() }
     }
 
     fn send(&mut self, program: &mut Running, reference: Option<u64>, command: Server) -> u64 {
@@ -63,6 +59,12 @@ impl Kgp {
             self.send(program, None, Server::Ping);
             self.phase = Phase::Stopped;
         }
+    }
+
+    /// Erlangen's server does this for a client that yields with no move, which its Java library now and then does.
+    fn draw_move(&mut self, turn: &Turn) -> Move {
+        self.random_moves.push(turn.number);
+        Move::Sow(self.random.choice(turn.position.legal_moves()).expect("a turn has a move"))
     }
 
     /// Takes in a line, and gives the answer if it ends the turn. Lines about earlier states are passed over.
@@ -80,13 +82,13 @@ impl Kgp {
             }
             (Client::Yield, &mut Phase::Thinking { id, best }) if reference == Some(id) => {
                 self.phase = Phase::Ready;
-                let no_move = || Fault::new(Reason::IllegalMove, "yielded without naming a move");
-                return Some(
-                    best.ok_or_else(no_move).and_then(|hole| holes::sow(hole, &turn.position)).into(),
-                );
+                return Some(match best {
+                    Some(hole) => sow(hole, &turn.position).into(),
+                    None => Answer::Move(self.draw_move(turn)),
+                });
             }
             (Client::Goodbye, _) => {
-                return Some(Answer::Fault(Fault::new(Reason::Crash, "said goodbye when its move was due")));
+                return Some(Answer::Fault(Cause::SaidGoodbye.into()));
             }
             _ => {}
         }
@@ -95,7 +97,9 @@ impl Kgp {
 }
 
 impl Dialect for Kgp {
-    fn ask(&mut self, program: &mut Running, _: &Turn) {
+    fn ask(&mut self, program: &mut Running, turn: &Turn) {
+        // Moves may have been taken back.
+        self.random_moves.retain(|&number| number < turn.number);
         self.stop(program);
     }
 
@@ -115,18 +119,18 @@ impl Dialect for Kgp {
         }
         let allowed = self.move_time.min(self.budget.saturating_sub(program.cpu()) / BUDGET_PARTS);
         let is_due = match &heard {
-            Heard::Fault(fault) => fault.reason == Reason::Silence,
+            Heard::Fault(fault) => fault.reason() == Reason::Silence,
             _ => program.time_taken() >= allowed,
         };
         Ok(match (self.phase, heard) {
             (Phase::Thinking { best: Some(hole), .. }, _) if is_due => {
                 self.stop(program);
-                holes::sow(hole, &turn.position).into()
+                sow(hole, &turn.position).into()
             }
             (Phase::Greeted, Heard::Fault(fault))
-                if fault.reason == Reason::Silence && program.is_connected() =>
+                if fault.reason() == Reason::Silence && program.is_connected() =>
             {
-                Answer::Fault(fault.with_hint("it has connected, but has not asked for \"mode freeplay\"."))
+                Answer::Fault(fault.with_hint(Some(Hint::NoFreeplay)))
             }
             (_, Heard::Fault(fault)) => Answer::Fault(fault),
             (Phase::Thinking { best: None, .. }, _) => {
@@ -134,6 +138,10 @@ impl Dialect for Kgp {
             }
             _ => Answer::Pending,
         })
+    }
+
+    fn random_moves(&self) -> &[usize] {
+        &self.random_moves
     }
 
     fn take_leave(&mut self, program: &mut Running) {

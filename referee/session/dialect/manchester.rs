@@ -9,13 +9,8 @@ use kalah::{
     },
 };
 
-use super::{holes, interface::Dialect};
-use crate::session::{
-    fault::{Fault, Reason},
-    interface::Answer,
-    ply::{Move, Offer, Ply, Turn},
-    running::Running,
-};
+use super::{Dialect, sow};
+use crate::session::{Answer, Cause, Fault, Move, Offer, Ply, Turn, running::Running};
 
 pub(in crate::session) struct Manchester {
     side: Side,
@@ -31,12 +26,9 @@ impl Manchester {
 impl Dialect for Manchester {
     fn poll(&mut self, program: &mut Running, turn: &Turn) -> Result<Answer> {
         Ok(program.poll_move_line(turn)?.answer(|line| match line.parse() {
-            Ok(Action::Move(hole)) => holes::sow(hole, &turn.position),
+            Ok(Action::Move(hole)) => sow(hole, &turn.position),
             Ok(Action::Swap) if turn.offer == Offer::Swap => Ok(Move::Swap),
-            Ok(Action::Swap) => Err(Fault::new(
-                Reason::IllegalMove,
-                "wrote SWAP, but only MAX can swap, at its first turn and under --pie",
-            )),
+            Ok(Action::Swap) => Err(Cause::IllegalSwap.into()),
             Err(_) => Err(Fault::bad_line(line.as_bytes(), Protocol::Manchester)),
         }))
     }
