@@ -4,7 +4,7 @@ use std::{path::PathBuf, thread};
 
 use anyhow::Result;
 use clap::builder::FalseyValueParser;
-use kalah::{Capture, Position, Side, protocol::Protocol};
+use kalah::{Capture, Position, Side, input, protocol::Protocol};
 
 use crate::{
     entry::{Entry, Intake},
@@ -27,11 +27,11 @@ pub(super) struct GameArgs {
     #[arg(long, value_name = "N")]
     stones: Option<u32>,
     /// When a last stone in an empty bowl is captured: always (empty), or only with stones opposite (opposite)
-    /// [default: a class's own; manchester and kgp: opposite; else empty]
-    #[arg(long, value_name = "RULE", env = "KALAH_CAPTURE")]
+    /// [default: KALAH_CAPTURE; a class's own; manchester and kgp: opposite; else empty]
+    #[arg(long, value_name = "RULE", env = unless_empty("KALAH_CAPTURE"), value_parser = input::name::<Capture>)]
     pub capture: Option<Capture>,
     /// Start from here, as in "4 4 4 4 4 4 0 4 4 4 4 4 4 0 MIN"; programs must read KALAH_POSITION
-    #[arg(long)]
+    #[arg(long, value_parser = input::position)]
     position: Option<Position>,
     /// The pie rule: MIN's first move earns no extra turn, and MAX may then swap sides in place of moving
     #[arg(long)]
@@ -98,7 +98,11 @@ impl GameArgs {
         players: impl IntoIterator<Item = &'a Player>,
         needs_sandbox: bool,
     ) -> Result<Options> {
-        let usual = usual_rules(&Vec::from_iter(players.into_iter().filter_map(Player::protocol)));
+        self.options_over(&usual_rules(players), needs_sandbox)
+    }
+
+    /// As [`GameArgs::options`], with the board, the rules and the seed of `usual` where none are named.
+    pub(super) fn options_over(&self, usual: &Options, needs_sandbox: bool) -> Result<Options> {
         let allows_pie = !self.no_pie && self.position.is_none_or(|position| position.mover() == Side::Min);
         let options = Options {
             bowls: self.bowls.unwrap_or(usual.bowls),
@@ -112,7 +116,7 @@ impl GameArgs {
             silence: self.silence,
             sandbox: self.sandbox.is_on(needs_sandbox),
             process: self.process.clone(),
-            seed: self.seed.unwrap_or_default(),
+            seed: self.seed.unwrap_or(usual.seed),
             logs: self.logs.as_ref().map(std::path::absolute).transpose()?,
             capture_is_untold: false,
         };
@@ -124,8 +128,9 @@ impl GameArgs {
     }
 }
 
-/// The rules that these protocols bring. A `course` program keeps its own board, and may know no other.
-fn usual_rules(protocols: &[Protocol]) -> Options {
+/// The rules that these players' protocols bring. A `course` program keeps its own board, and may know no other.
+pub(super) fn usual_rules<'a>(players: impl IntoIterator<Item = &'a Player>) -> Options {
+    let protocols = Vec::from_iter(players.into_iter().filter_map(Player::protocol));
     let (usual, capture) = (Options::default(), Capture::Opposite);
     match [Protocol::Course, Protocol::Manchester, Protocol::Kgp].iter().find(|it| protocols.contains(it)) {
         Some(Protocol::Manchester) => Options { bowls: 7, stones: 7, capture, pie: true, ..usual },
@@ -149,4 +154,9 @@ impl Concurrency {
         let room = free.map_or(cores, |half| half / game.memory.max(1) as usize);
         self.concurrency.map_or(cores.min(room).clamp(1, MOST_GAMES_AT_ONCE), usize::from)
     }
+}
+
+/// The variable's name, unless it has no value.
+fn unless_empty(name: &'static str) -> Option<&'static str> {
+    std::env::var_os(name).is_some_and(|value| !value.is_empty()).then_some(name)
 }

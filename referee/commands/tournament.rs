@@ -1,23 +1,27 @@
 //! `referee tournament`.
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    options::{Concurrency, GameArgs, needs_sandbox},
+    options::{Concurrency, GameArgs, needs_sandbox, usual_rules},
     report,
     stats::SprtArgs,
 };
 use crate::{
     build::BuildArgs,
     entry::Intake,
+    game::Options,
     player::Player,
     report::mark_unfinished,
     support::{progress::say, text, usage::Usage},
     tournament::{
         self, Cost, Executor, Format, GRADE_ROUNDS, LocalExecutor, Lock, MOST_ROUNDS, Manifest, Plan, Role,
-        Run, panel, read_manifest,
+        Run, draw_secret, panel, read_manifest,
         slurm::{self, SlurmExecutor},
     },
 };
@@ -89,52 +93,30 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let folder = std::path::absolute(&args.out).context(Usage::new("--out names no folder"))?;
-    let intake = args.intake()?;
-    let mut panels = Vec::from_iter(panel::named_in(&args.against));
-    panels.extend(args.report.grade.then(|| panel::members(Role::Examiner)).into_iter().flatten());
-    let players = Vec::from_iter(intake.entries.iter().map(|entry| &entry.player).chain(&panels).cloned());
-    let mut game = args.game.options(&players, needs_sandbox(&intake, args.report.grade))?;
-    game.process.hidden = [&intake.sources[..], std::slice::from_ref(&folder)].concat();
-    let mut manifest = Manifest::new(game.clone(), args.plan(&players)?, players);
-    manifest.left_out.clone_from(&intake.left_out);
-    manifest.check_size()?;
-    let mut rebuild = Vec::new();
-    for name in &args.replay {
-        rebuild.extend(manifest.players_named(name)?.iter().map(|&at| manifest.players[at].name.clone()));
-    }
-    ensure!(
-        !(args.openings && args.game.pie),
-        Usage::new("--pie and --openings both even out the start; choose one")
-    );
-    ensure!(
-        !args.openings || manifest.uses_openings(),
-        Usage::new("--openings needs two players that take KALAH_POSITION; mark them with --takes-position")
-    );
-    let threads = args.concurrency.here(&game);
-    let executor = args.executor(threads)?;
-
+    let mut intake = args.intake()?;
+    // A command that makes no sense is refused before the folder is touched.
+    let mut manifest = args.manifest(&folder, &mut intake)?;
     let _lock = (!args.dry_run).then(|| Lock::take(&folder)).transpose()?;
-    let mut builder = args.build.builder(&folder, &game, threads);
-    (builder.retry, builder.rebuild) = (args.update, rebuild);
-    let built = if args.dry_run {
-        let (players, listing) = builder.dry_run(&intake)?;
-        text::print_line(listing)?;
-        players
-    } else {
+    if !args.dry_run {
         slurm::wait_for_earlier_job(&folder)?;
-        let players = builder.build_all(&intake.entries)?;
-        players.iter().for_each(warn_unless_ready);
-        players
-    };
-    drop(intake);
-    manifest.players.splice(..built.len(), built);
-    if let Some(old) = read_manifest(&folder)? {
-        tournament::carry_over(&old, &mut manifest, args.update)?;
-        manifest.plan.grade_rounds = args.report.grade_rounds().unwrap_or(manifest.plan.grade_rounds);
-        if args.rounds.is_none() && old.plan.format == Format::Swiss {
-            // The default goes by the number of players, and one latecomer is no reason for another round.
-            manifest.plan.rounds = old.plan.rounds;
+    }
+    let old = read_manifest(&folder)?;
+    old.iter().try_for_each(|old| tournament::ensure_same_rules(old, &manifest))?;
+    let threads = args.concurrency.here(&manifest.game);
+    let executor = args.executor(threads)?;
+    let is_class = needs_sandbox(&intake, false);
+    args.build(intake, &folder, &mut manifest, threads)?;
+    match &old {
+        Some(old) => args.carry_over(old, &mut manifest)?,
+        None if args.game.capture.is_none() && (is_class || args.report.grade) && !args.dry_run => {
+            let found = tournament::capture_of_class(&manifest.players, &unseeded(&manifest.game), threads)?;
+            let game = Options { capture: found.unwrap_or(manifest.game.capture), ..manifest.game.clone() };
+            manifest = manifest.under(game);
         }
+        None => {}
+    }
+    if args.report.grade && old.is_none_or(|old| old.in_role(Role::Examiner).is_empty()) && !args.dry_run {
+        manifest.marking.full_share = panel::full_share(&manifest.game)?;
     }
 
     let mut run = Run::with(&folder, manifest)?;
@@ -161,6 +143,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
 fn announce(run: &Run) {
     let on_file = if run.games.len() > 0 { format!(" ({} on file)", run.games.len()) } else { String::new() };
     say(&format!("{}{on_file}.", Cost::of(run)));
+}
+
+/// For the games that are no part of the run. They give nothing of its seed away, and leave no logs.
+fn unseeded(game: &Options) -> Options {
+    Options { seed: 0, logs: None, ..game.clone() }
 }
 
 fn warn_unless_ready(player: &Player) {
@@ -190,6 +177,80 @@ impl Args {
             }
         }
         Ok(intake)
+    }
+
+    /// What is asked for, with the players as they lie. What is not named is as in the run on file.
+    fn manifest(&self, folder: &Path, intake: &mut Intake) -> Result<Manifest> {
+        let old = read_manifest(folder)?;
+        if let Some(old) = &old {
+            tournament::keep_names(old, intake.entries.iter_mut().map(|entry| &mut entry.player));
+        }
+        let mut players = Vec::from_iter(intake.entries.iter().map(|entry| entry.player.clone()));
+        players.extend(panel::named_in(&self.against));
+        players.extend(self.report.grade.then(|| panel::members(Role::Examiner)).into_iter().flatten());
+
+        let grade_seed = self.game.seed.map_or_else(draw_secret, Ok)?;
+        let usual = old.as_ref().map(|old| old.game.clone()).unwrap_or_else(|| {
+            let (usual, seed) = (usual_rules(&players), if self.report.grade { grade_seed } else { 0 });
+            Options { seed, pie: usual.pie && !self.openings, ..usual }
+        });
+        let was_graded = old.as_ref().is_some_and(|old| !old.in_role(Role::Examiner).is_empty());
+        let is_needed = usual.sandbox || needs_sandbox(intake, self.report.grade || was_graded);
+        let mut game = self.game.options_over(&usual, is_needed)?;
+        game.process.hidden = [&intake.sources[..], &[folder.to_owned()]].concat();
+
+        let mut manifest = Manifest::new(game, self.plan(&players)?, players);
+        manifest.marking.seed = grade_seed;
+        manifest.left_out.clone_from(&intake.left_out);
+        manifest.check_size()?;
+        self.replay.iter().try_for_each(|name| manifest.players_named(name).map(drop))?;
+        ensure!(
+            !(self.openings && manifest.game.pie),
+            Usage::new("--pie and --openings both even out the start; choose one")
+        );
+        ensure!(
+            !self.openings || manifest.uses_openings(),
+            Usage::new(
+                "--openings needs two players that take KALAH_POSITION; mark them with --takes-position"
+            )
+        );
+        Ok(manifest)
+    }
+
+    /// Puts the built players in the place of the manifest's first ones. A dry run only lists them.
+    fn build(&self, intake: Intake, folder: &Path, manifest: &mut Manifest, threads: usize) -> Result<()> {
+        let mut builder = self.build.builder(folder, &unseeded(&manifest.game), threads);
+        builder.retry = self.update;
+        for name in &self.replay {
+            builder
+                .rebuild
+                .extend(manifest.players_named(name)?.iter().map(|&at| manifest.players[at].name.clone()));
+        }
+        let built = if self.dry_run {
+            let (players, listing) = builder.dry_run(&intake)?;
+            text::print_line(listing)?;
+            players
+        } else {
+            builder
+                .build_all(&intake.entries)
+                .inspect(|players| players.iter().for_each(warn_unless_ready))?
+        };
+        ensure!(
+            manifest.plan.sprt.is_none() || !built.iter().any(|player| player.status.is_held()),
+            Usage::new("--sprt cannot go on while a player is held")
+        );
+        manifest.players.splice(..built.len(), built);
+        Ok(())
+    }
+
+    fn carry_over(&self, old: &Manifest, manifest: &mut Manifest) -> Result<()> {
+        tournament::carry_over(old, manifest, self.update)?;
+        manifest.plan.grade_rounds = self.report.grade_rounds().unwrap_or(manifest.plan.grade_rounds);
+        if self.rounds.is_none() && old.plan.format == Format::Swiss {
+            // The default goes by the number of players, and one latecomer is no reason for another round.
+            manifest.plan.rounds = old.plan.rounds;
+        }
+        Ok(())
     }
 
     fn plan(&self, players: &[Player]) -> Result<Plan> {

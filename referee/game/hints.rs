@@ -22,8 +22,7 @@ pub(super) fn hint(history: &History, protocol: Protocol, side: Side, fault: &Fa
             && record.capture == Capture::Opposite
             && history.has_pie();
         let may_be_lost = matches!(fault.reason(), Reason::IllegalMove | Reason::Crash | Reason::Silence);
-        return (may_be_lost && !is_at_home)
-.then_some(Hint::ManchesterRules);
+        return (may_be_lost && !is_at_home).then_some(Hint::ManchesterRules);
     }
     let transcript = Transcript { record: &record, side, reason: fault.reason(), named: fault.named() };
     let (used, other) = (record.capture, record.capture.other());

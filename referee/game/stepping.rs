@@ -171,7 +171,9 @@ impl Game {
             (Some(fault), None) => self.forfeit(Side::Min, fault),
             (None, Some(fault)) => self.forfeit(Side::Max, fault),
             (None, None) => {}
-            (min, max) => self.history.end_by(Verdict::by_forfeit(Pair { min, max }, &self.history.position())),
+            (min, max) => {
+                self.history.end_by(Verdict::by_forfeit(Pair { min, max }, &self.history.position()))
+            }
         }
         Ok(())
     }

@@ -75,7 +75,7 @@ impl Command {
 /// Splits `board:REST` and the like.
 pub(crate) fn without_protocol(word: &str) -> Option<(Protocol, &str)> {
     let (prefix, rest) = word.split_once(':')?;
-    Some((prefix.parse().ok()?, rest))
+    Some((kalah::input::name(prefix).ok()?, rest))
 }
 
 fn command_words(player: &str) -> Result<Vec<String>> {

@@ -48,6 +48,12 @@ pub(crate) struct Player {
     /// From 0 to 100, where an override sets it by hand.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mark: Option<f64>,
+    /// A digest of its source, apart from white space and comments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// Whether that is the source of `--starter`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_starter: bool,
 }
 
 /// What makes a player's moves.

@@ -38,7 +38,15 @@ pub(crate) struct PlayerName {
 
 impl PlayerName {
     pub(crate) fn new(name: impl Into<String>, kind: Category) -> PlayerName {
-        PlayerName { name: name.into(), kind, opponent: None, protocol: None, meter: None, unmetered: false, random_moves: Vec::new() }
+        PlayerName {
+            name: name.into(),
+            kind,
+            opponent: None,
+            protocol: None,
+            meter: None,
+            unmetered: false,
+            random_moves: Vec::new(),
+        }
     }
 }
 

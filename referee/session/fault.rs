@@ -14,7 +14,9 @@ use crate::{
 };
 
 /// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Reason {
@@ -30,7 +32,7 @@ pub(crate) enum Reason {
 }
 
 /// What a player did wrong. It reads as words that follow the player's name, in one or more lines. All text of
-/// the player's in it is escaped.
+/// the player's in it is escaped. With `{:#}` the words draw no board.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fault {
     pub cause: Cause,
@@ -47,29 +49,60 @@ pub(crate) struct Fault {
     pub missing_dependency: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Cause {
-    IllegalBowl { written: String, place: Option<usize>, position: Position },
+    IllegalBowl {
+        written: String,
+        place: Option<usize>,
+        position: Position,
+    },
     /// In the numbers of `manchester` and `kgp`.
-    IllegalHole { written: String, place: Option<usize>, position: Position },
+    IllegalHole {
+        written: String,
+        place: Option<usize>,
+        position: Position,
+    },
     IllegalSwap,
-    BadLine { start: String, protocol: Protocol },
-    EndlessLine { start: String, protocol: Protocol },
-    EndlessBlank { protocol: Protocol },
+    BadLine {
+        start: String,
+        protocol: Protocol,
+    },
+    EndlessLine {
+        start: String,
+        protocol: Protocol,
+    },
+    EndlessBlank {
+        protocol: Protocol,
+    },
     Ended(Ending),
-    Closed { protocol: Protocol },
+    Closed {
+        protocol: Protocol,
+    },
     SaidGoodbye,
     LostSupervisor,
     Breach(Breach),
     /// It did nothing for the whole of `--silence`.
-    Silent { seconds: f64 },
+    Silent {
+        seconds: f64,
+    },
     /// It kept waking, but slept through the wall limit.
-    Trickled { seconds: f64 },
-    Overtime { number: usize, seconds: f64, limit: f64 },
-    CannotStart { why: String },
+    Trickled {
+        seconds: f64,
+    },
+    Overtime {
+        number: usize,
+        seconds: f64,
+        limit: f64,
+    },
+    CannotStart {
+        why: String,
+    },
     /// A record may hold just the words.
-    Told { reason: Reason, words: String },
+    Told {
+        reason: Reason,
+        words: String,
+    },
 }
 
 /// A guess at the misunderstanding behind a fault.
@@ -78,15 +111,30 @@ pub(crate) enum Cause {
 pub(crate) enum Hint {
     OnlyMoves,
     Speaks(Protocol),
-    NoNewline { written: String },
+    NoNewline {
+        written: String,
+    },
     Flush(Protocol),
     OtherTurn,
     NoFreeplay,
-    JavaHeap { limit: u64 },
-    MaxsBowls { bowls: usize },
+    JavaHeap {
+        limit: u64,
+    },
+    MaxsBowls {
+        bowls: usize,
+    },
     ManchesterRules,
     /// `used` is the rule of the game.
-    OtherCapture { used: Capture, is_sure: bool },
+    OtherCapture {
+        used: Capture,
+        is_sure: bool,
+    },
+}
+
+impl PartialEq for Cause {
+    fn eq(&self, other: &Cause) -> bool {
+        self.to_string() == other.to_string()
+    }
 }
 
 impl From<Cause> for Fault {
@@ -96,7 +144,13 @@ impl From<Cause> for Fault {
             _ => None,
         };
         let missing_dependency = matches!(cause, Cause::Ended(ending) if ending.is_not_found());
-        Fault { cause, never_connected: false, stderr: Vec::new(), hints: Vec::from_iter(hint), missing_dependency }
+        Fault {
+            cause,
+            never_connected: false,
+            stderr: Vec::new(),
+            hints: Vec::from_iter(hint),
+            missing_dependency,
+        }
     }
 }
 
@@ -114,7 +168,10 @@ impl Fault {
             Blame::Machine => return Err(error),
             blame => blame == Blame::Dependency,
         };
-        Ok(Fault { missing_dependency, ..Cause::CannotStart { why: format!("cannot start: {error:#}") }.into() })
+        Ok(Fault {
+            missing_dependency,
+            ..Cause::CannotStart { why: format!("cannot start: {error:#}") }.into()
+        })
     }
 
     pub(crate) fn with_hint(mut self, hint: Option<Hint>) -> Fault {
@@ -132,8 +189,12 @@ impl Fault {
     pub(crate) fn reason(&self) -> Reason {
         match self.cause {
             Cause::IllegalBowl { .. } | Cause::IllegalHole { .. } | Cause::IllegalSwap => Reason::IllegalMove,
-            Cause::BadLine { .. } | Cause::EndlessLine { .. } | Cause::EndlessBlank { .. } => Reason::BadOutput,
-            Cause::Ended(_) | Cause::Closed { .. } | Cause::SaidGoodbye | Cause::LostSupervisor => Reason::Crash,
+            Cause::BadLine { .. } | Cause::EndlessLine { .. } | Cause::EndlessBlank { .. } => {
+                Reason::BadOutput
+            }
+            Cause::Ended(_) | Cause::Closed { .. } | Cause::SaidGoodbye | Cause::LostSupervisor => {
+                Reason::Crash
+            }
             Cause::Breach(Breach::Cpu { .. }) => Reason::Cpu,
             Cause::Breach(_) => Reason::Memory,
             Cause::Silent { .. } | Cause::Trickled { .. } => Reason::Silence,
@@ -186,8 +247,11 @@ impl fmt::Display for Fault {
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         const DUE: &str = "when its move was due";
+        let diagram = |position: &Position| {
+            if f.alternate() { String::new() } else { format!("\n{}", position.diagram()) }
+        };
         let illegal = |played: &str, why: &str, legal: String, position: &Position| {
-            format!("played {played}, but {why}; the legal moves were {legal}\n{}", position.diagram())
+            format!("played {played}, but {why}; the legal moves were {legal}{}", diagram(position))
         };
         let bad_output = |written: &str, protocol: &Protocol| {
             let expected = match protocol {
@@ -197,7 +261,7 @@ impl fmt::Display for Cause {
             };
             format!("wrote {written} where a move was due; expected {expected}")
         };
-        f.write_str(&match self {
+        let words = match self {
             Cause::IllegalBowl { written, place, position } => {
                 let why = place.and_then(|place| position.play(place, Capture::default()).err());
                 let why = why.map_or("there is no such bowl".to_owned(), |illegal| illegal.to_string());
@@ -205,13 +269,18 @@ impl fmt::Display for Cause {
             }
             Cause::IllegalHole { written, place, position } => {
                 let no_such = format!("the holes are numbered 1-{} on either side", position.bowls());
-                let legal = Vec::from_iter(position.legal_moves().iter().map(|&bowl| Hole::of_bowl(position, bowl)));
+                let legal =
+                    Vec::from_iter(position.legal_moves().iter().map(|&bowl| Hole::of_bowl(position, bowl)));
                 let why = if place.is_some() { "it is empty" } else { &no_such };
                 illegal(&format!("hole {written}"), why, text::spaced(&legal), position)
             }
-            Cause::IllegalSwap => "wrote SWAP, but only MAX can swap, at its first turn and under --pie".to_owned(),
+            Cause::IllegalSwap => {
+                "wrote SWAP, but only MAX can swap, at its first turn and under --pie".to_owned()
+            }
             Cause::BadLine { start, protocol } => bad_output(&format!("\"{start}\""), protocol),
-            Cause::EndlessLine { start, protocol } => bad_output(&format!("a line without end, \"{start}\""), protocol),
+            Cause::EndlessLine { start, protocol } => {
+                bad_output(&format!("a line without end, \"{start}\""), protocol)
+            }
             Cause::EndlessBlank { protocol } => bad_output("nothing but blank space, without end", protocol),
             Cause::Ended(ending) => format!("{ending} {DUE}"),
             Cause::Closed { protocol: Protocol::Kgp } => format!("had closed its connection {DUE}"),
@@ -220,12 +289,15 @@ impl fmt::Display for Cause {
             Cause::LostSupervisor => "lost its supervisor, the parent process, to a kill".to_owned(),
             Cause::Breach(breach) => breach.to_string(),
             Cause::Silent { seconds } => format!("was to move, and did nothing for {seconds} s"),
-            Cause::Trickled { seconds } => format!("was to move, and slept through the wall limit of {seconds} s"),
+            Cause::Trickled { seconds } => {
+                format!("was to move, and slept through the wall limit of {seconds} s")
+            }
             Cause::Overtime { number, seconds, limit } => {
                 format!("took {seconds:.3} s over move {number}, past its limit of {limit} s a move")
             }
             Cause::CannotStart { why: words } | Cause::Told { words, .. } => words.clone(),
-        })
+        };
+        f.write_str(&words)
     }
 }
 
@@ -235,11 +307,15 @@ impl fmt::Display for Hint {
         const FLUSH: &str = "Flush stdout after each move (fflush(stdout) in C).";
         match self {
             Hint::OnlyMoves => f.write_str("only moves go to stdout; print the rest to stderr."),
-            Hint::Speaks(Protocol::Course) => f.write_str("a bare number is a move of the course and board protocols."),
+            Hint::Speaks(Protocol::Course) => {
+                f.write_str("a bare number is a move of the course and board protocols.")
+            }
             Hint::Speaks(spoken) => {
                 write!(f, "that is a line of the {spoken} protocol; write {spoken}: before its command.")
             }
-            Hint::NoNewline { written } => write!(f, "it wrote \"{written}\" with no newline; end each move with one."),
+            Hint::NoNewline { written } => {
+                write!(f, "it wrote \"{written}\" with no newline; end each move with one.")
+            }
             Hint::Flush(Protocol::Course) => write!(
                 f,
                 "{READING}. {FLUSH}\nIf it waits for a board or for START, write board: or manchester: before its command."
@@ -257,13 +333,25 @@ impl fmt::Display for Hint {
                 limit / 2
             ),
             Hint::MaxsBowls { bowls } => {
-                write!(f, "MAX's bowls are numbered {}-{}, not 0-{}.", bowls + 1, 2 * bowls, bowls.saturating_sub(1))
+                write!(
+                    f,
+                    "MAX's bowls are numbered {}-{}, not 0-{}.",
+                    bowls + 1,
+                    2 * bowls,
+                    bowls.saturating_sub(1)
+                )
             }
-            Hint::ManchesterRules => f.write_str("Manchester's agents expect --bowls 7 --stones 7 --capture opposite --pie."),
+            Hint::ManchesterRules => {
+                f.write_str("Manchester's agents expect --bowls 7 --stones 7 --capture opposite --pie.")
+            }
             Hint::OtherCapture { used, is_sure } => {
                 let other = used.other();
-                write!(f, "its moves fit the other capture rule, --capture {other}; this game was played under {used}.")?;
-                let doubt = "\nA mistake in its rules would fit them too; `referee check` tells the two apart.";
+                write!(
+                    f,
+                    "its moves fit the other capture rule, --capture {other}; this game was played under {used}."
+                )?;
+                let doubt =
+                    "\nA mistake in its rules would fit them too; `referee check` tells the two apart.";
                 f.write_str(if *is_sure { "" } else { doubt })
             }
         }

@@ -31,7 +31,7 @@ pub(super) fn launch(program: &Command, seating: &Seating) -> Result<(Link, Vec<
         env,
         workspace: match (options.sandbox, program.private) {
             (true, _) => Workspace::Sandbox,
-            (false, Private::No) => Workspace::InPlace,
+            (false, Private::No) if !options.process.as_nobody => Workspace::InPlace,
             (false, _) => Workspace::TemporaryCopy,
         },
         limits: Limits { cpu: Some(options.cpu_limit()), memory_mib: options.memory },

@@ -3,7 +3,7 @@
 use std::{env, net::Ipv4Addr, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use kalah::{Capture, Position, Side, protocol::Protocol};
+use kalah::{Capture, Position, Side, Solver, input, protocol::Protocol};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -77,8 +77,10 @@ impl Options {
             ensure!(is_duration(seconds), Usage::new(format!("the {name} cannot be {seconds} seconds")));
         }
         let start = match self.position {
-            Some(position) => position,
-            None => Position::start(self.bowls, self.stones).context(Usage::new("no such board"))?,
+            Some(position) => {
+                Solver::check_size(&position).map(|()| position).context(Usage::new("no such board"))?
+            }
+            None => input::start(self.bowls, self.stones).context(Usage::new("no such board"))?,
         };
         ensure!(!start.is_over(), Usage::new("the game is already over in that position"));
         ensure!(

@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use kalah::protocol::Protocol;
 
 use super::{
-    connection::Connection,
     clocks::{IdleTimeout, MoveClock},
+    connection::Connection,
     fault::{Cause, Fault, Hint, Reason},
     interface::{Answer, Exit, Seating},
     launch,
@@ -170,7 +170,9 @@ impl Running {
             (None, look) => self.judge_wait(look, quiet)?.map_or(Heard::Nothing, Heard::Fault),
         };
         Ok(match self.known_breach().map_or(heard, Heard::Fault) {
-            Heard::Fault(fault) if !self.is_connected() => Heard::Fault(Fault { never_connected: true, ..fault }),
+            Heard::Fault(fault) if !self.is_connected() => {
+                Heard::Fault(Fault { never_connected: true, ..fault })
+            }
             heard => heard,
         })
     }
@@ -248,7 +250,10 @@ impl Running {
         if self.link.ending.is_some_and(Ending::may_be_shutdown) {
             outlast_shutdown();
         }
-        Ok(Fault { stderr, ..self.link.ending.map_or(Cause::Closed { protocol: self.protocol }, Cause::Ended).into() })
+        Ok(Fault {
+            stderr,
+            ..self.link.ending.map_or(Cause::Closed { protocol: self.protocol }, Cause::Ended).into()
+        })
     }
 
     /// The limit that the program has passed, whether or not it is to move.

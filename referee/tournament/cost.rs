@@ -45,7 +45,7 @@ impl Cost {
 fn unpaired_games(manifest: &Manifest, round: u32) -> u64 {
     match manifest.matches(round).iter().flat_map(Match::counts_for).count() {
         0 => manifest.games_per_round(),
-        seated => 2 * manifest.in_role(Role::Entrant).len().saturating_sub(seated) as u64,
+        seated => 2 * manifest.playing(Role::Entrant).len().saturating_sub(seated) as u64,
     }
 }
 

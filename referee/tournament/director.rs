@@ -5,11 +5,20 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use super::{
-    cost::Cost, executor::Executor, manifest::Format, openings, run::Run, schedule::Fixture, sprt::SprtState,
-    swiss,
-};
+use super::{cost::Cost, manifest::Format, openings, run::Run, schedule::Fixture, sprt::SprtState, swiss};
 use crate::support::{progress::Progress, text};
+
+/// Is shown the run as its games come in, and may call off the rest.
+pub(crate) type Watch<'a> = dyn FnMut(&Run) -> ControlFlow<()> + 'a;
+
+/// What plays a run's games: this machine, or a cluster.
+pub(crate) trait Executor {
+    /// Returns once every fixture is on file or `watch` has called off the rest.
+    fn play(&self, run: &mut Run, fixtures: &[Fixture], watch: &mut Watch) -> Result<()>;
+
+    /// How many rounds of a sequential test keep it busy.
+    fn rounds_at_once(&self) -> u32;
+}
 
 /// Plays all that the run's plan still calls for.
 pub(crate) fn complete(run: &mut Run, executor: &dyn Executor) -> Result<()> {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use kalah::{Capture, Position, Side};
 use serde::{Deserialize, Serialize};
 
-use super::{id::GameId, journal::JournalReader};
+use super::{journal::JournalReader, schedule::GameId};
 use crate::{
     game::{
         History,
@@ -165,7 +165,8 @@ impl Games {
         let sides = Side::BOTH.map(|seat| record.side_of(seat));
         let forfeits = sides.map(|side| {
             let fault = verdict.fault(side)?;
-            let fault = self.faults.entry(digest([fault.to_string()])).or_insert_with(|| fault.clone()).clone();
+            let fault =
+                self.faults.entry(digest([fault.to_string()])).or_insert_with(|| fault.clone()).clone();
             Some(Forfeit { reason: verdict.reason, detail: format!("{side} {fault}").into(), side, fault })
         });
         self.by_id.entry(*id).or_insert(GameSummary {

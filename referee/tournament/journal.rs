@@ -11,7 +11,6 @@ use std::{
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::manifest::VERSION;
 use crate::support::{
     encoding,
     files::{sync_folder, unique_name},
@@ -20,6 +19,8 @@ use crate::support::{
     usage::Usage,
 };
 
+/// Of a line.
+const VERSION: u32 = 1;
 const LONGEST_LINE: u64 = 1 << 20;
 
 pub(crate) struct Journal {

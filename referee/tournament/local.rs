@@ -7,14 +7,13 @@ use std::{
         mpsc::{self, Receiver, SyncSender},
     },
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::{
-    executor::{Executor, Watch},
-    game,
+    director::{Executor, Watch},
     games::Finished,
     journal::Journal,
     manifest::Manifest,
@@ -23,7 +22,10 @@ use super::{
     schedule::Fixture,
 };
 use crate::{
-    game::record::Reason,
+    game::{
+        Game, Options,
+        record::{Reason, Record},
+    },
     player::tree,
     support::{
         progress::say,
@@ -42,15 +44,30 @@ pub(crate) struct LocalExecutor {
     concurrency: usize,
     writer: String,
     doubt_crashes_for: Duration,
+    deadline: Option<Instant>,
 }
 
 impl LocalExecutor {
     pub(crate) fn new(concurrency: usize) -> LocalExecutor {
-        LocalExecutor { concurrency, writer: "local".to_owned(), doubt_crashes_for: Duration::ZERO }
+        LocalExecutor {
+            concurrency,
+            writer: "local".to_owned(),
+            doubt_crashes_for: Duration::ZERO,
+            deadline: None,
+        }
     }
 
     pub(super) fn of_task(concurrency: usize, writer: &str) -> LocalExecutor {
-        LocalExecutor { concurrency, writer: writer.to_owned(), doubt_crashes_for: CANCELLATION_LAG }
+        LocalExecutor {
+            writer: writer.to_owned(),
+            doubt_crashes_for: CANCELLATION_LAG,
+            ..LocalExecutor::new(concurrency)
+        }
+    }
+
+    /// Calls off the games that have not ended by then.
+    pub(crate) fn until(self, deadline: Option<Instant>) -> LocalExecutor {
+        LocalExecutor { deadline, ..self }
     }
 
     /// One thread's work. An error from a game is the machine's fault, so that game is never filed.
@@ -62,7 +79,7 @@ impl LocalExecutor {
         results: &SyncSender<Result<Finished>>,
     ) {
         while let Some(fixture @ &Fixture { id, round, seats, .. }) = queue.take() {
-            let why = match game::play(manifest, fixture, called_off) {
+            let why = match play(manifest, fixture, called_off) {
                 _ if called_off.load(Ordering::Relaxed) => return,
                 Ok(record) => {
                     if record.verdict.as_ref().is_some_and(|verdict| verdict.reason == Reason::Crash) {
@@ -95,7 +112,9 @@ impl LocalExecutor {
     /// Games that end while the disk is busy with one are saved together.
     fn file(&self, run: &mut Run, games: Receiver<Result<Finished>>, watch: &mut Watch) -> Result<()> {
         let mut journal = Journal::new(&run.games_folder(), &self.writer);
-        while let Ok(first) = games.recv() {
+        let time_left =
+            || self.deadline.map_or(Some(Duration::MAX), |end| end.checked_duration_since(Instant::now()));
+        while let Some(first) = time_left().and_then(|left| games.recv_timeout(left).ok()) {
             let mut ended = [first].into_iter().chain(games.try_iter().take(MOST_UNSAVED));
             let added = ended.try_for_each(|finished| {
                 let finished = finished?;
@@ -136,4 +155,27 @@ impl Executor for LocalExecutor {
     fn rounds_at_once(&self) -> u32 {
         8 * self.concurrency as u32
     }
+}
+
+/// The record has no verdict if the game was called off.
+fn play(manifest: &Manifest, fixture: &Fixture, called_off: &Arc<AtomicBool>) -> Result<Record> {
+    let players = fixture.seats.map(|player| &manifest.players[player]);
+    let log_folder = format!("{}-{}-{}", players[0].file_name(), players[1].file_name(), fixture.id);
+    let options = Options {
+        position: manifest.opening(fixture).or(manifest.game.position),
+        seed: manifest.seed_of(fixture),
+        logs: manifest.game.logs.as_ref().map(|logs| logs.join(log_folder)),
+        ..manifest.game.clone()
+    };
+    for player in players.iter().filter(|player| player.status.is_ready()) {
+        // It could start when the run began, so this is no fault of its author's.
+        player
+            .ensure_startable()
+            .map_err(|why| anyhow!("{} is out of reach: {why}", escape(&player.name)))?;
+    }
+    let ensure_unchanged = || players.iter().try_for_each(|player| player.ensure_unchanged());
+    ensure_unchanged()?;
+    let record =
+        Game::new(&options, players.map(|player| Arc::new(player.clone())))?.play_out(called_off, |_| {})?;
+    ensure_unchanged().map(|()| record)
 }

@@ -16,8 +16,9 @@ use crate::{
 };
 
 /// All that a run may replace in its folder, besides the manifest.
-const OUTPUTS: [&str; 11] = [
+const OUTPUTS: [&str; 16] = [
     "builds",
+    "checks",
     "feedback",
     "report.html",
     "standings.csv",
@@ -25,6 +26,10 @@ const OUTPUTS: [&str; 11] = [
     "canvas.csv",
     "moodle.csv",
     "gradescope.csv",
+    "blackboard.csv",
+    "brightspace.csv",
+    "gradebook.json",
+    "public.html",
     "tune.csv",
     "tune-excel.csv",
     "tune.svg",

@@ -5,27 +5,27 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use kalah::Position;
 use serde::{Deserialize, Serialize};
 
-use super::id::GameId;
+use super::schedule::{GameId, salt_of};
 use crate::{
     entry::LeftOut,
     game,
-    player::{Player, Role},
+    player::{Player, Role, fingerprint::digest},
     stats::Sprt,
-    support::usage::Usage,
+    support::{files::unique_name, usage::Usage},
 };
 
-/// Of the manifest, of the lines of games, and of the way that a game's id is made.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub version: u32,
     pub game: game::Options,
     pub plan: Plan,
+    pub marking: Marking,
     pub players: Vec<Player>,
     /// What was in a class and is no player.
     #[serde(default)]
@@ -34,9 +34,10 @@ pub(crate) struct Manifest {
     pub openings: Vec<Position>,
     /// The matches of each Swiss round so far.
     pub swiss: Vec<Vec<Match>>,
-    /// Whether a Swiss goes by projected points. One that an older referee began goes by the points won.
-    #[serde(default)]
-    pub projects_swiss: bool,
+    /// What stands for the rules in each game's id.
+    pub salt: String,
+    /// The secret from which the players' aliases are made.
+    pub alias_key: String,
     /// The games that no longer count. Each is played again under a new id.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub annulled: BTreeSet<GameId>,
@@ -49,22 +50,36 @@ pub(crate) struct Plan {
     pub openings: bool,
     pub sprt: Option<Sprt>,
     /// How many matches an entrant plays against each examiner.
-    #[serde(default = "one")]
     pub grade_rounds: u32,
     /// Whether `referee tune` made the folder.
     pub tuning: bool,
 }
 
-fn one() -> u32 {
-    1
+/// What a run's marks rest on, besides its examiners.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Marking {
+    /// Seeds the examiners. Whoever knows it can rehearse the graded games.
+    pub seed: u64,
+    /// The share of the stones that earns 100.
+    pub full_share: f64,
+    /// The first graded game of each player that has 100 whatever its share.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub full_marks: BTreeSet<GameId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+/// A number that nobody can guess, and that any reader of JSON holds exactly.
+pub(crate) fn draw_secret() -> Result<u64> {
+    Ok(getrandom::u64().map_err(|why| anyhow!("cannot draw a random number: {why}"))? >> 11)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Format {
     /// Everyone meets everyone in each round
+    #[strum(to_string = "round robin")]
     RoundRobin,
     /// The first player meets all the others; or, with --against, every player meets those opponents
+    #[strum(to_string = "gauntlet")]
     Gauntlet,
     /// One match each in a round, against a neighbour in the standings
     Swiss,
@@ -85,25 +100,52 @@ impl Manifest {
     pub(crate) fn new(game: game::Options, plan: Plan, players: Vec<Player>) -> Manifest {
         Manifest {
             version: VERSION,
+            salt: salt_of(&game),
+            alias_key: format!("{}-{:x}", unique_name(), fastrand::u64(..)),
             game,
             plan,
             players,
+            marking: Marking::default(),
             left_out: Vec::new(),
             openings: Vec::new(),
             swiss: Vec::new(),
-            projects_swiss: true,
             annulled: BTreeSet::new(),
         }
     }
 
-    /// At least one player. An examiner of an older run may share its name with an entrant.
+    /// The same tournament under other rules, before any game is played.
+    pub(crate) fn under(self, game: game::Options) -> Manifest {
+        Manifest { salt: salt_of(&game), game, ..self }
+    }
+
+    /// At least one player, by its name or its student's id. An examiner may share its name with an entrant.
     pub(crate) fn players_named(&self, name: &str) -> Result<Vec<usize>> {
-        let names: Vec<&str> = self.players.iter().map(|player| player.name.as_str()).collect();
-        // A shell completes a name to a path.
-        let bare =
-            if names.contains(&name) { name } else { name.trim_start_matches("./").trim_end_matches('/') };
-        ensure!(names.contains(&bare), Usage::new(format!("the player {name:?} is none of {names:?}")));
-        Ok((0..names.len()).filter(|&player| names[player] == bare).collect())
+        let those = |is_meant: &dyn Fn(&Player) -> bool| {
+            let found = Vec::from_iter((0..self.players.len()).filter(|&at| is_meant(&self.players[at])));
+            (!found.is_empty()).then_some(found)
+        };
+        let names = Vec::from_iter(self.players.iter().map(|player| &player.name));
+        those(&|player| player.name == name)
+            // A shell completes a name to a path.
+            .or_else(|| those(&|player| player.name == name.trim_start_matches("./").trim_end_matches('/')))
+            .or_else(|| those(&|player| player.students.iter().any(|student| student.id == name)))
+            .ok_or_else(|| Usage::new(format!("the player {name:?} is none of {names:?}")).into())
+    }
+
+    /// A name such as `K7Q-2MX`, which the player keeps for the whole run and which gives nothing of it away.
+    pub(crate) fn alias(&self, player: usize) -> String {
+        const SYMBOLS: &[u8; 32] = b"23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
+        let bits = digest([&self.alias_key, &self.players[player].name]);
+        let symbols =
+            String::from_iter((0..6).map(|at| char::from(SYMBOLS[(bits >> (5 * at)) as usize % 32])));
+        format!("{}-{}", &symbols[..3], &symbols[3..])
+    }
+
+    /// Those of a role that are not held, and so have games.
+    pub(crate) fn playing(&self, role: Role) -> Vec<usize> {
+        Vec::from_iter(
+            self.in_role(role).into_iter().filter(|&player| !self.players[player].status.is_held()),
+        )
     }
 
     pub(crate) fn in_role(&self, role: Role) -> Vec<usize> {
@@ -132,7 +174,7 @@ impl Player {
     }
 
     /// Fails if its files are no longer those that its games are filed under.
-    pub(super) fn ensure_unchanged(&self) -> Result<()> {
+    pub(crate) fn ensure_unchanged(&self) -> Result<()> {
         let plays_in_place = self.is_program() && self.status.is_ready() && self.kept_copy().is_none();
         let changed = "has changed since it was entered; put it back, or run the tournament with --update";
         ensure!(
@@ -140,15 +182,5 @@ impl Player {
             Usage::new(format!("{:?} {changed}", self.name))
         );
         Ok(())
-    }
-}
-
-impl std::fmt::Display for Format {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(match self {
-            Format::RoundRobin => "round robin",
-            Format::Gauntlet => "gauntlet",
-            Format::Swiss => "Swiss",
-        })
     }
 }

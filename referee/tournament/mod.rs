@@ -4,25 +4,22 @@
 //! manifest → schedule → director → executor → journal → games → tally, ranking, sprt
 //! ```
 
+mod capture;
 mod changes;
 mod cost;
 mod director;
-mod executor;
-mod game;
 mod games;
-mod grading;
-mod id;
+pub(crate) mod grading;
 mod journal;
 mod local;
 mod lock;
-mod lookup;
 mod manifest;
+mod migration;
 mod openings;
 pub(crate) mod panel;
 mod projection;
 mod queue;
 mod ranking;
-mod replay;
 mod run;
 mod schedule;
 pub(crate) mod slurm;
@@ -31,22 +28,23 @@ mod swiss;
 mod tally;
 
 pub(crate) use self::{
-    changes::carry_over,
+    capture::capture_of_class,
+    changes::{
+        annul_excusable_forfeits, annul_games_of, carry_over, count_excusable_forfeits, ensure_same_rules,
+        keep_names,
+    },
     cost::Cost,
-    director::{complete, play_until},
-    executor::Executor,
+    director::{Executor, complete, play_until},
     games::{Forfeit, GameSummary},
     grading::play_panel,
     journal::{Journal, JournalReader},
     local::LocalExecutor,
     lock::Lock,
-    lookup::records_between,
-    manifest::{Format, Manifest, Match, Plan},
+    manifest::{Format, Manifest, Marking, Match, Plan, draw_secret},
     panel::{GAMES_A_ROUND, GRADE_ROUNDS},
     ranking::{Ranked, ranking},
-    replay::{annul_excusable_forfeits, annul_games_of, count_excusable_forfeits},
-    run::{Run, read_manifest},
-    schedule::{Fixture, MOST_ROUNDS},
+    run::{Run, read_manifest, records_between},
+    schedule::{Fixture, GameId, MOST_ROUNDS},
     sprt::{SprtEnd, SprtState},
     tally::{Score, tally},
 };

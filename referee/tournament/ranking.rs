@@ -14,7 +14,7 @@ pub(crate) struct Ranked {
     pub player: usize,
     /// From 1. Equals share a rank.
     pub rank: usize,
-    /// The points that it can expect of a round robin, in a Swiss that is ranked by them.
+    /// The points that it can expect of a round robin, in a Swiss.
     pub projected_points: Option<f64>,
     /// In a Swiss, the best and the worst rank that a round robin would likely give it.
     pub range: Option<[usize; 2]>,
@@ -25,10 +25,14 @@ pub(crate) fn ranking(run: &Run, matches: &[Match], role: Role) -> Vec<Ranked> {
     let is_swiss = run.manifest.plan.format == Format::Swiss && role == Role::Entrant;
     let ranges = is_swiss.then(|| Projection::of(run, matches).ranges()).flatten();
     let (keys, players) = (keys(run, matches), run.manifest.in_role(role));
+    let is_held = |player: usize| run.manifest.players[player].status.is_held();
     let ranked = |(number, &player): (usize, &usize)| {
-        let rank = 1 + players.iter().filter(|&&other| keys[other] < keys[player]).count();
+        let rank = 1 + players
+            .iter()
+            .filter(|&&other| (is_held(other), keys[other]) < (is_held(player), keys[player]))
+            .count();
         let Reverse((hundredths, _)) = keys[player];
-        let projected_points = (is_swiss && run.manifest.projects_swiss).then(|| hundredths as f64 / 100.0);
+        let projected_points = is_swiss.then(|| hundredths as f64 / 100.0);
         let range = ranges.as_ref().map(|ranges| ranges[number]);
         Ranked {
             player,
@@ -46,7 +50,7 @@ pub(crate) fn ranking(run: &Run, matches: &[Match], role: Role) -> Vec<Ranked> {
 pub(super) fn keys(run: &Run, matches: &[Match]) -> Vec<Reverse<(u64, i64)>> {
     let (manifest, scores) = (&run.manifest, tally(run, matches));
     let mut hundredths: Vec<u64> = scores.iter().map(|score| 50 * u64::from(score.half_points)).collect();
-    if manifest.plan.format == Format::Swiss && manifest.projects_swiss {
+    if manifest.plan.format == Format::Swiss {
         for (entrant, points) in
             manifest.in_role(Role::Entrant).into_iter().zip(Projection::of(run, matches).points())
         {

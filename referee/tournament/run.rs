@@ -1,20 +1,23 @@
 //! A tournament's folder, and the games in it.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
 use kalah::Side;
-use serde::Deserialize;
+use serde_json::Value;
 
 use super::{
-    games::{GameSummary, Games},
+    games::{Finished, GameSummary, Games},
+    journal::JournalReader,
     manifest::{Manifest, Match, VERSION},
+    migration,
     schedule::Fixture,
 };
 use crate::{
+    game::record::Record,
     player::tree::MANIFEST,
     support::{encoding, files::replace_file, usage::Usage},
 };
@@ -71,23 +74,21 @@ impl Run {
     }
 }
 
-pub(super) fn require_manifest(folder: &Path) -> Result<Manifest> {
+fn require_manifest(folder: &Path) -> Result<Manifest> {
     let missing = Usage::new(format!("{} holds no tournament: it has no {MANIFEST}", folder.display()));
     read_manifest(folder)?.context(missing)
 }
 
 pub(crate) fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
-    #[derive(Deserialize)]
-    struct Version {
-        version: u32,
-    }
-
     let path = folder.join(MANIFEST);
     let read = || {
-        let json = &encoding::read(&path, MANIFEST_MIB)?;
-        let Version { version } = serde_json::from_str(json)?;
-        ensure!(version <= VERSION, "it has format {version}, which needs a newer referee");
-        let mut manifest: Manifest = serde_json::from_str(json)?;
+        let mut keys: Value = serde_json::from_str(&encoding::read(&path, MANIFEST_MIB)?)?;
+        let version = keys.get("version").and_then(Value::as_u64).context("missing field `version`")?;
+        ensure!(version <= VERSION.into(), "it has format {version}, which needs a newer referee");
+        if version == 1 {
+            migration::from_version_1(&mut keys, folder).context("it is damaged")?;
+        }
+        let mut manifest: Manifest = serde_json::from_value(keys).context("it is damaged")?;
         manifest.validate().context("it is damaged")?;
         // The run's folder may have been renamed or copied.
         for player in &mut manifest.players {
@@ -98,4 +99,29 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
         Ok(manifest)
     };
     path.exists().then(read).transpose().context(Usage::new(format!("cannot read {}", path.display())))
+}
+
+/// The games between the players named `a` and `b` in the run in `folder`: by round, and in each round first the
+/// one that `a` began as MIN. There is at least one.
+pub(crate) fn records_between(folder: &Path, a: &str, b: &str) -> Result<Vec<Record>> {
+    let manifest = require_manifest(folder)?;
+    let (these, those) = (manifest.players_named(a)?, manifest.players_named(b)?);
+    let meets = |this, that| these.contains(&this) && those.contains(&that);
+    let mut fixtures = manifest.all_fixtures();
+    fixtures.retain(|fixture| {
+        meets(fixture.seats[0], fixture.seats[1]) || meets(fixture.seats[1], fixture.seats[0])
+    });
+    fixtures.sort_by_key(|fixture| (fixture.round, !these.contains(&fixture.seats[0])));
+
+    let mut found: HashMap<_, Option<Record>> = fixtures.iter().map(|fixture| (fixture.id, None)).collect();
+    JournalReader::default().read(&folder.join(GAMES), "", |finished: Finished| {
+        if let Some(record) = found.get_mut(&finished.id) {
+            finished.verdict()?;
+            record.get_or_insert(finished.record);
+        }
+        Ok(())
+    })?;
+    let records: Vec<Record> = fixtures.iter().filter_map(|fixture| found.remove(&fixture.id)?).collect();
+    ensure!(!records.is_empty(), Usage::new(format!("{a:?} and {b:?} have not met in this run")));
+    Ok(records)
 }

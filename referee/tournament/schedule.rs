@@ -3,14 +3,13 @@
 //! A game's id is a digest of all that decides it. Resuming and updating are therefore one thing: play the
 //! ids that are not on file.
 
+use std::{fmt, num::ParseIntError};
+
 use anyhow::{Result, ensure};
-use kalah::Position;
+use kalah::{Position, Solver};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    id::GameId,
-    manifest::{Format, Manifest, Match},
-};
+use super::manifest::{Format, Manifest, Match};
 use crate::{
     game::Options,
     player::{Player, Role, fingerprint::digest},
@@ -20,6 +19,31 @@ use crate::{
 pub(crate) const MOST_PLAYERS: usize = 1000;
 pub(crate) const MOST_ROUNDS: u32 = 100_000;
 const MOST_GAMES: u64 = 2_000_000;
+
+/// The name of one game in a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct GameId(pub(super) u64);
+
+impl fmt::Display for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl From<GameId> for String {
+    fn from(id: GameId) -> String {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for GameId {
+    type Error = ParseIntError;
+
+    fn try_from(text: String) -> Result<GameId, Self::Error> {
+        u64::from_str_radix(&text, 16).map(GameId)
+    }
+}
 
 /// One game to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +59,7 @@ pub(crate) struct Fixture {
 impl Manifest {
     /// The matches of one round; none for a Swiss round that is not paired yet.
     pub(crate) fn matches(&self, round: u32) -> Vec<Match> {
-        let (entrants, opponents) = (self.in_role(Role::Entrant), self.in_role(Role::Opponent));
+        let (entrants, opponents) = (self.playing(Role::Entrant), self.playing(Role::Opponent));
         let index = round as usize - 1;
         match self.plan.format {
             Format::Swiss => self.swiss.get(index).cloned().unwrap_or_default(),
@@ -43,13 +67,14 @@ impl Manifest {
                 let meets_later = |i: usize| each_against_each(&entrants[i..=i], &entrants[i + 1..], round);
                 (0..entrants.len()).flat_map(meets_later).collect()
             }
-            Format::Gauntlet if opponents.is_empty() => {
-                let (first, others) = entrants.split_at(entrants.len().min(1));
-                each_against_each(first, others, round)
-            }
+            Format::Gauntlet if self.in_role(Role::Opponent).is_empty() => match entrants.split_first() {
+                Some((&0, others)) => each_against_each(&[0], others, round),
+                _ => Vec::new(),
+            },
             // A test takes the opponents in turn, so that it can stop after any one of them.
             Format::Gauntlet if self.plan.sprt.is_some() => {
-                each_against_each(&entrants, &[opponents[index % opponents.len()]], round)
+                let opponent = Vec::from_iter(opponents.iter().copied().cycle().nth(index));
+                each_against_each(&entrants, &opponent, round)
             }
             Format::Gauntlet => each_against_each(&entrants, &opponents, round),
         }
@@ -57,7 +82,7 @@ impl Manifest {
 
     /// The matches between the entrants and the panel of `--grade`.
     pub(crate) fn exams(&self) -> Vec<Match> {
-        let (entrants, examiners) = (self.in_role(Role::Entrant), self.in_role(Role::Examiner));
+        let (entrants, examiners) = (self.playing(Role::Entrant), self.in_role(Role::Examiner));
         (1..=self.plan.grade_rounds)
             .flat_map(|round| each_against_each(&entrants, &examiners, round))
             .collect()
@@ -65,7 +90,6 @@ impl Manifest {
 
     /// The games of each match, the one in which its first player is MIN first.
     pub(crate) fn fixtures(&self, matches: &[Match]) -> Vec<[Fixture; 2]> {
-        let rules = rules_in_id(&self.game);
         let fixture = |seats: [usize; 2], round: u32| {
             let [min, max] = seats.map(|player| &self.players[player]);
             let from_opening = self.has_opening(seats);
@@ -74,7 +98,8 @@ impl Manifest {
                 min.status.reason().is_some(),
                 max.status.reason().is_some()
             );
-            let mut id = digest([&rules, &when, &min.name, &min.fingerprint, &max.name, &max.fingerprint]);
+            let mut id =
+                digest([&self.salt, &when, &min.name, &min.fingerprint, &max.name, &max.fingerprint]);
             while self.annulled.contains(&GameId(id)) {
                 id = digest([id.to_le_bytes()]);
             }
@@ -105,14 +130,22 @@ impl Manifest {
         self.openings.get(fixture.round as usize - 1).copied().filter(|_| fixture.from_opening)
     }
 
+    /// For what is drawn once a round, such as its opening.
+    pub(super) fn seed(&self, round: u32) -> u64 {
+        digest([self.game.seed.to_string(), round.to_string()])
+    }
+
     /// Every player of a round gets the same seed, so that a built-in opponent treats all alike.
-    pub(crate) fn seed(&self, round: u32) -> u64 {
-        digest([&self.game.seed.to_string(), &round.to_string()])
+    pub(super) fn seed_of(&self, fixture: &Fixture) -> u64 {
+        let is_exam = fixture.seats.iter().any(|&player| self.players[player].role == Role::Examiner);
+        let seed = if is_exam { self.marking.seed } else { self.game.seed };
+        digest([seed.to_string(), fixture.round.to_string()])
     }
 
     pub(crate) fn games_per_round(&self) -> u64 {
-        let entrants = self.in_role(Role::Entrant).len();
+        let entrants = self.playing(Role::Entrant).len();
         2 * match self.plan.format {
+            Format::Swiss if entrants < 2 => 0,
             Format::Swiss => entrants.div_ceil(2),
             _ => self.matches(1).len(),
         } as u64
@@ -126,6 +159,7 @@ impl Manifest {
             self.swiss.iter().flatten().all(is_sound),
             "its players and its Swiss pairings do not fit together"
         );
+        self.openings.iter().try_for_each(Solver::check_size)?;
         ensure!(!self.openings.iter().any(Position::is_over), "an opening is a finished game");
         let has_two = self.in_role(Role::Entrant).len() == 2;
         ensure!(self.plan.sprt.is_none() || has_two, "its test does not have two players");
@@ -171,8 +205,8 @@ pub(super) fn rules_of(game: &Options) -> [(&'static str, String); 11] {
     ]
 }
 
-/// The options that came after the first nine count only when they are set, so that older games keep their ids.
-fn rules_in_id(game: &Options) -> String {
+/// A sweep finds the games of an earlier one by this. The options after the first nine count only when they are set.
+pub(super) fn salt_of(game: &Options) -> String {
     let (rules, defaults) = (rules_of(game), rules_of(&Options::default()));
     let (first, later) = rules.split_at(9);
     let later =

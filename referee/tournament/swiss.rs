@@ -14,7 +14,7 @@ pub(crate) fn missing_matches(run: &Run, round: u32) -> Vec<Match> {
     let manifest = &run.manifest;
     let paired = manifest.matches(round);
     let seated: HashSet<usize> = paired.iter().flat_map(Match::counts_for).collect();
-    let mut ranked = manifest.in_role(Role::Entrant);
+    let mut ranked = manifest.playing(Role::Entrant);
     if ranked.iter().all(|player| seated.contains(player)) {
         return Vec::new();
     }

@@ -65,7 +65,12 @@ impl Verdict {
             (either, _) => (Winner::Draw, either.as_ref().expect("a forfeit has a fault")),
         };
         let (reason, kalahs) = (fault.reason(), Side::BOTH.map(|side| position.kalah(side)));
-        Verdict { winner, reason, kalahs, faults: Pair { min: faults.min.map(Arc::new), max: faults.max.map(Arc::new) } }
+        Verdict {
+            winner,
+            reason,
+            kalahs,
+            faults: Pair { min: faults.min.map(Arc::new), max: faults.max.map(Arc::new) },
+        }
     }
 
     /// What `side` forfeited by, if it did.

@@ -4,7 +4,13 @@ use anyhow::Result;
 use kalah::protocol::{Protocol, board::Request, course};
 
 use super::Dialect;
-use crate::{session::{Answer, Cause, Fault, Move, Ply, Turn, running::{Heard, Running}}, support::text};
+use crate::{
+    session::{
+        Answer, Cause, Fault, Move, Ply, Turn,
+        running::{Heard, Running},
+    },
+    support::text,
+};
 
 /// The program keeps its own board, and hears only its opponent's moves.
 pub(in crate::session) struct Course;

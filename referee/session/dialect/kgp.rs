@@ -9,7 +9,10 @@ use kalah::protocol::{
 };
 
 use super::{Dialect, sow};
-use crate::session::{Answer, Cause, Fault, Hint, Move, Options, Reason, Turn, running::{Heard, Running}};
+use crate::session::{
+    Answer, Cause, Fault, Hint, Move, Options, Reason, Turn,
+    running::{Heard, Running},
+};
 
 /// Most clients think until they are stopped. Without `--move-time` they get what Erlangen's server gives.
 const USUAL_MOVE_TIME: Duration = Duration::from_secs(5);
@@ -44,7 +47,14 @@ impl Kgp {
     pub(in crate::session) fn start(program: &mut Running, options: &Options) -> Kgp {
         program.send(Line::plain(Server::Version(Server::VERSION)));
         let move_time = options.move_limit().unwrap_or(USUAL_MOVE_TIME);
-        Kgp { phase: Phase::Greeted, last_id: 0, move_time, budget: options.cpu_limit(), random: fastrand::Rng::with_seed(options.seed), random_moves: Vec::new() }
+        Kgp {
+            phase: Phase::Greeted,
+            last_id: 0,
+            move_time,
+            budget: options.cpu_limit(),
+            random: fastrand::Rng::with_seed(options.seed),
+            random_moves: Vec::new(),
+        }
     }
 
     fn send(&mut self, program: &mut Running, reference: Option<u64>, command: Server) -> u64 {

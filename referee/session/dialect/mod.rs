@@ -8,7 +8,11 @@ mod manchester;
 use anyhow::Result;
 use kalah::{Position, protocol::Hole};
 
-pub(super) use self::{bowls::{Board, Course}, kgp::Kgp, manchester::Manchester};
+pub(super) use self::{
+    bowls::{Board, Course},
+    kgp::Kgp,
+    manchester::Manchester,
+};
 use super::{Answer, Cause, Fault, Move, Ply, Turn, running::Running};
 
 pub(super) trait Dialect: Send {

@@ -22,7 +22,7 @@ use crate::{
         usage::Usage,
     },
     tournament::{
-        executor::{Executor, Watch},
+        director::{Executor, Watch},
         run::Run,
         schedule::Fixture,
     },

@@ -8,7 +8,7 @@ use super::batch::Batch;
 use crate::{
     support::usage::Usage,
     tournament::{
-        executor::Executor,
+        director::Executor,
         games::Games,
         local::LocalExecutor,
         run::{Run, read_manifest},
