@@ -27,8 +27,9 @@ pub(crate) enum Activity {
     Runnable,
 }
 
-/// A limit that a program has passed. It reads as words that follow the program's name.
-#[derive(Clone, Copy, Debug, thiserror::Error, Serialize, Deserialize)]
+/// A limit that a program has passed. It reads as words that follow the program's name. Records store it.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Breach {
     #[error("used {:.3} s of CPU, past its budget of {} s", .used.as_secs_f64(), .limit.as_secs_f64())]
     Cpu { used: Duration, limit: Duration },
@@ -52,8 +53,9 @@ pub(crate) struct Summary {
     pub disk_was_full: bool,
 }
 
-/// How a program ended by itself.
+/// How a program ended by itself. Records store it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Ending {
     Status(i32),
     Signal(i32),
