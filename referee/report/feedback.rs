@@ -1,143 +1,231 @@
-//! A page for each student, which names no other.
+//! A page for one student, which names no other.
 
 use std::{collections::HashSet, fs};
 
-use anyhow::{Context, Result};
-use kalah::Side;
+use anyhow::Result;
 
 use super::{
-    html::{self, Page},
-    replay::{Replay, link},
-    sections::{ABOUT, Section, about, mistake_cells, rules, unmetered_line},
-    standings::{FEEDBACK, Report, Standing, games},
-    table::{Cell, TextTable},
+    audience::Audience,
+    grade::Grade,
+    html::Page,
+    replay::Replay,
+    standings::{Report, Standing},
+    summary::Summary,
+    table::{Cell, Section, TextTable},
+    words::{self, ABOUT},
 };
 use crate::{
+    check::{self, Check},
+    player::{Player, Status},
     support::{
-        files::replace_file,
-        text::{self, counted},
+        encoding,
+        text::{counted, escape_lines},
     },
-    tournament::{Fixture, GameSummary, Role, Run},
+    tournament::Run,
 };
 
 const COSTLIEST_MOVES: usize = 5;
 
-type OwnGame<'a> = (&'a Fixture, &'a GameSummary, Side);
-
-/// Also removes the pages of players that were withdrawn.
-pub(super) fn write(run: &Run, report: &Report) -> Result<()> {
-    let folder = run.folder.join(FEEDBACK);
-    let failed = || format!("cannot write to {}", text::escape_path(&folder));
-    fs::create_dir_all(&folder).with_context(failed)?;
-    let mut own_games = vec![Vec::new(); run.manifest.players.len()];
-    for (fixture, game) in games(run, &report.graded).chain(games(run, &report.played)) {
-        Side::BOTH
-            .iter()
-            .for_each(|&seat| own_games[fixture.seats[seat.index()]].push((fixture, game, seat)));
-    }
-    let mut written = HashSet::new();
-    for (row, file) in report.standings.iter().filter_map(|row| Some((row, row.feedback.as_ref()?))) {
-        let (path, own_games) = (run.folder.join(file), &mut own_games[row.player]);
-        // The order of the fixtures would tell who the other players are.
-        own_games.sort_by_cached_key(|(fixture, ..)| (fixture.round, fixture.id.to_string()));
-        replace_file(&path, page(run, report, row, own_games)?.as_bytes())?;
-        written.insert(path);
-    }
-    for path in fs::read_dir(&folder).with_context(failed)?.flatten().map(|entry| entry.path()) {
-        if !written.contains(&path)
-            && path.is_file()
-            && fs::read_to_string(&path).is_ok_and(|old| html::is_ours(&old))
-        {
-            fs::remove_file(&path).with_context(failed)?;
-        }
-    }
-    Ok(())
+struct Feedback<'a> {
+    run: &'a Run,
+    report: &'a Report,
+    row: &'a Standing,
+    player: &'a Player,
+    audience: Audience,
 }
 
-fn page(run: &Run, report: &Report, row: &Standing, own_games: &[OwnGame]) -> Result<String> {
-    let players = &run.manifest.players;
-    let log = fs::read(run.folder.join(format!("builds/{}.log", players[row.player].fingerprint))).ok();
-    let name_of = |player: usize| match players[player].role {
-        role if role == Role::Examiner || player == row.player => players[player].name.as_str(),
-        _ => "another player",
+pub(super) fn page(run: &Run, report: &Report, row: &Standing) -> Result<String> {
+    let (player, audience) = (&run.manifest.players[row.player], Audience::Student(row.player));
+    let own = Feedback { run, report, row, player, audience };
+    let (sections, fixtures) = match player.status.reason() {
+        Some(reason) => {
+            let failure =
+                Section::of_lines("failure", "What happened", "", &format!("Your program {reason}"));
+            (vec![Some(failure), own.build_log()], Vec::new())
+        }
+        None => (
+            vec![own.findings(), own.working(), own.forfeits(), own.costliest_moves(), own.build_log()],
+            row.seats.iter().map(|&(fixture, _)| fixture).collect(),
+        ),
     };
-    let mut replay = Replay::new(run, &name_of, &[row]);
-    own_games.iter().for_each(|&(fixture, game, _)| replay.add(fixture, game));
     Page {
         title: format!("Kalah feedback: {}", row.name),
-        summary: summary(run, report, row, own_games),
-        sections: [forfeits(run, row, own_games), costliest_moves(row)].into_iter().flatten().collect(),
-        build_log: log.map(|log| text::escape_lines(&String::from_utf8_lossy(&log))),
-        replay,
-        has_cross_table: false,
+        summary: own.summary(),
+        sections: sections.into_iter().flatten().collect(),
+        replay: Replay::new(run, audience, &[row], fixtures),
     }
     .to_html()
 }
 
-fn summary(run: &Run, report: &Report, row: &Standing, own_games: &[OwnGame]) -> Vec<String> {
-    let mut lines = Vec::new();
-    match (&row.grade, &run.manifest.players[row.player].status) {
-        (Some(grade), _) => lines.extend([
-            format!("Mark: {:.1} of 100 (95% interval {}).", grade.mark.mark, grade.mark.interval()),
-            format!(
-                "It is for the share of the stones that your player won in {} against built-in opponents. Two \
-                 thirds of them, or perfect play, earn 100. A forfeit wins none.",
-                counted(grade.games as u64, "game")
-            ),
-            format!(
-                "Against perfect play it lost {}{:.2} stones a game, in the {} that were solved.",
-                about(grade.losses.exact),
-                grade.losses.stones_lost,
-                grade.losses.solved_games,
-            ),
-        ]),
-        (None, crate::player::Status::Held { reason, .. }) => lines.push(format!("No mark, which is not your fault: it {reason}")),
-        (None, _) => lines.push("No mark yet: the grading is unfinished.".to_owned()),
+impl Feedback<'_> {
+    fn summary(&self) -> Summary {
+        let Feedback { run, report, row, player, .. } = self;
+        let mut notices = vec![match &row.grade {
+            Some(grade) if grade.set_by_hand => format!("Mark: {:.1} of 100, set by hand.", grade.mark.mark),
+            Some(grade) if grade.forfeits == grade.games => format!("Mark: {:.1} of 100.", grade.mark.mark),
+            Some(Grade { mark, .. }) => {
+                format!("Mark: {:.1} of 100 (95% interval {}).", mark.mark, mark.interval())
+            }
+            None if player.status.is_held() => "No mark: your entry is held.".to_owned(),
+            None => "No mark yet: the graded games are not all played.".to_owned(),
+        }];
+        notices.extend(
+            (report.games_left > 0).then(|| "Unfinished: the run has games still to play.".to_owned()),
+        );
+        notices.extend(words::unmetered([*row]));
+        let mut lines = match player.status {
+            Status::Ready => self.results(),
+            Status::Failed { .. } => vec!["Your program never played, so it won no stones.".to_owned()],
+            Status::Held { .. } if row.grade.is_some() => vec!["The referee could not make your program play.".to_owned()],
+            Status::Held { .. } => vec![
+                "The referee could not make your program play, and that may be no fault of yours. This is not a 0: \
+                 your instructor has to look at it."
+                    .to_owned(),
+            ],
+        };
+        lines.extend(row.rank.map(|_| format!("Your alias on the class's page is {}.", row.alias)));
+        lines.push(format!("Rules: {}.", words::rules(run)));
+        Summary { notices, lines }
     }
-    if report.games_left > 0 {
-        lines.push("Unfinished: the tournament has games still to play.".to_owned());
-    }
-    let cpu = own_games.iter().map(|&(_, game, seat)| game.cpu_of(seat));
-    let (mean, worst) = (cpu.clone().sum::<f64>() / own_games.len().max(1) as f64, cpu.fold(0.0, f64::max));
-    lines.push(format!(
-        "CPU: {mean:.2} s a game, and {worst:.2} s at most, in {}.",
-        counted(own_games.len() as u64, "game")
-    ));
-    lines.extend(unmetered_line(&[row]));
-    lines.push(format!("Rules: {}.", rules(run)));
-    lines
-}
 
-fn forfeits(run: &Run, row: &Standing, own_games: &[OwnGame]) -> Option<Section> {
-    let mut causes: Vec<(_, usize, String)> = Vec::new();
-    for &(fixture, game, seat) in own_games {
-        let Some(forfeit) = game.forfeit_by(seat) else { continue };
-        let cause =
-            (forfeit.reason, run.manifest.players[row.player].status.reason().unwrap_or(&forfeit.detail));
-        match causes.iter_mut().find(|(known, ..)| *known == cause) {
-            Some((_, games, _)) => *games += 1,
-            None => causes.push((cause, 1, link(fixture, seat, None))),
+    /// Of a player that played.
+    fn results(&self) -> Vec<String> {
+        let (row, mut lines) = (self.row, Vec::new());
+        if let Some(grade) = row.grade.as_ref().filter(|grade| grade.forfeits > 0) {
+            let (forfeits, games) = (grade.forfeits, grade.games);
+            lines.push(format!(
+                "Your program forfeited {forfeits} of its {games} graded games, and a forfeit wins no stones."
+            ));
         }
+        if row.games > 0 {
+            lines.push(format!(
+                "The tournament does not count for the mark. There it won {}, drew {} and lost {}.",
+                row.wins,
+                row.draws,
+                counted(row.losses.into(), "game"),
+            ));
+        }
+        let cpu = Vec::from_iter(row.own_games(self.run).map(|(_, game, seat)| game.cpu_of(seat)));
+        lines.extend(cpu.iter().copied().reduce(f64::max).map(|worst| {
+            let (mean, games) =
+                (cpu.iter().sum::<f64>() / cpu.len() as f64, counted(cpu.len() as u64, "game"));
+            format!("CPU: {mean:.2} s a game, and {worst:.2} s at most, in {games}.")
+        }));
+        lines
     }
-    let mut table = TextTable::new(&["<Reason", "Games", "<Cause"]);
-    for ((reason, detail), games, link) in causes {
-        table.add([
-            Cell::linked(reason.to_string(), Some(link)),
-            games.to_string().into(),
-            Cell::lines(detail),
-        ]);
-    }
-    let help = "Each forfeit, with those of one cause together. A reason opens such a game at its end.";
-    Section::of("forfeits", "Forfeits", help, table)
-}
 
-fn costliest_moves(row: &Standing) -> Option<Section> {
-    let mut table = TextTable::new(&["<Move", "Cost", "<Position", "<Opponent"]);
-    let mut seen = HashSet::new();
-    let mistakes = row.grade.as_ref()?.losses.mistakes.iter().filter(|mistake| seen.insert(mistake.position));
-    for mistake in mistakes.take(COSTLIEST_MOVES) {
-        table.add(mistake_cells(mistake).into_iter().chain([mistake.opponent.clone().into()]));
+    fn findings(&self) -> Option<Section> {
+        let findings = self.row.check.as_ref()?;
+        let mut table = TextTable::new(&["<Check", "<Result", "<Finding"]);
+        for finding in &findings.checks {
+            if finding.status == check::Status::Failed
+                || [Check::Rules, Check::Search].contains(&finding.name)
+            {
+                let [name, status] = [finding.name.to_string(), finding.status.to_string()].map(Cell::from);
+                table.add([name, status, Cell::lines(&finding.detail)]);
+            }
+        }
+        let help =
+            "This is what \"referee check\" says of your program, from games of its own. It changes no mark.";
+        Section::of("check", "What the check found", help, table)
     }
-    let help = format!("The cost is how many stones of margin the better move would have kept. {ABOUT}");
-    Section::of("moves", "Costliest moves", &help, table)
+
+    fn working(&self) -> Option<Section> {
+        let grade = self.row.grade.as_ref()?;
+        let working = grade.working.as_ref()?;
+        let mut table = TextTable::new(&[
+            "<Opponent",
+            "Stones won",
+            "Out of",
+            "Share",
+            "Games",
+            "Won",
+            "Drawn",
+            "Forfeits",
+        ]);
+        let mut add = |name: &str, [won, all]: [u32; 2], share: f64, games: [u32; 4]| {
+            let stones =
+                [name.to_owned(), won.to_string(), all.to_string(), format!("{:.1}%", 100.0 * share)];
+            table.add(stones.into_iter().chain(games.map(|games| games.to_string())));
+        };
+        let mut totals = [0; 4];
+        for row in &working.opponents {
+            let games = [row.games, row.wins, row.draws, row.forfeits];
+            totals = std::array::from_fn(|column| totals[column] + games[column]);
+            add(&row.opponent, [row.stones_won, row.stones_in_all], row.share, games);
+        }
+        add("Total", [working.stones_won, working.stones_in_all], working.share, totals);
+        let help = format!(
+            "Only these {} count. The mark is for your share of their stones, and {} earns 100. {}",
+            counted(grade.games as u64, "game"),
+            working.scale(),
+            match grade.set_by_hand {
+                true => "The mark that was set by hand takes the place of this sum.",
+                false =>
+                    "The interval says how far it could move with other games against the same opponents.",
+            }
+        );
+        Some(Section { lines: working.sum(), ..Section::of("mark", "How the mark is made", &help, table)? })
+    }
+
+    fn forfeits(&self) -> Option<Section> {
+        let mut table = TextTable::new(&["<Cause", "Games", "<Example", "<Board"]);
+        for row in self.report.forfeits.iter().filter(|row| row.player == self.row.player) {
+            let game = self.run.games.get(row.example.0.id)?;
+            let end = game.plies().last().map_or(game.start, |ply| ply.after);
+            let link = self.audience.link(self.run, row.example, None);
+            table.add([
+                Cell::linked(row.first.cause(), Some(link)),
+                row.games.to_string().into(),
+                Cell::lines(&words::forfeit(self.run, &row.first)),
+                Cell::board(&end, [("wrong", row.first.fault.named())]),
+            ]);
+        }
+        let help =
+            "A row for each cause, over the graded games and the tournament's. A cause opens its example.";
+        Section::of("forfeits", "Forfeits", help, table)
+    }
+
+    fn costliest_moves(&self) -> Option<Section> {
+        let (id, heading) = ("moves", "Costliest moves");
+        let Some(losses) = &self.row.grade.as_ref()?.solved else {
+            return Some(Section::of_lines(
+                id,
+                heading,
+                "These are not worked out yet. The mark does not wait for them.",
+                "",
+            ));
+        };
+        let mut table = TextTable::new(&["<Move", "Cost", "<Against", "<Board"]);
+        let mut seen = HashSet::new();
+        for mistake in
+            losses.mistakes.iter().filter(|mistake| seen.insert(mistake.position)).take(COSTLIEST_MOVES)
+        {
+            let [moves, cost] = words::mistake(mistake);
+            let link = self.audience.link(self.run, (mistake.fixture, mistake.seat), Some(mistake.at));
+            let board = Cell::board(
+                &mistake.position,
+                [("next", mistake.played.bowl()), ("better", mistake.best.bowl())],
+            );
+            table.add([Cell::linked(moves, Some(link)), cost.into(), mistake.opponent.clone().into(), board]);
+        }
+        let lost = words::stones_lost(self.row)
+            .map(|lost| format!(" Your moves gave away {lost} stones of margin a game."));
+        let solved = format!(
+            "{} of the graded games were compared with perfect play.{}",
+            losses.solved_games,
+            lost.as_deref().unwrap_or_default()
+        );
+        let help = format!(
+            "{solved} The cost is the margin that the better bowl, which is dashed, would have kept. {ABOUT}"
+        );
+        Section::of(id, heading, &help, table).or(lost.map(|_| Section::of_lines(id, heading, &solved, "")))
+    }
+
+    fn build_log(&self) -> Option<Section> {
+        let log = fs::read(self.run.folder.join(self.player.build_log.as_ref()?)).ok()?;
+        let log = escape_lines(&encoding::decode(&log));
+        let help = if log.is_empty() { "The build printed nothing." } else { "" };
+        Some(Section::of_lines("build", "Build log", help, &log))
+    }
 }

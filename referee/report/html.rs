@@ -1,16 +1,19 @@
-//! A report or a student's feedback as one page that needs no other file.
+//! Pages that need no other file: the instructor's report and the one for the whole class.
 
 use anyhow::Result;
 use askama::Template;
 
 use super::{
+    audience::Audience,
     replay::Replay,
-    sections::{Section, sections, summary},
-    standings::{Report, games},
+    sections::{held, sections, standings},
+    standings::Report,
+    summary::{Summary, held_notice},
+    table::{Form, Section},
 };
 use crate::tournament::Run;
 
-const GENERATOR: &str = r#"<meta name="generator" content="Kalah referee">"#;
+pub(super) const GENERATOR: &str = r#"<meta name="generator" content="Kalah referee">"#;
 const STYLE: &str = include_str!("page/report.css");
 const SCRIPT: &str = include_str!("page/report.js");
 
@@ -18,33 +21,37 @@ const SCRIPT: &str = include_str!("page/report.js");
 #[template(path = "report.html")]
 pub(super) struct Page<'a> {
     pub title: String,
-    pub summary: Vec<String>,
+    pub summary: Summary,
     pub sections: Vec<Section>,
-    pub build_log: Option<String>,
     pub replay: Replay<'a>,
-    pub has_cross_table: bool,
 }
 
 pub(super) fn report_page(run: &Run, report: &Report) -> Result<String> {
-    let name_of = |player: usize| run.manifest.players[player].name.as_str();
-    let mut replay = Replay::new(run, &name_of, &Vec::from_iter(&report.standings));
-    games(run, &report.played)
-        .chain(games(run, &report.graded))
-        .for_each(|(fixture, game)| replay.add(fixture, game));
+    let (audience, rows) = (Audience::Instructor, Vec::from_iter(report.ranked()));
+    let mut replay = Replay::new(run, audience, &rows, [&report.played[..], &report.graded].concat());
     replay.add_cross_table(report);
+    let mut summary = Summary::of(run, report, audience);
+    summary.notices.splice(..0, held_notice(run, report));
     Page {
         title: format!("Kalah tournament: {}", run.folder.file_name().unwrap_or_default().display()),
-        summary: summary(run, report),
-        sections: sections(run, report),
-        build_log: None,
+        summary,
+        sections: held(report).into_iter().chain(sections(run, report)).collect(),
         replay,
-        has_cross_table: !report.played.is_empty(),
     }
     .to_html()
 }
 
-pub(super) fn is_ours(page: &str) -> bool {
-    page.contains(GENERATOR)
+/// It has no graded game, since those add up to the marks.
+pub(super) fn public_page(run: &Run, report: &Report) -> Result<String> {
+    let (audience, mut rows) = (Audience::Class, Vec::from_iter(report.ranked()));
+    // The standings put equals in the order of their real names.
+    rows.sort_by_cached_key(|row| (row.role, row.rank, audience.name(run, row.player)));
+    let mut replay = Replay::new(run, audience, &rows, report.played.clone());
+    replay.add_cross_table(report);
+    let mut summary = Summary::of(run, report, audience);
+    summary.lines.extend(report.is_graded.then(|| "Your feedback page gives your alias.".to_owned()));
+    let sections = standings(run, &rows, audience).into_iter().flatten().collect();
+    Page { title: "Kalah tournament".to_owned(), summary, sections, replay }.to_html()
 }
 
 impl Page<'_> {
@@ -59,4 +66,9 @@ impl Page<'_> {
     fn replay_json(&self) -> serde_json::Result<String> {
         Ok(serde_json::to_string(&self.replay)?.replace('<', "\\u003c"))
     }
+}
+
+/// Whether spaces set a line in columns, as in a board or a compiler's message. Such a line must not wrap.
+fn is_aligned(line: &str) -> bool {
+    line.trim_start().contains("  ")
 }

@@ -1,5 +1,6 @@
 //! A tournament's standings, ratings and marks, for a terminal, a script, a spreadsheet and a browser.
 
+mod audience;
 mod diagnoses;
 mod feedback;
 mod files;
@@ -12,7 +13,9 @@ mod sections;
 mod solved;
 mod spreadsheet;
 mod standings;
+mod summary;
 mod table;
+mod words;
 
 pub(crate) use self::{
     diagnoses::diagnose,
@@ -20,7 +23,8 @@ pub(crate) use self::{
     gradebook::GradebookArgs,
     grade::{Grade, Losses, Sample, graded_matches},
     marks::Scores,
-    sections::{about, missing_files_hint, sections, summary, to_text},
+    summary::to_text,
+    words::about,
     solved::Solved,
     spreadsheet::write_csv,
     standings::Report,

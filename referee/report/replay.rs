@@ -1,47 +1,47 @@
 //! The games as a page's script gets them: what `report.js` calls `Data`.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashMap},
     hash::Hash,
 };
 
 use kalah::{Capture, Side};
 use serde::{Serialize, Serializer};
 
-use super::standings::{Report, Standing};
+use super::{
+    audience::Audience,
+    standings::{Report, Standing, games},
+    words,
+};
 use crate::{
     analysis::move_name,
     support::text::rounded,
     tournament::{Fixture, GameSummary, Role, Run},
 };
 
-/// The address, within a page, of a game as `seat` played it: after `at` plies, or else at its end.
-pub(super) fn link(fixture: &Fixture, seat: Side, at: Option<usize>) -> String {
-    let at = at.map_or("end".to_owned(), |at| at.to_string());
-    format!("game={}&move={at}&seat={}", fixture.id, seat.index())
-}
-
 #[derive(Serialize)]
 pub(super) struct Replay<'a> {
     #[serde(skip)]
     run: &'a Run,
-    /// Each player's place in `names`.
     #[serde(skip)]
-    places: Vec<usize>,
-    /// The players whose forfeits may be quoted.
+    audience: Audience,
+    /// Each player's place in `names`, if it is in the page.
     #[serde(skip)]
-    quoted: HashSet<usize>,
+    places: HashMap<usize, usize>,
     capture: Capture,
-    names: Numbering<&'a str>,
-    /// The players that the page is about.
-    ranked: Vec<usize>,
+    names: Vec<String>,
+    /// How many of the names, from the first, are the players that the page is about.
+    ranked: usize,
+    /// The players of the marking panel.
+    panel: Vec<usize>,
     starts: Numbering<Start>,
-    forfeits: Numbering<String>,
+    /// Their words, and the bowl that an illegal move named.
+    forfeits: Numbering<(String, Option<usize>)>,
     games: Vec<GameRow>,
-    /// By game: the ply, a better move, the stones lost, and whether that is proven.
+    /// For each game that was solved: the ply, a better move, the stones lost, and whether that is proven.
     mistakes: BTreeMap<String, Vec<(usize, String, i32, bool)>>,
     /// Row, column, margin, and whether it counts for the row.
-    cross: Vec<(usize, usize, i32, bool)>,
+    pub cross: Vec<(usize, usize, i32, bool)>,
 }
 
 #[derive(PartialEq, Eq, Hash, Serialize)]
@@ -56,61 +56,81 @@ struct Start {
 struct GameRow(String, [usize; 2], u32, usize, String, i32, [f64; 2], Option<usize>);
 
 impl<'a> Replay<'a> {
-    /// Players to which `name_of` gives one name become one player. Only the players of `rows` are quoted.
-    pub(super) fn new(run: &'a Run, name_of: &dyn Fn(usize) -> &'a str, rows: &[&Standing]) -> Replay<'a> {
-        let (mut names, mut mistakes) = (Numbering::new(), BTreeMap::<_, Vec<_>>::new());
-        // These come first, so that a student's number says nothing of the others.
-        let ranked = rows.iter().map(|row| names.number(name_of(row.player))).collect();
-        for mistake in
-            rows.iter().filter_map(|row| row.grade.as_ref()).flat_map(|grade| &grade.losses.mistakes)
-        {
-            let note = (mistake.at, move_name(mistake.best), mistake.lost, mistake.exact);
-            mistakes.entry(mistake.fixture.id.to_string()).or_default().push(note);
-        }
-        Replay {
+    /// Of a page about the players of `rows`. All else is put in order by the names that the audience sees, since
+    /// the run's own order would tell who is who.
+    pub(super) fn new(
+        run: &'a Run,
+        audience: Audience,
+        rows: &[&Standing],
+        mut fixtures: Vec<Fixture>,
+    ) -> Replay<'a> {
+        let is_examiner = |player: usize| run.manifest.players[player].role == Role::Examiner;
+        let mut is_other = vec![false; run.manifest.players.len()];
+        fixtures.iter().flat_map(|fixture| fixture.seats).for_each(|player| is_other[player] = true);
+        rows.iter().for_each(|row| is_other[row.player] = false);
+        let mut others = Vec::from_iter((0..is_other.len()).filter(|&player| is_other[player]));
+        // The panel stays in its order, from the weakest to the strongest.
+        others.sort_by_cached_key(|&player| (!is_examiner(player)).then(|| audience.name(run, player)));
+        let players = Vec::from_iter(rows.iter().map(|row| row.player).chain(others));
+        let mut replay = Replay {
             run,
-            places: (0..run.manifest.players.len()).map(|player| names.number(name_of(player))).collect(),
-            quoted: rows.iter().map(|row| row.player).collect(),
+            audience,
+            places: players.iter().copied().zip(0..).collect(),
             capture: run.manifest.game.capture,
-            names,
-            ranked,
+            names: players.iter().map(|&player| audience.name(run, player)).collect(),
+            ranked: rows.len(),
+            panel: (0..players.len()).filter(|&place| is_examiner(players[place])).collect(),
             starts: Numbering::new(),
             forfeits: Numbering::new(),
             games: Vec::new(),
-            mistakes,
+            mistakes: BTreeMap::new(),
             cross: Vec::new(),
-        }
+        };
+        fixtures.sort_by_cached_key(|fixture| {
+            (fixture.round, fixture.seats.map(|player| replay.places[&player]))
+        });
+        games(run, &fixtures).for_each(|(fixture, game)| replay.add(fixture, game));
+        rows.iter().filter(|row| audience.may_see(row.player)).for_each(|row| replay.add_mistakes(row));
+        replay
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.games.is_empty()
     }
 
-    pub(super) fn add(&mut self, fixture: &Fixture, game: &GameSummary) {
+    fn add(&mut self, fixture: &Fixture, game: &GameSummary) {
         let forfeits = Side::BOTH.into_iter().filter_map(|seat| {
             let forfeit = game.forfeit_by(seat)?;
-            Some(match self.quoted.contains(&fixture.seats[seat.index()]) {
-                true => format!("Forfeit ({}): {}", forfeit.reason, forfeit.detail),
-                false => format!("{} forfeited ({}).", game.final_side(seat), forfeit.reason),
+            Some(match self.audience.may_see(fixture.seats[seat.index()]) {
+                true => (words::forfeit(self.run, forfeit), forfeit.fault.named()),
+                false => (format!("{} forfeited.", forfeit.side), None),
             })
         });
-        let forfeits = forfeits.reduce(|min, max| format!("{min}\n{max}"));
+        let forfeits = forfeits.reduce(|(min, _), (max, _)| (format!("{min}\n{max}"), None));
         let digit = |bowl: usize| char::from_digit(bowl as u32, 36);
         let moves =
             game.plies().into_iter().map(|ply| ply.played.bowl().and_then(digit).unwrap_or('-')).collect();
-        let is_graded =
-            fixture.seats.iter().any(|&player| self.run.manifest.players[player].role == Role::Examiner);
         let start = game.start;
         self.games.push(GameRow(
-            fixture.id.to_string(),
-            fixture.seats.map(|player| self.places[player]),
-            if is_graded { 0 } else { fixture.round },
+            self.audience.game_id(self.run, fixture),
+            fixture.seats.map(|player| self.places[&player]),
+            fixture.round,
             self.starts.number(Start { counts: start.counts(), mover: start.mover().index(), pie: game.pie }),
             moves,
             game.margin_of(Side::Min),
             Side::BOTH.map(|seat| rounded(game.cpu_of(seat), 2)),
-            forfeits.map(|words| self.forfeits.number(words)),
+            forfeits.map(|forfeits| self.forfeits.number(forfeits)),
         ));
+    }
+
+    fn add_mistakes(&mut self, row: &Standing) {
+        let Some(losses) = row.grade.as_ref().and_then(|grade| grade.solved.as_ref()) else { return };
+        for (fixture, _) in row.seats.iter().filter(|(fixture, _)| losses.is_solved(fixture)) {
+            let mistakes = losses.mistakes.iter().filter(|mistake| mistake.fixture == *fixture);
+            let notes =
+                mistakes.map(|mistake| (mistake.at, move_name(mistake.best), mistake.lost, mistake.exact));
+            self.mistakes.insert(self.audience.game_id(self.run, fixture), notes.collect());
+        }
     }
 
     /// Where two players also met in a match that counts, one that does not is left out.
@@ -121,7 +141,9 @@ impl<'a> Replay<'a> {
                 .iter()
                 .zip(Side::BOTH)
                 .filter_map(|(fixture, seat)| Some((self.run.games.get(fixture.id)?, seat)));
-            let [first, second] = pairing.players.map(|player| self.places[player]);
+            let [Some(&first), Some(&second)] = pairing.players.map(|player| self.places.get(&player)) else {
+                continue;
+            };
             for (game, seat) in games {
                 *cells.entry((first, second, true)).or_insert(0) += game.margin_of(seat);
                 *cells.entry((second, first, !pairing.one_sided)).or_insert(0) +=

@@ -1,23 +1,29 @@
 //! A run's figures, in the form that `--json` prints.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    mem::take,
+};
 
-use kalah::Side;
+use kalah::{Capture, Side};
 use serde::Serialize;
 
 use super::{
-    grade::{Grade, graded_matches},
+    diagnoses::Diagnoses,
+    grade::{Grade, grades},
     solved::Solved,
 };
 use crate::{
+    check::Findings,
     entry::LeftOut,
     game::record::Reason,
-    player::{Student, fingerprint::digest},
+    player::{Status, Student, fingerprint::digest},
     process::Meter,
     stats::{Counts, Decision, Elo, Meeting, Rating, Sprt, bradley_terry},
     support::text::rounded,
     tournament::{
-        Cost, Fixture, GameSummary, Match, Ranked, Role, Run, Score, SprtEnd, SprtState, ranking, tally,
+        Cost, Fixture, Forfeit, GameSummary, Match, Ranked, Role, Run, Score, SprtEnd, SprtState, ranking,
+        tally,
     },
 };
 
@@ -26,6 +32,8 @@ pub(super) const FEEDBACK: &str = "feedback";
 
 #[derive(Serialize)]
 pub(crate) struct Report {
+    pub held: Vec<Held>,
+    pub capture: Capture,
     /// The games that count for the standings.
     pub games: usize,
     /// The most that may still be played, the panel's included.
@@ -36,7 +44,7 @@ pub(crate) struct Report {
     pub swaps: usize,
     /// The meters that read the programs' CPU.
     pub meters: Vec<Meter>,
-    /// The entrants by rank, and then the opponents.
+    /// The entrants by rank, the opponents, and the entrants that are held.
     pub standings: Vec<Standing>,
     pub forfeits: Vec<Forfeits>,
     pub left_out: Vec<LeftOut>,
@@ -52,19 +60,32 @@ pub(crate) struct Report {
     pub graded: Vec<Fixture>,
 }
 
+/// An entry that cannot play, by no fault of its author's as far as we can tell.
+#[derive(Serialize)]
+pub(crate) struct Held {
+    #[serde(skip)]
+    pub player: usize,
+    pub name: String,
+    pub reason: String,
+    pub remedy: String,
+}
+
 #[derive(Serialize)]
 pub(crate) struct Standing {
     #[serde(skip)]
     pub player: usize,
+    /// Its games on file: those of the tournament, and then the graded ones.
     #[serde(skip)]
-    pub first_game: Option<(Fixture, Side)>,
-    /// Among the players of its role.
-    pub rank: usize,
+    pub seats: Vec<(Fixture, Side)>,
+    /// Among the players of its role. One that is held has none.
+    pub rank: Option<usize>,
     /// The ranks that a round robin would likely give, where none was played.
     pub rank_low: Option<usize>,
     pub rank_high: Option<usize>,
     pub name: String,
+    pub alias: String,
     pub role: Role,
+    pub status: &'static str,
     pub students: Vec<Student>,
     pub games: u32,
     pub wins: u32,
@@ -84,11 +105,12 @@ pub(crate) struct Standing {
     /// In how many games, graded ones too, it ran children that the meter could not count in full.
     pub unmetered_games: u64,
     pub grade: Option<Grade>,
+    pub check: Option<Findings>,
     /// The path of its page, from the run's folder.
     pub feedback: Option<String>,
 }
 
-/// One player's forfeits for one reason, with the first as an example.
+/// One player's forfeits for one cause, with the first as an example.
 #[derive(Serialize)]
 pub(crate) struct Forfeits {
     #[serde(skip)]
@@ -98,7 +120,9 @@ pub(crate) struct Forfeits {
     pub games: u32,
     pub detail: String,
     #[serde(skip)]
-    pub example: Fixture,
+    pub example: (Fixture, Side),
+    #[serde(skip)]
+    pub first: Forfeit,
 }
 
 #[derive(Serialize)]
@@ -137,43 +161,63 @@ impl Report {
             .filter(|(fixture, game)| seen.insert((fixture.seats, game.course())))
             .collect();
         let ratings = bradley_terry(manifest.players.len(), &meetings(&distinct));
-        let (scores, graded_matches) = (tally(run, &matches), graded_matches(run));
-        let mut seated = vec![Vec::new(); manifest.players.len()];
+        let (scores, mut grades) = (tally(run, &matches), grades(run, solved));
+        let mut checks = Diagnoses::read(run).by_player(run);
+        let mut seats = vec![Vec::new(); manifest.players.len()];
         let mut meters = Vec::new();
         for (&fixture, game) in games(run, &played).chain(games(run, &graded)) {
             for seat in Side::BOTH {
-                seated[fixture.seats[seat.index()]].push((fixture, game, seat));
+                seats[fixture.seats[seat.index()]].push((fixture, seat));
                 meters.extend(game.meter_of(seat).filter(|meter| !meters.contains(meter)));
             }
         }
-        let standing = |ranked @ Ranked { player, .. }| Standing {
-            first_game: seated[player].first().map(|&(fixture, _, seat)| (fixture, seat)),
-            unmetered_games: seated[player].iter().filter(|&&(_, game, seat)| game.is_unmetered(seat)).count()
-                as u64,
-            // What the machine could not build has not earned a 0.
-            grade: Grade::of(run, solved, &graded_matches[player])
-                .filter(|_| !manifest.players[player].status.is_held()),
-            feedback: (!graded_matches[player].is_empty()).then(|| feedback_path(run, player)),
-            ..Standing::new(run, ranked, &scores[player], ratings[player])
-        };
+        let (held, is_graded) = (held(run), !manifest.in_role(Role::Examiner).is_empty());
         let ranked =
             [Role::Entrant, Role::Opponent].into_iter().flat_map(|role| ranking(run, &matches, role));
+        let ranked = ranked.filter(|ranked| !manifest.players[ranked.player].status.is_held());
+        let places = ranked.map(|ranked| (ranked.player, Some(ranked)));
+        let standing = |(player, ranked): (usize, Option<Ranked>)| Standing {
+            grade: grades[player].take(),
+            check: checks[player].take(),
+            feedback: (is_graded && manifest.players[player].role == Role::Entrant)
+                .then(|| feedback_path(run, player)),
+            ..Standing::new(run, player, ranked, &scores[player], ratings[player], take(&mut seats[player]))
+        };
+        let standings =
+            Vec::from_iter(places.chain(held.iter().map(|held| (held.player, None))).map(standing));
+        let mut forfeits = Vec::from_iter(standings.iter().flat_map(|row| forfeits(run, row)));
+        forfeits.sort_by(|a, b| a.name.cmp(&b.name).then(b.games.cmp(&a.games)));
         Report {
+            held,
+            capture: manifest.game.capture,
             games: played.len(),
             games_left: Cost::of(run).games,
             repeats: played.len() - distinct.len(),
             swaps: games(run, &played).filter(|(_, game)| game.swapped).count(),
             meters,
-            standings: ranked.map(standing).collect(),
-            forfeits: forfeits(run, games(run, &played).chain(games(run, &graded))),
+            standings,
+            forfeits,
             left_out: manifest.left_out.clone(),
             sprt: test.map(|test| SprtReport::new(run, &test)),
-            is_graded: !exams.is_empty(),
+            is_graded,
             matches,
             played,
             graded,
         }
     }
+
+    /// Those that are not held.
+    pub(super) fn ranked(&self) -> impl Iterator<Item = &Standing> {
+        self.standings.iter().filter(|row| row.rank.is_some())
+    }
+}
+
+fn held(run: &Run) -> Vec<Held> {
+    let held = run.manifest.players.iter().enumerate().filter_map(|(number, player)| {
+        let Status::Held { reason, remedy } = player.status.clone() else { return None };
+        Some(Held { player: number, name: player.name.clone(), reason, remedy })
+    });
+    held.collect()
 }
 
 /// The player's name as far as that is safe in a file's, and a digest of it where another's would be the same.
@@ -216,50 +260,64 @@ fn meetings(games: &[(&Fixture, &GameSummary)]) -> Vec<Meeting> {
     meetings.into_values().collect()
 }
 
-fn forfeits<'a>(run: &Run, games: impl Iterator<Item = (&'a Fixture, &'a GameSummary)>) -> Vec<Forfeits> {
-    let mut by_name: BTreeMap<&str, Vec<Forfeits>> = BTreeMap::new();
-    for ((&example, game), side) in games.flat_map(|game| Side::BOTH.map(|side| (game, side))) {
-        let Some(forfeit) = game.forfeit_by(side) else { continue };
-        let player = &run.manifest.players[example.seats[side.index()]];
-        let name = &player.name;
-        let known = by_name.entry(name).or_default();
-        match known.iter_mut().find(|known| known.reason == forfeit.reason) {
-            Some(known) => known.games += 1,
-            None => {
-                let detail = player.status.reason().unwrap_or(&forfeit.detail).to_owned();
-                known.push(Forfeits {
-                    player: example.seats[side.index()],
-                    name: name.clone(),
-                    reason: forfeit.reason,
-                    games: 1,
-                    detail,
-                    example,
-                });
-            }
-        }
+fn forfeits(run: &Run, row: &Standing) -> Vec<Forfeits> {
+    let mut causes = BTreeMap::new();
+    for (fixture, game, seat) in row.own_games(run) {
+        let Some(forfeit) = game.forfeit_by(seat) else { continue };
+        let first = || Forfeits {
+            player: row.player,
+            name: row.name.clone(),
+            reason: forfeit.reason,
+            games: 0,
+            detail: run.manifest.players[row.player]
+                .status
+                .reason()
+                .map_or_else(|| forfeit.words(), str::to_owned),
+            example: (fixture, seat),
+            first: forfeit.clone(),
+        };
+        causes.entry(forfeit.cause()).or_insert_with(first).games += 1;
     }
-    by_name.into_values().flatten().collect()
+    causes.into_values().collect()
 }
 
 impl Standing {
+    pub(super) fn own_games<'a>(
+        &'a self,
+        run: &'a Run,
+    ) -> impl Iterator<Item = (Fixture, &'a GameSummary, Side)> {
+        self.seats.iter().filter_map(|&(fixture, seat)| Some((fixture, run.games.get(fixture.id)?, seat)))
+    }
+
     fn new(
         run: &Run,
-        Ranked { player, rank, projected_points, range }: Ranked,
+        player: usize,
+        ranked: Option<Ranked>,
         score: &Score,
         rating: Option<Rating>,
+        seats: Vec<(Fixture, Side)>,
     ) -> Standing {
+        let range = ranked.as_ref().and_then(|ranked| ranked.range);
+        let is_unmetered = |&&(fixture, seat): &&(Fixture, Side)| {
+            run.games.get(fixture.id).is_some_and(|game| game.is_unmetered(seat))
+        };
         let rating_note = Counts::Games([score.losses, score.draws, score.wins].map(u64::from)).sameness();
         let rating = rating.filter(|_| rating_note.is_none());
         let entry = &run.manifest.players[player];
         Standing {
             player,
-            first_game: None,
-            projected_points,
-            rank,
+            projected_points: ranked.as_ref().and_then(|ranked| ranked.projected_points),
+            rank: ranked.map(|ranked| ranked.rank),
             rank_low: range.map(|range| range[0]),
             rank_high: range.map(|range| range[1]),
             name: entry.name.clone(),
+            alias: run.manifest.alias(player),
             role: entry.role,
+            status: match entry.status {
+                Status::Ready => "ready",
+                Status::Failed { .. } => "failed",
+                Status::Held { .. } => "held",
+            },
             students: entry.students.clone(),
             games: score.games(),
             wins: score.wins,
@@ -273,8 +331,10 @@ impl Standing {
             forfeits: score.forfeits,
             cpu: rounded(score.cpu, 3),
             worst_cpu: rounded(score.worst_cpu, 3),
-            unmetered_games: 0,
+            unmetered_games: seats.iter().filter(is_unmetered).count() as u64,
+            seats,
             grade: None,
+            check: None,
             feedback: None,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use kalah::Position;
 use unicode_width::UnicodeWidthStr;
 
 use crate::support::text;
@@ -17,28 +18,57 @@ pub(crate) struct Column {
     pub is_text: bool,
 }
 
+/// A terminal shows only its text.
+#[derive(Default)]
 pub(crate) struct Cell {
     pub text: String,
-    /// Further lines, for which only the page has room.
-    pub more: String,
-    /// The place in the page that the cell leads to.
-    pub link: Option<String>,
+    pub(super) form: Form,
+}
+
+/// What a page makes of a cell.
+#[derive(Default)]
+pub(super) enum Form {
+    #[default]
+    Plain,
+    /// To this address.
+    Link(String),
+    /// All its lines, of which the text is the first.
+    Lines(String),
+    /// Its text is a position, which is drawn with some bowls marked: pairs of a class of `report.css` and a bowl.
+    Board(Vec<(&'static str, usize)>),
+}
+
+/// A part of a page or of the terminal's report.
+pub(super) struct Section {
+    pub id: &'static str,
+    pub heading: &'static str,
+    pub help: String,
+    pub table: TextTable,
+    /// Lines for a fixed-width font, below the table.
+    pub lines: String,
 }
 
 impl From<String> for Cell {
     fn from(text: String) -> Cell {
-        Cell { text, more: String::new(), link: None }
+        Cell { text, form: Form::Plain }
     }
 }
 
 impl Cell {
     pub(super) fn linked(text: String, link: Option<String>) -> Cell {
-        Cell { link, ..text.into() }
+        Cell { text, form: link.map_or(Form::Plain, Form::Link) }
     }
 
     pub(super) fn lines(text: &str) -> Cell {
-        let (first, more) = text.split_at(text.find('\n').unwrap_or(text.len()));
-        Cell { more: more.to_owned(), ..first.to_owned().into() }
+        Cell { text: text.lines().next().unwrap_or_default().to_owned(), form: Form::Lines(text.to_owned()) }
+    }
+
+    pub(super) fn board<const N: usize>(
+        position: &Position,
+        marked: [(&'static str, Option<usize>); N],
+    ) -> Cell {
+        let marked = marked.into_iter().filter_map(|(class, bowl)| Some((class, bowl?)));
+        Cell { text: position.to_string(), form: Form::Board(marked.collect()) }
     }
 }
 
@@ -46,10 +76,32 @@ impl Column {
     /// Its class in the page, where the names stay in view.
     pub(super) fn class(&self) -> &'static str {
         match (self.heading.as_str(), self.is_text) {
-            ("Player", _) => "text name",
+            ("Player" | "Opponent", _) => "text name",
             (_, true) => "text",
             (_, false) => "figure",
         }
+    }
+}
+
+impl Section {
+    /// None if the table is empty.
+    pub(super) fn of(
+        id: &'static str,
+        heading: &'static str,
+        help: &str,
+        table: TextTable,
+    ) -> Option<Section> {
+        let table = table.without_empty_columns();
+        (!table.rows.is_empty()).then(|| Section { table, ..Section::of_lines(id, heading, help, "") })
+    }
+
+    pub(super) fn of_lines(id: &'static str, heading: &'static str, help: &str, lines: &str) -> Section {
+        Section { id, heading, help: help.to_owned(), table: TextTable::new(&[]), lines: lines.to_owned() }
+    }
+
+    /// Whether its rows are too wide for a phone, where each then becomes a block.
+    pub(super) fn has_cards(&self) -> bool {
+        self.table.rows.iter().flatten().any(|cell| matches!(cell.form, Form::Lines(_) | Form::Board(_)))
     }
 }
 
@@ -67,7 +119,7 @@ impl TextTable {
         self.rows.push(row.into_iter().map(Into::into).collect());
     }
 
-    pub(super) fn without_empty_columns(mut self) -> TextTable {
+    fn without_empty_columns(mut self) -> TextTable {
         for column in (0..self.columns.len()).rev() {
             if self.rows.iter().all(|row| row[column].text.is_empty()) {
                 self.columns.remove(column);

@@ -1,8 +1,8 @@
-use std::{fs, process::Stdio};
+use std::process::Stdio;
 
 use crate::support::*;
 
-pub(crate) const HOSTILE: [&str; 4] = [
+const HOSTILE: [&str; 4] = [
     "</script><script>document.title='pwned'</script>",
     "=HYPERLINK(\"x\");@A1",
     "\u{1b}[2Jwipe\nout",
@@ -34,7 +34,7 @@ fn names_and_output_stay_text() {
     assert_has(&said.stdout, r"\x1b[2Jwipe\nout");
 
     let page = desk.read("run/report.html");
-    assert_eq!(["<script", "</script", "<img", "<!--"].map(|tag| page.matches(tag).count()), [2, 2, 0, 0]);
+    assert_eq!(["<script", "</script", "<img", "<!--"].map(|tag| page.matches(tag).count()), [2, 2, 0, 1]);
     let mut csv = csv::Reader::from_path(desk.path("run/standings.csv")).unwrap();
     let names: Vec<String> = csv.records().map(|record| record.unwrap()[1].to_owned()).collect();
     assert!(names.len() == 4 && names.contains(&"'=HYPERLINK(\"x\");'@A1".to_owned()), "{names:?}");
@@ -70,37 +70,14 @@ fn a_closed_stdout_is_no_error() {
     );
 }
 
-fn copy_of_the_first_format() -> Desk {
-    let (desk, sample) = (Desk::new(), in_repository("tests/tournament/format-1"));
-    desk.write("run/tournament.json", fs::read(sample.join("tournament.json")).unwrap());
-    for folder in ["games", "solved"] {
-        for file in fs::read_dir(sample.join(folder)).unwrap().map(Result::unwrap) {
-            desk.write(
-                &format!("run/{folder}/{}", file.file_name().display()),
-                fs::read(file.path()).unwrap(),
-            );
-        }
-    }
-    desk
-}
-
-#[test]
-fn a_folder_of_the_first_format_still_opens() {
-    let desk = copy_of_the_first_format();
-    assert_eq!(desk.json("report run")["games_left"], 0);
-    let expected = fs::read_to_string(in_repository("tests/tournament/format-1/standings.csv")).unwrap();
-    let csv = desk.read("run/standings.csv");
-    assert_eq!(csv.lines().count(), expected.lines().count());
-    assert!(csv.lines().zip(expected.lines()).all(|(now, was)| now.starts_with(&format!("{was},"))), "{csv}");
-}
-
 #[test]
 fn a_folder_that_cannot_be_read_is_explained() {
-    let desk = copy_of_the_first_format();
+    let desk = Desk::new();
+    desk.ok("tournament random level:1 level:2 --format swiss --bowls 2 --stones 1 --out run");
     desk.refuses("report elsewhere", "holds no tournament");
     let manifest = desk.read("run/tournament.json");
     for (text, because) in [
-        (manifest.replacen("\"version\": 1", "\"version\": 2", 1), "needs a newer referee"),
+        (manifest.replacen("\"version\": 2", "\"version\": 99", 1), "needs a newer referee"),
         (manifest.replacen("\"round\": 1", "\"round\": 0", 1), "do not fit together"),
         (manifest[..99].to_owned(), "tournament.json: EOF"),
     ] {
@@ -108,8 +85,8 @@ fn a_folder_that_cannot_be_read_is_explained() {
         desk.refuses("report run", because);
     }
     desk.write("run/tournament.json", manifest);
-    desk.write("run/games/later.jsonl", "{\"version\":2}\n");
-    desk.refuses("report run", "line 1 has format 2");
+    desk.write("run/games/later.jsonl", "{\"version\":99}\n");
+    desk.refuses("report run", "line 1 has format 99");
 }
 
 #[test]
@@ -136,7 +113,7 @@ fn excel_gets_a_byte_order_mark_and_scripts_get_none() {
 #[test]
 fn players_that_never_started_get_no_draws_points_or_rating_and_move_no_other_rating() {
     let desk = Desk::new();
-    let sound = "random level:1 level:2 --rounds 4";
+    let sound = "random level:1 level:2 --rounds 4 --bowls 4 --stones 3";
     let (with, without) = (
         desk.json(&format!("tournament ./missing-a ./missing-b {sound} --out a")),
         desk.json(&format!("tournament {sound} --out b")),

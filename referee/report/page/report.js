@@ -1,16 +1,18 @@
 // @ts-check
-// Draws the cross table and replays games. Names and player output reach the page only as text.
+// Draws the boards and the cross table, and replays games. Names and player output reach the page only as text.
 
 /**
  * @typedef {{ counts: number[], mover: number }} Position The mover is 0 for MIN and 1 for MAX.
  * @typedef {[id: string, seats: number[], round: number, start: number, plies: string, margin: number,
  *   cpu: number[], forfeit: number | null]} Game
  *   Seats, margin and CPU go by the sides on which the players began, MIN first. Seats, start and forfeit are
- *   indices. The round is 0 for a graded game. A ply is a bowl in base 36, or SWAP.
+ *   indices. A ply is a bowl in base 36, or SWAP.
  * @typedef {[at: number, better: string, lost: number, exact: boolean]} Mistake
- * @typedef {{ capture: string, names: string[], ranked: number[], starts: (Position & { pie: boolean })[],
- *   forfeits: string[], games: Game[], mistakes: Record<string, Mistake[] | undefined>,
+ * @typedef {{ capture: string, names: string[], ranked: number, panel: number[],
+ *   starts: (Position & { pie: boolean })[], forfeits: [words: string, bowl: number | null][], games: Game[],
+ *   mistakes: Record<string, Mistake[] | undefined>,
  *   cross: [row: number, column: number, margin: number, counts: boolean][] }} Data
+ *   The page is about the first `ranked` names. A game has an entry in `mistakes` if it was solved.
  */
 
 const SIDES = ["MIN", "MAX"];
@@ -86,12 +88,12 @@ function play({ counts: before, mover }, bowl) {
 }
 
 /**
+ * @param {Element} parent
  * @param {number[]} counts
- * @param {number} next The bowl that is about to be sown, if it is a number.
- * @param {number} better A bowl that would lose less, likewise.
+ * @param {Record<string, unknown>} marked The bowl that is sown `next`, a `better` one, or a `wrong` one.
  */
-function drawBoard(counts, next, better) {
-  const board = byId("board", SVGSVGElement);
+function drawBoard(parent, counts, marked) {
+  const board = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   const half = counts.length / 2;
   const width = (half + 1) * CELL + 16;
   /** @type {(tag: string, attributes: Record<string, string | number>, text?: string) => void} */
@@ -101,7 +103,9 @@ function drawBoard(counts, next, better) {
     shape.textContent = text;
     board.append(shape);
   };
-  board.replaceChildren();
+  parent.replaceChildren(board);
+  board.setAttribute("role", "img");
+  board.setAttribute("aria-label", `The stones in each place, from bowl 0: ${counts.join(" ")}`);
   board.setAttribute("viewBox", `0 22 ${width} 188`);
   add("rect", { class: "wood", x: 0, y: 44, width, height: 2 * CELL + 16, rx: 30 });
   counts.forEach((stones, place) => {
@@ -110,7 +114,7 @@ function drawBoard(counts, next, better) {
     const x = 8 + CELL * ((isMin ? place + 1 : counts.length - 1 - place) + 0.5);
     const y = 116 + (isKalah ? 0 : (isMin ? CELL : -CELL) / 2);
     const height = isKalah ? 2 * CELL - 8 : CELL - 8;
-    const kind = `bowl ${place === next ? "next" : ""} ${place === better ? "better" : ""}`;
+    const kind = ["bowl", ...Object.keys(marked).filter((mark) => String(marked[mark]) === String(place))].join(" ");
     add("rect", { class: kind, x: x - 28, y: y - height / 2, width: 56, height, rx: 28 });
     add("text", { x, y, "data-place": place }, String(stones));
     if (!isKalah) add("text", { class: "label", x, y: isMin ? 200 : 32 }, String(place));
@@ -125,7 +129,8 @@ function advice([, better, lost, exact]) {
 }
 
 function showPosition() {
-  const [id, seats, , start, plies, margin, cpu, forfeit] = data.games[Number(gameChoice.value)];
+  const game = data.games[Number(gameChoice.value)];
+  const [id, seats, , start, plies, , cpu, forfeit] = game;
   const at = slider.valueAsNumber;
   const { pie, ...first } = data.starts[start];
   const { counts, mover } = [...plies.slice(0, at)].reduce((position, ply, index) => {
@@ -134,23 +139,42 @@ function showPosition() {
     return pie && index === 0 ? { ...after, mover: 1 - position.mover } : after;
   }, first);
   const mistake = data.mistakes[id]?.find(([ply]) => ply === at);
-  drawBoard(counts, parseInt(plies[at] ?? SWAP, 36), Number(mistake?.[1]));
+  const [fault, wrong] = forfeit !== null && at === plies.length ? data.forfeits[forfeit] : [""];
+  drawBoard(byId("board", HTMLElement), counts, { next: parseInt(plies[at] ?? SWAP, 36), better: mistake?.[1], wrong });
 
   const swaps = Number(plies.slice(0, at).includes(SWAP));
   SIDES.forEach((side, index) => {
     const seat = index ^ swaps;
-    byId(side.toLowerCase(), HTMLElement).textContent = `${side}: ${isolated(seats[seat])}, ${cpu[seat].toFixed(2)} s of CPU`;
+    byId(side.toLowerCase(), HTMLElement).textContent = `${side}: ${isolated(seats[seat])}, ${cpu[seat].toFixed(2)} s of CPU in all`;
   });
   const moves = plies.replace(SWAP, "").length;
   let event = `Move ${at + 1 - swaps} of ${moves}: ${SIDES[mover]} sows bowl ${parseInt(plies[at], 36)}.`;
   if (plies[at] === SWAP) event = `${isolated(seats[1])} swaps sides, and takes over as MIN.`;
   if (at === plies.length) event = `The end, after ${moves} ${moves === 1 ? "move" : "moves"}.`;
   byId("position", HTMLElement).textContent = event + (mistake ? advice(mistake) : "");
+  byId("forfeit", HTMLElement).textContent = fault;
+  byId("verdict", HTMLElement).textContent = result(game);
+  byId("solved", HTMLElement).textContent = solving(game);
+}
 
-  const level = forfeit === null ? "A draw" : "No result";
-  const result = margin === 0 ? level : `${isolated(seats[margin > 0 ? 0 : 1])} wins by ${Math.abs(margin)}`;
+/** @param {Game} game */
+function result([, seats, , , plies, margin, , forfeit]) {
+  const [winner, stones] = [isolated(seats[margin > 0 ? 0 : 1]), Math.abs(margin)];
   const swap = plies.includes(SWAP) ? ", after a swap of sides" : "";
-  byId("verdict", HTMLElement).textContent = `${result}${swap}.\n${forfeit === null ? "" : data.forfeits[forfeit]}`;
+  if (forfeit === null) return `Result: ${margin === 0 ? "a draw" : `${winner} wins by ${stones}`}${swap}.`;
+  if (margin === 0) return "No result: neither player started.";
+  return `Result: ${winner} wins by forfeit${swap}. Whatever the board shows, that counts as all ${stones} stones.`;
+}
+
+/**
+ * Says what it means if no move of a game is marked.
+ * @param {Game} game
+ */
+function solving([id, seats]) {
+  const count = data.mistakes[id]?.length;
+  if (count === undefined) return data.panel.length ? "This game was not solved, so none of its mistakes are marked." : "";
+  const found = `${count || "no"} ${count > 1 ? "moves" : "move"} of ${isolated(Math.min(...seats))}`;
+  return `This game was solved: ${found} lost stones.`;
 }
 
 /**
@@ -182,18 +206,27 @@ function gamesOf(player) {
  * @param {number[]} values
  * @param {(value: number) => string} label
  * @param {number | undefined} wanted
+ * @param {(value: number) => string} [group] Values of one group stand together.
  * @returns {number} `wanted` if it is among the values, and otherwise the first.
  */
-function offer(select, values, label, wanted) {
+function offer(select, values, label, wanted, group) {
   const chosen = wanted !== undefined && values.includes(wanted) ? wanted : values[0];
   select.replaceChildren();
-  for (const value of values) select.add(new Option(label(value), String(value), false, value === chosen));
+  for (const value of values) {
+    if (group && select.lastElementChild?.getAttribute("label") !== group(value)) {
+      select.appendChild(document.createElement("optgroup")).label = group(value);
+    }
+    (group ? select.lastElementChild : select)?.append(new Option(label(value), String(value)));
+  }
+  select.value = String(chosen);
   return chosen;
 }
 
 const seated = new Set(data.games.flatMap(([, seats]) => seats));
-const players = data.ranked.filter((player) => seated.has(player));
-const opponents = [...new Set([...players, ...seated])];
+const ranked = [...Array(data.ranked).keys()];
+const players = ranked.filter((player) => seated.has(player));
+// With the panel first, a page opens on a game of its first round, and those are solved.
+const opponents = [...new Set([...data.panel, ...data.names.keys()])];
 
 /** @param {{ player?: number, opponent?: number, game?: number, move?: number }} wanted */
 function show(wanted) {
@@ -201,13 +234,17 @@ function show(wanted) {
   const name = (index) => data.names[index];
   const player = offer(playerChoice, players, name, wanted.player);
   const games = gamesOf(player);
-  const opponent = offer(opponentChoice, opponents.filter((other) => games.has(other)), name, wanted.opponent);
+  /** @param {number} other */
+  const group = (other) => (data.panel.includes(other) ? "Graded: these count for the mark" : "Tournament");
+  const opponent = offer(opponentChoice, opponents.filter((other) => games.has(other)), name, wanted.opponent, group);
   /** @param {number} index */
   const label = (index) => {
-    const [, seats, round, , plies, , , forfeit] = data.games[index];
+    const [id, seats, round, , plies, , , forfeit] = data.games[index];
     const side = `${SIDES[seats.indexOf(player)]}${plies.includes(SWAP) ? " until a swap" : ""}`;
-    const result = `${signed(marginOf(player, index))}${forfeit === null ? "" : " by forfeit"}`;
-    return `${round === 0 ? "Graded" : `Round ${round}`}, as ${side}, ${result}`;
+    const margin = marginOf(player, index);
+    const outcome = forfeit === null ? signed(margin) : margin > 0 ? "won by forfeit" : "forfeited";
+    const kind = data.panel.includes(opponent) ? "Graded round" : "Round";
+    return `${kind} ${round}, as ${side}, ${outcome}${id in data.mistakes ? ", solved" : ""}`;
   };
   const game = offer(gameChoice, games.get(opponent) ?? [], label, wanted.game);
   const { length } = data.games[game][4];
@@ -269,16 +306,16 @@ function addPart(parent, role, text = "", className = "") {
 /** @param {HTMLElement} table */
 function drawCrossTable(table) {
   const cells = new Map(data.cross.map(([row, column, ...cell]) => [row * data.names.length + column, cell]));
-  const names = data.ranked.map((player) => [...data.names[player]]);
+  const names = ranked.map((player) => [...data.names[player]]);
   table.style.setProperty("--players", String(names.length));
   const head = addPart(table, "row", "", "row");
   addPart(head, "columnheader", "Player");
-  data.ranked.forEach((player, place) => {
+  ranked.forEach((player, place) => {
     addPart(head, "columnheader", String(place + 1)).title = data.names[player];
     const row = addPart(table, "row", "", "row");
     const name = `${place + 1} \u2068${shortened(names[place], names)}\u2069`;
     addPart(row, "rowheader", name, seated.has(player) ? "played" : "").title = data.names[player];
-    for (const opponent of data.ranked) {
+    for (const opponent of ranked) {
       const [margin, counts] = cells.get(player * data.names.length + opponent) ?? [];
       if (margin === undefined) addPart(row, "cell");
       else if (counts) addPart(row, "cell", signed(margin), `played ${["lost", "even", "won"][Math.sign(margin) + 1]}`);
@@ -288,7 +325,7 @@ function drawCrossTable(table) {
   table.addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLElement) || !target.matches(".played")) return;
     /** @param {Element | null} child */
-    const playerAt = (child) => data.ranked[[...(child?.parentElement?.children ?? [])].findIndex((c) => c === child) - 1];
+    const playerAt = (child) => ranked[[...(child?.parentElement?.children ?? [])].findIndex((c) => c === child) - 1];
     const [player, opponent] = [playerAt(target.parentElement), playerAt(target)];
     const order = target.matches(".lost") ? 1 : -1;
     const games = gamesOf(player).get(opponent)?.sort((a, b) => order * (marginOf(player, a) - marginOf(player, b)));
@@ -319,10 +356,13 @@ byId("forward", HTMLElement).addEventListener("click", () => step(1));
 window.addEventListener("hashchange", followLink);
 // A link to the open position changes no hash, and the browser would take the focus away again.
 document.addEventListener("click", (event) => {
-  if (!(event.target instanceof HTMLAnchorElement) || event.target.hash !== location.hash) return;
+  if (!(event.target instanceof HTMLAnchorElement) || event.target.href !== location.href) return;
   event.preventDefault();
   followLink();
 });
+for (const cell of document.querySelectorAll("div.position")) {
+  if (cell instanceof HTMLElement) drawBoard(cell, (cell.textContent?.match(/\d+/g) ?? []).map(Number), cell.dataset);
+}
 const crossTable = document.getElementById("cross-table");
 if (crossTable) drawCrossTable(crossTable);
 show({});
