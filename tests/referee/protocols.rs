@@ -18,10 +18,11 @@ pub(crate) fn room_with_players() -> Room {
 #[test]
 fn any_two_protocols_play_the_same_game() {
     let room = room_with_players();
-    let expected = room.game(PLAYERS[0], PLAYERS[0], &[]).scored().0["moves"].clone();
+    let rules = ["--bowls", "6", "--stones", "2", "--capture", "empty", "--no-pie"];
+    let expected = room.game(PLAYERS[0], PLAYERS[0], &rules).scored().0["moves"].clone();
     for min in PLAYERS {
         for max in PLAYERS {
-            assert_eq!(room.game(min, max, &[]).scored().0["moves"], expected, "{min} {max}");
+            assert_eq!(room.game(min, max, &rules).scored().0["moves"], expected, "{min} {max}");
         }
         room.game(min, "./s", &[]).scored();
         room.game("./s", min, &[]).scored();
@@ -29,9 +30,36 @@ fn any_two_protocols_play_the_same_game() {
 }
 
 #[test]
+fn a_protocol_brings_its_rules_unless_others_are_named() {
+    let room = room_with_players();
+    let cases: [(&str, &str, &[&str], _); 6] = [
+        (PLAYERS[1], "random", &[], json!([7, "7", "opposite", true])),
+        (PLAYERS[1], PLAYERS[2], &["--stones", "1", "--no-pie"], json!([7, "1", "opposite", null])),
+        (PLAYERS[1], "random", &["--bowls", "2", "--capture", "empty"], json!([2, "7", "empty", true])),
+        (PLAYERS[2], "random", &[], json!([6, "4", "opposite", null])),
+        (PLAYERS[0], "random", &[], json!([6, "4", "empty", null])),
+        (PLAYERS[1], "./s", &[], json!([6, "4", "empty", null])),
+    ];
+    for (min, max, options, expected) in cases {
+        room.game(min, max, &[options, &["--record", "game.json"]].concat()).scored();
+        let record: serde_json::Value = serde_json::from_str(&room.read("game.json")).unwrap();
+        let start = Vec::from_iter(record["start"].as_str().unwrap().split(' '));
+        assert_eq!(json!([start.len() / 2 - 1, start[0], record["capture"], record["pie"]]), expected, "{min} {max}");
+    }
+}
+
+#[test]
+fn a_kgp_client_that_yields_with_no_move_gets_one_by_lot() {
+    let room = room_with_players();
+    let options = ["--position", "1 0 0 1 1 0 MIN", "--record", "game.json"];
+    assert_eq!(room.game("kgp:./kgp undecided", "random", &options).scored().0["random_moves"]["MIN"][0], 1);
+    assert_says(&room.read("game.json"), &["\"random_moves\": [1"]);
+}
+
+#[test]
 fn a_manchester_program_hears_every_move_and_the_end() {
     let room = room_with_players();
-    let options = ["--bowls", "2", "--stones", "1", "--logs", "logs", "--record", "game.json"];
+    let options = ["--bowls", "2", "--stones", "1", "--capture", "empty", "--no-pie", "--logs", "logs", "--record", "game.json"];
     let game = room.game("board:./board", "manchester:./manchester", &options);
     assert_eq!(game.scored().0["moves"], json!([0, 3, 1]));
     let heard = "START;North;;\nCHANGE;1;1,1,0,0,2,0;YOU\nCHANGE;1;0,2,0,0,2,0;OPP\nCHANGE;2;0,0,3,0,0,1;END\nEND;;;\n";
@@ -54,7 +82,7 @@ fn board_and_kgp_programs_take_any_position_and_an_undo() {
 #[test]
 fn a_kgp_client_that_never_yields_is_stopped_and_its_last_move_counts() {
     let room = room_with_players();
-    let options = ["--bowls", "2", "--stones", "1", "--move-time", "0.5", "--logs", "logs"];
+    let options = ["--bowls", "2", "--stones", "1", "--capture", "empty", "--move-time", "0.5", "--logs", "logs"];
     assert_eq!(room.game("kgp:./kgp unending", PLAYERS[0], &options).scored().0["moves"], json!([0, 3, 1]));
     assert_says(&room.read("logs/MIN.log"), &["stdout is no part"]);
 }
@@ -64,7 +92,6 @@ fn a_faulty_kgp_client_is_told_what_it_did() {
     let room = room_with_players();
     let cases: [(&str, &str, &[&str]); 8] = [
         ("./kgp illegal", "illegal_move", &["played hole 9", "the legal moves were 1 2 3 4 5 6"]),
-        ("./kgp undecided", "illegal_move", &["yielded without naming a move"]),
         ("./kgp junk", "bad_output", &["\"my move is 1\"", "expected mode freeplay, @<id> move"]),
         ("./kgp mute", "silence", &["did nothing"]),
         ("./kgp modeless", "silence", &["has not asked for \"mode freeplay\""]),
@@ -93,7 +120,7 @@ fn a_line_that_the_protocol_does_not_allow_is_quoted_with_the_one_expected() {
         ("./say 'mode freeplay'", "bad_output", &["write kgp: before its command"]),
     ];
     for (player, reason, words) in cases {
-        room.game(player, "random", &[]).forfeited("MIN", reason, words);
+        room.game(player, "random", &["--bowls", "6", "--no-pie"]).forfeited("MIN", reason, words);
     }
 }
 

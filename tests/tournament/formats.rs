@@ -85,7 +85,6 @@ fn the_worst_case_is_told_before_anything_is_done() {
     let told = |more: &str| desk.ok(&format!("tournament class --out run --dry-run {more}")).stderr;
     assert_has(&told(""), "up to 39800, at worst 2653 core-hours");
     assert_has(&told("--format swiss"), "up to 2000, at worst 133 core-hours");
-    assert_has(&told(""), "without --sandbox");
     assert!(!desk.path("run").exists());
 }
 

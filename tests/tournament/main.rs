@@ -3,6 +3,7 @@
 
 mod browser;
 mod builds;
+mod class;
 mod downloads;
 mod faults;
 mod feedback;
@@ -18,6 +19,7 @@ mod slurm;
 mod slurm_mock;
 mod sprt;
 mod stats;
+mod stored;
 mod support;
 mod swiss;
 mod tune;

@@ -34,17 +34,3 @@ fn a_swiss_in_which_all_have_met_is_the_round_robin() {
         assert_eq!([&swiss["name"], &swiss["projected_points"]], [&all["name"], &all["match_points"]]);
     }
 }
-
-#[test]
-fn a_swiss_of_an_older_referee_goes_on_by_the_points_won() {
-    let desk = Desk::new();
-    desk.class(8);
-    desk.ok("tournament class --format swiss --rounds 1 --out run");
-    let mut manifest: Value = serde_json::from_str(&desk.read("run/tournament.json")).unwrap();
-    manifest.as_object_mut().unwrap().remove("projects_swiss").unwrap();
-    desk.write("run/tournament.json", manifest.to_string());
-    let report = desk.json("tournament class --format swiss --rounds 4 --out run");
-    desk.assert_each_once("run", 32);
-    assert!(rows(&report).iter().all(|row| row["projected_points"].is_null()));
-    assert!(rows(&report).is_sorted_by_key(|row| (-figure(row, "match_points"), -figure(row, "margin"))));
-}
