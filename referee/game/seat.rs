@@ -238,7 +238,11 @@ impl Seat {
 impl Run {
     /// How many of these plies, from the first, are the ones that it knows.
     fn agreed(&self, plies: &[Ply]) -> usize {
-        self.known.iter().zip(plies).take_while(|(known, ply)| known.played == ply.played).count()
+        self.known
+            .iter()
+            .zip(plies)
+            .take_while(|(known, ply)| (known.played, known.after) == (ply.played, ply.after))
+            .count()
     }
 
     fn hear(&mut self, ply: &Ply) {

@@ -49,7 +49,7 @@ pub(crate) struct Fault {
     pub missing_dependency: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Cause {
     IllegalBowl {
@@ -129,12 +129,6 @@ pub(crate) enum Hint {
         used: Capture,
         is_sure: bool,
     },
-}
-
-impl PartialEq for Cause {
-    fn eq(&self, other: &Cause) -> bool {
-        self.to_string() == other.to_string()
-    }
 }
 
 impl From<Cause> for Fault {

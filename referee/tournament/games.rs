@@ -110,11 +110,6 @@ impl GameSummary {
         self.forfeits.iter().all(Option::is_some)
     }
 
-    /// The side of the board that a seat's player held at the end.
-    pub(crate) fn final_side(&self, seat: Side) -> Side {
-        if self.swapped { seat.other() } else { seat }
-    }
-
     /// Each move with the seat that made it, and the swap if there was one. They carry no CPU.
     pub(crate) fn plies(&self) -> Vec<Ply> {
         let nobody = Pair::from_fn(|_| PlayerName::new("", Category::Program));

@@ -1,9 +1,10 @@
 //! Plays games on this machine, several at once, and puts each on file as it ends.
 
 use std::{
+    collections::HashMap,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
         mpsc::{self, Receiver, SyncSender},
     },
     thread,
@@ -11,13 +12,13 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
+use kalah::support::work_queue::share_out;
 
 use super::{
     director::{Executor, Watch},
     games::Finished,
     journal::Journal,
     manifest::Manifest,
-    queue::{Queue, Retry},
     run::Run,
     schedule::Fixture,
 };
@@ -36,6 +37,8 @@ use crate::{
 
 /// How many finished games may wait for the disk.
 const MOST_UNSAVED: usize = 64;
+/// Between the tries of a game that fails by itself.
+const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(2)];
 /// Slurm ends a task by signalling each of its processes in turn, so a player may die a moment before the
 /// worker does. A crash is believed only by a worker that is still alive this much later.
 const CANCELLATION_LAG: Duration = Duration::from_secs(2);
@@ -70,43 +73,63 @@ impl LocalExecutor {
         LocalExecutor { deadline, ..self }
     }
 
-    /// One thread's work. An error from a game is the machine's fault, so that game is never filed.
-    fn play_from(
+    /// An error from a game is the machine's fault, so that game is never filed. The usual cause is a shortage of
+    /// processes, memory or disk, so it is tried again with fewer games at once, and then after pauses.
+    fn play_all(
         &self,
-        queue: &Queue<&Fixture>,
         manifest: &Manifest,
+        fixtures: &[Fixture],
         called_off: &Arc<AtomicBool>,
         results: &SyncSender<Result<Finished>>,
-    ) {
-        while let Some(fixture @ &Fixture { id, round, seats, .. }) = queue.take() {
-            let why = match play(manifest, fixture, called_off) {
-                _ if called_off.load(Ordering::Relaxed) => return,
-                Ok(record) => {
-                    if record.verdict.as_ref().is_some_and(|verdict| verdict.reason == Reason::Crash) {
-                        thread::sleep(self.doubt_crashes_for);
-                    }
-                    let _ = results.send(Ok(Finished { id, round, record }));
-                    continue;
+    ) -> Result<()> {
+        let mut left = Vec::from_iter(fixtures.iter().map(Some));
+        let (mut threads, mut failures) = (self.concurrency.min(left.len()), HashMap::new());
+        loop {
+            let spoiled = AtomicUsize::new(0);
+            let outcome = share_out(&mut left, threads, |share| {
+                for place in share.take_while(|_| !called_off.load(Ordering::Relaxed)) {
+                    let Some(fixture) = *place else { continue };
+                    self.play_one(manifest, fixture, called_off, results).map_err(|why| {
+                        spoiled.fetch_add(1, Ordering::Relaxed);
+                        (fixture, why)
+                    })?;
+                    *place = None;
                 }
-                Err(why) => why,
-            };
-            let game = seats.map(|player| manifest.players[player].name.as_str()).join(" against ");
-            match queue.put_back(fixture) {
-                Retry::ByOthers(threads) => {
-                    return say(&format!("warning: trying {game} again, {threads} at a time: {why:#}"));
-                }
-                Retry::After(pause) => {
-                    say(&format!("warning: trying {game} again: {why:#}"));
-                    thread::sleep(pause);
-                }
-                Retry::Never => {
-                    let game = escape(&game);
-                    let stop =
-                        format!("cannot play {game}; mend that, and the same command goes on from here");
-                    return drop(results.send(Err(why.context(stop))));
-                }
+                Ok(())
+            });
+            let Err((fixture, why)) = outcome else { return Ok(()) };
+            let game = escape(&fixture.seats.map(|player| &*manifest.players[player].name).join(" against "));
+            if threads > 1 {
+                threads = threads.saturating_sub(spoiled.into_inner()).max(1);
+                say(&format!("warning: trying {game} again, {threads} at a time: {why:#}"));
+                continue;
             }
+            let Some(&pause) = failures.entry(fixture.id).or_insert_with(|| PAUSES.iter()).next() else {
+                return Err(why.context(format!(
+                    "cannot play {game}; mend that, and the same command goes on from here"
+                )));
+            };
+            say(&format!("warning: trying {game} again: {why:#}"));
+            thread::sleep(pause);
         }
+    }
+
+    fn play_one(
+        &self,
+        manifest: &Manifest,
+        fixture: &Fixture,
+        called_off: &Arc<AtomicBool>,
+        results: &SyncSender<Result<Finished>>,
+    ) -> Result<()> {
+        let record = play(manifest, fixture, called_off);
+        if !called_off.load(Ordering::Relaxed) {
+            let record = record?;
+            if record.verdict.as_ref().is_some_and(|verdict| verdict.reason == Reason::Crash) {
+                thread::sleep(self.doubt_crashes_for);
+            }
+            let _ = results.send(Ok(Finished { id: fixture.id, round: fixture.round, record }));
+        }
+        Ok(())
     }
 
     /// Games that end while the disk is busy with one are saved together.
@@ -136,16 +159,15 @@ impl Executor for LocalExecutor {
             // Made by a game, it could be taken for a player's by another game before it is marked as ours.
             tree::create_output(logs).context(Usage::new(format!("cannot write {}", escape_path(logs))))?;
         }
-        let (manifest, queue) = (&run.manifest.clone(), &Queue::new(fixtures));
-        let called_off = &Arc::<AtomicBool>::default();
-        let (sender, receiver) = mpsc::sync_channel(MOST_UNSAVED);
+        let (manifest, called_off) = (&run.manifest.clone(), &Arc::<AtomicBool>::default());
+        let (results, receiver) = mpsc::sync_channel(MOST_UNSAVED);
+        let work = move || {
+            if let Err(why) = self.play_all(manifest, fixtures, called_off, &results) {
+                let _ = results.send(Err(why));
+            }
+        };
         thread::scope(|scope| {
-            let start = move || {
-                let results = sender.clone();
-                let work = move || self.play_from(queue, manifest, called_off, &results);
-                thread::Builder::new().spawn_scoped(scope, work).map(drop)
-            };
-            queue.start_threads(self.concurrency, start).context("cannot start a thread")?;
+            thread::Builder::new().spawn_scoped(scope, work).context("cannot start a thread")?;
             let filed = self.file(run, receiver, watch);
             called_off.store(true, Ordering::Relaxed);
             filed

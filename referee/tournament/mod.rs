@@ -18,7 +18,6 @@ mod migration;
 mod openings;
 pub(crate) mod panel;
 mod projection;
-mod queue;
 mod ranking;
 mod run;
 mod schedule;

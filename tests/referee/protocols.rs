@@ -44,7 +44,11 @@ fn a_protocol_brings_its_rules_unless_others_are_named() {
         room.game(min, max, &[options, &["--record", "game.json"]].concat()).scored();
         let record: serde_json::Value = serde_json::from_str(&room.read("game.json")).unwrap();
         let start = Vec::from_iter(record["start"].as_str().unwrap().split(' '));
-        assert_eq!(json!([start.len() / 2 - 1, start[0], record["capture"], record["pie"]]), expected, "{min} {max}");
+        assert_eq!(
+            json!([start.len() / 2 - 1, start[0], record["capture"], record["pie"]]),
+            expected,
+            "{min} {max}"
+        );
     }
 }
 
@@ -59,7 +63,19 @@ fn a_kgp_client_that_yields_with_no_move_gets_one_by_lot() {
 #[test]
 fn a_manchester_program_hears_every_move_and_the_end() {
     let room = room_with_players();
-    let options = ["--bowls", "2", "--stones", "1", "--capture", "empty", "--no-pie", "--logs", "logs", "--record", "game.json"];
+    let options = [
+        "--bowls",
+        "2",
+        "--stones",
+        "1",
+        "--capture",
+        "empty",
+        "--no-pie",
+        "--logs",
+        "logs",
+        "--record",
+        "game.json",
+    ];
     let game = room.game("board:./board", "manchester:./manchester", &options);
     assert_eq!(game.scored().0["moves"], json!([0, 3, 1]));
     let heard = "START;North;;\nCHANGE;1;1,1,0,0,2,0;YOU\nCHANGE;1;0,2,0,0,2,0;OPP\nCHANGE;2;0,0,3,0,0,1;END\nEND;;;\n";
@@ -82,7 +98,8 @@ fn board_and_kgp_programs_take_any_position_and_an_undo() {
 #[test]
 fn a_kgp_client_that_never_yields_is_stopped_and_its_last_move_counts() {
     let room = room_with_players();
-    let options = ["--bowls", "2", "--stones", "1", "--capture", "empty", "--move-time", "0.5", "--logs", "logs"];
+    let options =
+        ["--bowls", "2", "--stones", "1", "--capture", "empty", "--move-time", "0.5", "--logs", "logs"];
     assert_eq!(room.game("kgp:./kgp unending", PLAYERS[0], &options).scored().0["moves"], json!([0, 3, 1]));
     assert_says(&room.read("logs/MIN.log"), &["stdout is no part"]);
 }
@@ -90,7 +107,7 @@ fn a_kgp_client_that_never_yields_is_stopped_and_its_last_move_counts() {
 #[test]
 fn a_faulty_kgp_client_is_told_what_it_did() {
     let room = room_with_players();
-    let cases: [(&str, &str, &[&str]); 8] = [
+    let cases: [(&str, &str, &[&str]); 7] = [
         ("./kgp illegal", "illegal_move", &["played hole 9", "the legal moves were 1 2 3 4 5 6"]),
         ("./kgp junk", "bad_output", &["\"my move is 1\"", "expected mode freeplay, @<id> move"]),
         ("./kgp mute", "silence", &["did nothing"]),

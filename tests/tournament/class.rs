@@ -21,7 +21,10 @@ fn a_class_plays_by_its_own_capture_rule_and_the_run_keeps_it() {
     ["a", "b", "c"].iter().for_each(|name| submit(&desk, name, "opposite"));
     submit(&desk, "odd", "empty");
     let said = desk.ok(&format!("tournament class {QUICK}"));
-    assert_has(&said.stderr, "Capture rule: opposite, as 3 of the 4 that showed a rule play it. These follow empty: odd.");
+    assert_has(
+        &said.stderr,
+        "Capture rule: opposite, as 3 of the 4 that showed a rule play it. These follow empty: odd.",
+    );
     assert!(desk.games("run").iter().all(|game| game["record"]["capture"] == "opposite"));
 
     ["a", "b", "c"].iter().for_each(|name| submit(&desk, name, "empty"));
@@ -37,7 +40,10 @@ fn a_split_class_is_asked_about_unless_a_rule_is_named() {
     }
     desk.refuses(&format!("tournament class {QUICK}"), "opposite: 2 (a, b)\n  empty: 1 (c)");
     assert!(desk.games("run").is_empty());
-    said(desk.command(&format!("tournament class {QUICK}")).env("KALAH_CAPTURE", "Opposite").output().unwrap(), 0);
+    said(
+        desk.command(&format!("tournament class {QUICK}")).env("KALAH_CAPTURE", "Opposite").output().unwrap(),
+        0,
+    );
     assert_eq!(manifest(&desk, "run")["game"]["capture"], "opposite");
 }
 
@@ -72,7 +78,8 @@ fn a_student_keeps_her_games_when_a_namesake_comes_or_her_name_changes() {
     desk.player("class/ann_2_21_player", 2);
     assert_eq!(sorted_names(&desk.json(&command)), ["ann", "ann (2)", "random"]);
     for file in ["11_player", "12_notes.txt"] {
-        std::fs::rename(desk.path(&format!("class/ann_1_{file}")), desk.path(&format!("class/lee_1_{file}"))).unwrap();
+        std::fs::rename(desk.path(&format!("class/ann_1_{file}")), desk.path(&format!("class/lee_1_{file}")))
+            .unwrap();
     }
     assert_eq!(row(&desk.json(&command), "ann")["students"][0]["name"], "lee");
     desk.assert_each_once("run", 4);
@@ -88,7 +95,11 @@ fn a_held_entry_has_no_games_in_any_format() {
     for (format, games) in [("round-robin", 6), ("swiss --rounds 1", 4), ("gauntlet --against random", 6)] {
         let run = &format[..5];
         let report = desk.json(&format!("tournament class --capture empty --format {format} --out {run}"));
-        assert_eq!([&report["games"], &report["games_left"], &row(&report, "Held")["games"]], [games, 0, 0], "{format}");
+        assert_eq!(
+            [&report["games"], &report["games_left"], &row(&report, "Held")["games"]],
+            [games, 0, 0],
+            "{format}"
+        );
     }
 }
 
@@ -99,7 +110,10 @@ fn other_peoples_programs_need_the_sandbox_and_ones_own_does_not() {
     ["a.c", "b.c"].iter().for_each(|file| desk.write(file, "int main(void) { return 0; }"));
     let without_bubblewrap = |arguments: &str, status| {
         let mut command = desk.command(arguments);
-        said(command.env_remove("KALAH_NO_SANDBOX").env("PATH", desk.path("nowhere")).output().unwrap(), status)
+        said(
+            command.env_remove("KALAH_NO_SANDBOX").env("PATH", desk.path("nowhere")).output().unwrap(),
+            status,
+        )
     };
     for arguments in [
         "tournament class --out run",

@@ -1,7 +1,6 @@
 //! `referee tournament`, `report`, `tune` and `stats`, run as their users run them.
 #![cfg(feature = "referee")]
 
-mod browser;
 mod builds;
 mod class;
 mod downloads;

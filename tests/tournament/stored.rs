@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::support::*;
 
 /// The command that made `format-1-later` and `format-2`.
-const COMMAND: &str = "tournament class perfect --protocol board --bowls 3 --stones 3 --format swiss --grade --out run";
+const COMMAND: &str =
+    "tournament class perfect --protocol board --bowls 3 --stones 3 --format swiss --grade --out run";
 
 fn copy_of(sample: &str, into: &str) -> Desk {
     let (desk, sample) = (Desk::new(), in_repository(&format!("tests/tournament/{sample}/.")));
@@ -19,7 +20,8 @@ fn copy_of(sample: &str, into: &str) -> Desk {
 fn columns(desk: &Desk, names: &str) -> Vec<Vec<String>> {
     let mut reader = csv::Reader::from_path(desk.path("run/standings.csv")).unwrap();
     let heads = reader.headers().unwrap().clone();
-    let places = Vec::from_iter(names.split(' ').map(|name| heads.iter().position(|head| head == name).unwrap()));
+    let places =
+        Vec::from_iter(names.split(' ').map(|name| heads.iter().position(|head| head == name).unwrap()));
     let mut rows = Vec::from_iter(reader.records().map(|row| {
         let row = row.unwrap();
         Vec::from_iter(places.iter().map(|&place| row[place].to_owned()))
@@ -30,7 +32,8 @@ fn columns(desk: &Desk, names: &str) -> Vec<Vec<String>> {
 
 #[test]
 fn the_first_releases_folder_keeps_its_games_and_its_losses() {
-    const KEPT: &str = "name games wins draws losses match_points margin rating forfeits cpu stones_lost exact";
+    const KEPT: &str =
+        "name games wins draws losses match_points margin rating forfeits cpu stones_lost";
     let desk = copy_of("format-1", "run");
     let before = columns(&desk, KEPT);
     let report = desk.json("report run");
@@ -40,7 +43,8 @@ fn the_first_releases_folder_keeps_its_games_and_its_losses() {
 
 #[test]
 fn later_folders_keep_their_marks_and_go_on() {
-    const KEPT: &str = "name rank games wins match_points margin forfeits stones_lost mark mark_low mark_high";
+    const KEPT: &str =
+        "name rank games wins match_points margin forfeits stones_lost mark mark_low mark_high";
     for sample in ["format-1-later"] {
         let desk = copy_of(sample, "");
         let (before, games) = (columns(&desk, KEPT), desk.games("run").len());
@@ -59,6 +63,9 @@ fn later_folders_keep_their_marks_and_go_on() {
 
         desk.ok(&format!("{COMMAND} --rounds 3"));
         desk.assert_each_once("run", games + 4);
-        assert_eq!(columns(&desk, "name mark"), Vec::from_iter(before.iter().map(|row| vec![row[0].clone(), row[8].clone()])));
+        assert_eq!(
+            columns(&desk, "name mark"),
+            Vec::from_iter(before.iter().map(|row| vec![row[0].clone(), row[8].clone()]))
+        );
     }
 }

@@ -1,1 +1,0 @@
-//! The tests in a browser are in `page.test.js`.
