@@ -1,32 +1,26 @@
-//! Copies each submission that has a folder, and builds it there. Its games are played from that copy.
+//! Copies each entry that has a folder, and builds it there. Its games are played from that copy.
 
 use std::{
     collections::HashMap,
     fs,
+    io::ErrorKind,
     path::{Path, PathBuf},
     sync::Mutex,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 
-use super::{
-    recipe::{self, Recipe},
-    tidy, toolchain,
-};
+use super::{course::Course, diagnosis, folder::BuildFolder, outcome::Outcome, probe::Probe, trial};
 use crate::{
-    entry::{
-        Build, Entry, default_command,
-        survey::{FileType, Language, ProjectFile, survey},
-    },
-    game::Options,
-    player::{Command, Player, Private, Status, tree},
-    process::{self, Blame, BuildJob},
+    entry::{Build, Entry},
+    player::{Command, Player, Private, Role, Status, fingerprint::digest, tree},
+    process::{Blame, CopyError, FileKind, copy_folder},
+    session::Options,
     support::{files::replace_file, progress::Progress, text, work_queue::share_out},
 };
 
-const LOG_LINES_SHOWN: usize = 6;
+const BUILDS: &str = "builds";
 
 pub(crate) struct Builder<'a> {
     pub run_folder: &'a Path,
@@ -34,246 +28,206 @@ pub(crate) struct Builder<'a> {
     /// The rules and limits of the games to come.
     pub game: Options,
     pub threads: usize,
-    /// Whether a build that failed before is tried again.
+    /// Whether an entry that failed or was held is tried again.
     pub retry: bool,
     /// The names of those that are built again, whatever came of their last build.
     pub rebuild: Vec<String>,
+    pub starter: Option<PathBuf>,
+    pub overlay: Option<PathBuf>,
 }
 
-/// What `builds/FINGERPRINT.json` holds.
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Outcome {
-    /// What runs the program, if the build decided that.
-    command: Option<Vec<String>>,
-    failure: Option<String>,
-    missing_tool: Option<String>,
-}
-
-fn builds_folder(run_folder: &Path) -> PathBuf {
-    run_folder.join("builds")
+/// Equal entries are one job.
+struct Job<'a> {
+    entry: &'a Entry,
+    command: &'a Command,
+    course: &'a Course,
+    is_forced: bool,
 }
 
 impl Entry {
     /// As it is before any build, with its fingerprint. An error is the machine's.
-    pub(super) fn as_found(&self) -> Result<Player> {
+    pub(super) fn as_found(&self, course: &Course) -> Result<Player> {
         let mut player = self.player.clone();
-        match self.fingerprint() {
+        let build = self.build.iter().flat_map(Build::words).chain(course.words.iter().cloned());
+        match player.agent.fingerprint(Some(&Vec::from_iter(build))) {
             Ok(fingerprint) => player.fingerprint = fingerprint,
             Err(error) => {
-                let why = unless_machines(error)?;
-                if player.status.is_ready() {
-                    player.status = Status::failed(format!("cannot start: {why:#}"));
-                }
+                let status = cannot_copy(error)?;
+                player.status = if player.status.is_ready() { status } else { player.status };
             }
         }
         Ok(player)
     }
 
-    fn fingerprint(&self) -> Result<String> {
-        self.player.agent.fingerprint(self.build.as_ref().map(Build::words).as_deref())
+    /// The course's files are for entrants with a folder, and not for an opponent, which may be the starter itself.
+    pub(super) fn takes_course(&self) -> bool {
+        self.player.role == Role::Entrant
+            && self.player.command().is_some_and(|it| it.private == Private::Folder)
     }
+}
 
+impl Job<'_> {
     fn folder(&self) -> &Path {
-        self.player.command().and_then(|command| command.folder.as_deref()).unwrap_or(Path::new("."))
-    }
-
-    fn argv(&self) -> Vec<String> {
-        self.player.command().map(|command| command.argv.clone()).unwrap_or_default()
+        self.command.folder.as_deref().unwrap_or(Path::new("."))
     }
 
     /// A command that names files outside its folder would not find them from a copy.
     fn is_copied(&self) -> bool {
         let is_outside =
             |path: &str| (path.starts_with('/') || path.contains("..")) && self.folder().join(path).exists();
-        let can_move = |command: &Command| {
-            command.private == Private::Folder
-                && command.executable().is_ok()
-                && !command.possible_paths().any(is_outside)
-        };
-        self.build.is_some() || self.player.command().is_some_and(can_move)
-    }
-
-    /// The build that it gets and the command that runs it, or why there is none.
-    pub(crate) fn recipe(&self) -> Result<Recipe> {
-        self.recipe_for(&if self.build == Some(Build::Auto) { survey(self.folder()) } else { Vec::new() })
-    }
-
-    fn recipe_for(&self, files: &[ProjectFile]) -> Result<Recipe> {
-        let given = Some(self.argv()).filter(|argv| *argv != default_command());
-        Ok(match (&self.build, given) {
-            (Some(Build::Auto), None) => recipe::detect(files)?,
-            (Some(Build::Auto), command) => {
-                Recipe { build: recipe::detect(files).map(|found| found.build).unwrap_or_default(), command }
-            }
-            (Some(Build::Command(build)), command) if !build.is_empty() => {
-                Recipe { build: build.clone(), command }
-            }
-            _ => Recipe { build: Vec::new(), command: Some(self.argv()) },
-        })
+        let can_move = || self.command.executable().is_ok() && !self.command.possible_paths().any(is_outside);
+        self.entry.build.is_some()
+            || self.course.overlay.is_some()
+            || self.command.private == Private::Folder && can_move()
     }
 }
 
 impl Builder<'_> {
-    /// Equal submissions are built once. An error is the machine's, and nothing is filed against anyone for it.
-    pub(crate) fn build_all(&self, submissions: &[Entry]) -> Result<Vec<Player>> {
-        let mut all =
-            submissions.iter().map(|submission| submission.as_found()).collect::<Result<Vec<_>>>()?;
-        let is_copied = Vec::from_iter(
-            all.iter()
-                .zip(submissions)
-                .map(|(built, submission)| built.status.is_ready() && submission.is_copied()),
-        );
-        let jobs = (0..all.len())
-            .filter(|&at| is_copied[at])
-            .map(|at| (all[at].fingerprint.clone(), &submissions[at]));
-        let jobs = Vec::from_iter(jobs.collect::<HashMap<_, _>>());
+    /// An error is the machine's, and nothing is filed against anyone for it.
+    pub(crate) fn build_all(&self, entries: &[Entry]) -> Result<Vec<Player>> {
+        let (began, course, none) = (SystemTime::now(), self.course()?, Course::default());
+        let (mut players, mut jobs) = (Vec::new(), HashMap::new());
+        for entry in entries {
+            let course = if entry.takes_course() { &course } else { &none };
+            let player = entry.as_found(course)?;
+            if let Some(command) = entry.player.command().filter(|_| player.status.is_ready()) {
+                let job = Job { entry, command, course, is_forced: false };
+                if job.is_copied() || entry.is_in_class {
+                    let job = jobs.entry(player.fingerprint.clone()).or_insert(job);
+                    job.is_forced |= self.rebuild.contains(&player.name);
+                }
+            }
+            players.push(player);
+        }
         let outcomes = Mutex::new(HashMap::new());
         let progress = (jobs.len() > 1).then(|| Progress::new(jobs.len() as u64, "builds"));
-        share_out(&jobs, self.threads, |share| {
-            for (fingerprint, submission) in share {
-                let outcome = self.outcome(submission, fingerprint);
+        share_out(&Vec::from_iter(&jobs), self.threads, |share| {
+            for &(fingerprint, job) in share {
+                let outcome = self.outcome(job, fingerprint, began);
                 let outcome =
-                    outcome.with_context(|| format!("cannot build {}", text::escape(&submission.label())))?;
+                    outcome.with_context(|| format!("cannot build {}", text::escape(&job.entry.label())))?;
                 let mut outcomes = outcomes.lock().unwrap();
-                outcomes.insert(fingerprint, outcome);
+                outcomes.insert(fingerprint, (outcome, job.is_copied()));
                 progress.iter().for_each(|progress| progress.set(outcomes.len() as u64));
             }
-            Ok(())
+            anyhow::Ok(())
         })?;
         let outcomes = outcomes.into_inner().unwrap();
-        for (built, is_copied) in all.iter_mut().zip(is_copied) {
-            if is_copied {
-                self.move_to_copy(built, outcomes[&built.fingerprint].clone());
+        for (player, entry) in players.iter_mut().zip(entries).filter(|(player, _)| player.status.is_ready())
+        {
+            if let Some((outcome, is_copied)) = outcomes.get(&player.fingerprint) {
+                player.status = outcome.status();
+                if *is_copied {
+                    self.move_to_copy(player, outcome);
+                }
             }
-            if let (Status::Ready, Some(Err(error))) =
-                (&built.status, built.command().map(Command::executable))
-            {
-                built.status = Status::failed(format!("cannot start: {:#}", unless_machines(error.into())?));
+            if let Some(command) = player.command().filter(|_| player.status.is_ready()) {
+                player.status = startable(command, entry)?;
             }
         }
-        Ok(all)
+        Ok(players)
     }
 
-    fn move_to_copy(&self, player: &mut Player, Outcome { command: argv, failure, missing_tool }: Outcome) {
-        let log = log_of(&player.fingerprint);
-        player.build_log = self.run_folder.join(&log).exists().then_some(log);
+    pub(super) fn course(&self) -> Result<Course> {
+        Course::read(self.starter.as_deref(), self.overlay.as_deref())
+    }
+
+    fn move_to_copy(&self, player: &mut Player, outcome: &Outcome) {
+        let copy = Path::new(BUILDS).join(&player.fingerprint);
+        player.build_log = Some(copy.with_extension("log")).filter(|log| self.run_folder.join(log).exists());
         if let Some(command) = player.agent.command_mut() {
-            command.folder = Some(builds_folder(self.run_folder).join(&player.fingerprint));
-            command.argv = argv.unwrap_or(std::mem::take(&mut command.argv));
+            command.folder = Some(self.run_folder.join(copy));
+            command.argv = outcome.command.clone().unwrap_or(std::mem::take(&mut command.argv));
         }
-        player.status = match (failure, missing_tool) {
-            (Some(reason), Some(tool)) => Status::held(reason, format!("Install {tool}, and add --update.")),
-            (failure, _) => failure.map_or(Status::Ready, Status::failed),
-        };
     }
 
-    fn outcome(&self, submission: &Entry, fingerprint: &str) -> Result<Outcome> {
-        let copy = builds_folder(self.run_folder).join(fingerprint);
+    fn outcome(&self, job: &Job, fingerprint: &str, began: SystemTime) -> Result<Outcome> {
+        let game = &self.game;
+        if !job.is_copied() {
+            let (_, status) = trial::as_given(&mut Probe { command: job.command, game, has_asked: false })?;
+            return Ok(Outcome::new(None, status));
+        }
+        let copy = self.run_folder.join(BUILDS).join(fingerprint);
         // This file is written last, so a build that was cut short is made anew.
-        let file = copy.with_extension("json");
-        let is_wanted = !self.rebuild.contains(&submission.player.name);
-        match fs::read(&file).ok().and_then(|json| Outcome::parse(&json)).filter(|_| is_wanted) {
-            Some(outcome) if outcome.failure.is_some() && !self.retry => return Ok(outcome),
-            Some(outcome) if outcome.failure.is_none() && copy.is_dir() => return Ok(outcome),
-            _ => drop(fs::remove_file(&file)),
+        let (file, log) = (copy.with_extension("json"), copy.with_extension("log"));
+        if let Some(outcome) =
+            Outcome::read(&file).filter(|old| !job.is_forced && self.still_holds(old, &copy))
+        {
+            return Ok(outcome);
         }
-        if let Err(error) = tree::copy(submission.folder(), &copy) {
-            return Ok(Outcome::failed(format!("cannot start: {:#}", unless_machines(error.into())?)));
+        let _ = (fs::remove_file(&file), fs::remove_file(&log));
+        let copied =
+            tree::list(job.folder()).and_then(|all| copy_folder(&all, job.folder(), &copy).map(|()| all));
+        let files = match copied {
+            Ok(files) => files,
+            Err(error) => return Ok(Outcome::new(None, cannot_copy(error.into())?)),
+        };
+        let since = began..SystemTime::now();
+        let is_new =
+            |kind: &FileKind| matches!(kind, FileKind::File { modified, .. } if since.contains(modified));
+        let has_changed = job.entry.unpacked.is_none() && files.iter().any(|(_, kind)| is_new(kind));
+        ensure!(!has_changed, "its files have just changed; run the command again");
+        job.course.lay_over(&copy).context("cannot lay --overlay over it")?;
+
+        let command = &Command { folder: Some(copy.clone()), ..job.command.clone() };
+        let mut probe = Probe { command, game, has_asked: false };
+        let mut folder = BuildFolder::new(&copy, game, self.time_limit)?;
+        let (argv, status) = trial::build(job.entry, &mut folder, job.course, &mut probe)?;
+        if !folder.log.is_empty() {
+            replace_file(&log, folder.log.as_bytes())?;
         }
-        ensure!(
-            submission.fingerprint()? == fingerprint,
-            "its files have just changed; run the command again"
-        );
-        let outcome = self.build(submission, &copy, &log_of(fingerprint))?;
-        replace_file(&file, &serde_json::to_vec(&outcome)?)?;
+        let conditions = (probe.has_asked || !status.is_ready()).then(|| self.conditions(status.is_ready()));
+        let mut outcome = Outcome::new(argv, status);
+        outcome.conditions = conditions;
+        outcome.write(&file)?;
         Ok(outcome)
     }
 
-    fn build(&self, submission: &Entry, copy: &Path, log: &Path) -> Result<Outcome> {
-        let not_built = |why: String| Outcome::failed(format!("was not built: {why}"));
-        let mut files = if submission.build.is_some() { survey(copy) } else { Vec::new() };
-        let Recipe { build, command } = match submission.recipe_for(&files) {
-            Ok(recipe) => recipe,
-            Err(why) => return Ok(not_built(why.to_string())),
-        };
-        let is_auto = submission.build == Some(Build::Auto);
-        if is_auto || submission.unpacked.is_some() {
-            tidy::repair(copy, &files)?;
-        }
-        let Some(tool) = build.first() else { return Ok(Outcome { command, ..Outcome::default() }) };
-        // A command such as `chmod +x player` or `cc -o player *.c` never asks what is up to date.
-        if is_auto || tool.contains('/') || build.iter().any(|word| word.contains("make")) {
-            tidy::remove_stale(copy, &mut files)?;
-        }
-        let is_cargo = is_auto && tool == "cargo";
-        if is_cargo {
-            process::remove_folder(&copy.join(recipe::CARGO_TARGET))?;
-        }
-        let (mut settings, mut env) = (self.game.process.clone(), Vec::new());
-        let has_rust = files.iter().any(|file| file.file_type == FileType::Source(Language::Rust));
-        if let Some(rust) = (self.game.sandbox && has_rust).then(toolchain::rust).flatten() {
-            settings.readable.push(rust.folder.clone());
-            env.push(("PATH", rust.search_path.as_str()));
-        }
-        let (time_limit, sandboxed) = (self.time_limit, self.game.sandbox);
-        let done =
-            BuildJob { argv: &build, env: &env, folder: copy, time_limit, sandboxed, settings: &settings }
-                .run()?;
-        replace_file(&self.run_folder.join(log), done.log.as_bytes())?;
-        if let Some(failure) = done.failure {
-            let missing_tool = toolchain::missing(&done.log, tool, failure.blame());
-            let cause = missing_tool
-                .as_ref()
-                .map(|tool| {
-                    format!(
-                        "{tool} is missing {}, and ",
-                        if sandboxed { "in the sandbox" } else { "on this machine" }
-                    )
-                })
-                .unwrap_or_default();
-            let why = format!("{cause}the build {failure} (see {}){}", log.display(), last_lines(&done.log));
-            return Ok(Outcome { missing_tool, ..not_built(why) });
-        }
-        if is_cargo {
-            // Every game would copy it.
-            process::remove_folder(&copy.join(recipe::CARGO_TARGET))?;
-        }
-        let given = command.filter(|_| submission.argv() != default_command() || tool != "make");
-        Ok(
-            match given.map_or_else(|| recipe::built_program(&files, &survey(copy)), |given| Ok(Some(given)))
-            {
-                Ok(command) => Outcome { command, ..Outcome::default() },
-                Err(why) => not_built(why.to_string()),
-            },
-        )
+    fn still_holds(&self, outcome: &Outcome, copy: &Path) -> bool {
+        let is_ready = outcome.status().is_ready();
+        let is_alike =
+            outcome.conditions.as_ref().map_or(is_ready, |were| *were == self.conditions(is_ready));
+        is_alike && if is_ready { copy.is_dir() } else { !self.retry }
+    }
+
+    /// A digest of the options under which a candidate answered, or else of all that could have kept it from that.
+    /// The protocol is in the fingerprint.
+    fn conditions(&self, is_ready: bool) -> String {
+        let Options { bowls, stones, position, pie, budget, move_time, memory, .. } = &self.game;
+        let rules = serde_json::json!([bowls, stones, position, pie, budget, move_time, memory]);
+        let Options { capture, silence, sandbox, process, .. } = &self.game;
+        let seconds = self.time_limit.as_secs_f64();
+        let rest =
+            (!is_ready).then(|| serde_json::json!([capture, silence, sandbox, process.readable, seconds]));
+        format!("{:016x}", digest([rules].iter().chain(&rest).map(ToString::to_string)))
     }
 }
 
-impl Outcome {
-    fn failed(why: String) -> Outcome {
-        Outcome { failure: Some(why), ..Outcome::default() }
+/// Whether its command can be started. A word that the user typed is the user's to get right.
+fn startable(command: &Command, entry: &Entry) -> Result<Status> {
+    let Err(error) = command.executable() else { return Ok(Status::Ready) };
+    let reason = format!("cannot start: {error}");
+    // The author knows nothing of the copy.
+    let copy = command.folder.as_ref().filter(|_| entry.build.is_some());
+    let reason =
+        copy.map_or(reason.clone(), |copy| reason.replace(&format!("{}/", text::escape_path(copy)), "./"));
+    match error.blame() {
+        Blame::Machine => Err(error.into()),
+        Blame::Dependency if !entry.is_typed => Ok(Status::held(reason, diagnosis::INSTALL)),
+        _ => Ok(Status::failed(reason)),
     }
+}
 
-    /// A folder of version 1 may hold just the failure, or `null`.
-    fn parse(json: &[u8]) -> Option<Outcome> {
-        let only_failure =
-            || serde_json::from_slice(json).map(|failure| Outcome { failure, ..Outcome::default() });
-        serde_json::from_slice(json).or_else(|_| only_failure()).ok()
+/// The status of an entry whose files cannot be read or copied, unless the error is the machine's.
+fn cannot_copy(error: anyhow::Error) -> Result<Status> {
+    if Blame::of(&error) == Blame::Machine {
+        return Err(error);
     }
-}
-
-/// Gives back an error that a submission can be blamed for, and fails with any other.
-fn unless_machines(error: anyhow::Error) -> Result<anyhow::Error> {
-    if Blame::of(&error) == Blame::Machine { Err(error) } else { Ok(error) }
-}
-
-/// From the run's folder.
-fn log_of(fingerprint: &str) -> PathBuf {
-    builds_folder(Path::new("")).join(fingerprint).with_extension("log")
-}
-
-fn last_lines(log: &str) -> String {
-    let lines = Vec::from_iter(log.lines());
-    let last = lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..].iter();
-    last.map(|line| format!("\n  {}", text::escape(&text::shorten(line, 120)))).collect()
+    let reason = format!("cannot start: {error:#}");
+    Ok(match error.downcast_ref() {
+        Some(CopyError::Read(_, why)) if why.kind() == ErrorKind::PermissionDenied => {
+            Status::held(reason, "Make its files readable, and add --update.")
+        }
+        _ => Status::failed(reason),
+    })
 }

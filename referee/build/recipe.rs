@@ -1,192 +1,125 @@
-//! What `--build auto` makes of a submission's files: a build, and the command that runs the result.
+//! One candidate for an entry's player: where it starts, what it is made of, and how it is run.
 
-use std::{collections::HashSet, path::Path};
-
-use crate::entry::{
-    PLAYER,
-    entry_point::{NoProgram, best, is_side_work, likelihood, listed},
-    survey::{FileType, Language, ProjectFile},
+use std::{
+    cmp::Reverse,
+    path::{Path, PathBuf},
 };
 
-pub(super) const CARGO_TARGET: &str = "target";
-const JAVA_CLASSES: &str = "classes";
+use crate::{
+    entry::{PLAYER, survey::ProjectFile},
+    player::Status,
+    support::text,
+};
 
-pub(crate) struct Recipe {
-    /// Empty if there is nothing to build.
-    pub build: Vec<String>,
-    /// None if it is whatever the build makes.
-    pub command: Option<Vec<String>>,
+/// No more candidates of one entry are built or asked.
+pub(super) const MOST_TRIED: usize = 16;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    /// Machine code that was compiled here, or anything whose build failed.
+    Native,
+    /// Source or classes that an interpreter runs.
+    #[default]
+    Interpreted,
+    /// A program that came without its source.
+    Prebuilt,
+    /// A script that only starts other candidates.
+    Launcher,
 }
 
-pub(super) fn detect(files: &[ProjectFile]) -> Result<Recipe, NoProgram> {
-    let build_files = files.iter().filter(|file| file.file_type.is_build_file() && !is_side_work(file));
-    match build_files.min_by_key(|file| (file.depth(), file.file_type != FileType::Makefile)) {
-        Some(file) if file.file_type == FileType::Makefile => return Ok(make(file)),
-        Some(file) => {
-            let build = words(&[
-                "cargo",
-                "install",
-                "--no-track",
-                "--root",
-                ".",
-                "--target-dir",
-                CARGO_TARGET,
-                "--path",
-                &argument(file.folder()),
-            ]);
-            return Ok(Recipe { build, command: None });
-        }
-        None => {}
+#[derive(Clone, Default)]
+pub(super) struct Recipe {
+    /// The source with its `main`, or else the program.
+    pub path: PathBuf,
+    /// What it is called, without a folder or an extension.
+    pub name: String,
+    /// The module that tells it from another candidate with the same `main`.
+    pub linked_with: Option<PathBuf>,
+    pub form: Form,
+    /// The ways to start it, the usual one first.
+    pub commands: Vec<Vec<String>>,
+    /// The entry's files that it is made of.
+    pub parts: Vec<PathBuf>,
+    /// What reads nothing is no player, so it does not matter why it gave no move.
+    pub reads_input: bool,
+    /// Its text, if it is a script.
+    pub script: String,
+    /// What came of its build.
+    pub status: Status,
+}
+
+impl Recipe {
+    pub(super) fn new(path: &Path, form: Form, commands: Vec<Vec<String>>) -> Recipe {
+        let name = path.file_prefix().unwrap_or_default().to_string_lossy().into_owned();
+        let (path, parts) = (path.to_owned(), vec![path.to_owned()]);
+        Recipe { path, name, form, commands, parts, reads_input: true, ..Recipe::default() }
     }
-    let ready = |program| Recipe { build: Vec::new(), command: Some(run(program)) };
-    let player = files.iter().find(|file| file.path == Path::new(PLAYER) && file.file_type.is_program());
-    match (best(files.iter().filter(|file| file.is_entry_point())), player) {
-        (Ok(Some(main)), _) if main.file_type.is_compiled_source() => Ok(compile(main, files)),
-        (_, Some(player)) if is_launcher(player, files) => Ok(ready(player)),
-        (Ok(Some(main)), _) if player.is_none() || likelihood(main) > 0 => Ok(ready(main)),
-        (Err(ambiguous), _) => Err(ambiguous),
-        _ => best(files.iter().filter(|file| file.file_type.is_program()))?.map(ready).ok_or_else(|| {
-            match files.iter().find(|file| file.file_type == FileType::ForeignBinary) {
-                Some(foreign) => NoProgram::Foreign(listed([foreign])),
-                None if files.is_empty() => NoProgram::Empty,
-                None => NoProgram::NoCode(listed(files)),
-            }
-        }),
+
+    /// Where nothing is known of its parts, it may read input.
+    pub(super) fn made_of<'a>(self, files: impl IntoIterator<Item = &'a ProjectFile>) -> Recipe {
+        let files = Vec::from_iter(files);
+        let reads_input = files.is_empty() || files.iter().any(|file| reads_input(&file.text));
+        Recipe { parts: files.iter().map(|file| file.path.clone()).collect(), reads_input, ..self }
+    }
+
+    /// Its name for people, escaped.
+    pub(super) fn label(&self) -> String {
+        let module = self.linked_with.as_ref().map(|module| format!(" with {}", text::escape_path(module)));
+        text::shorten(&(text::escape_path(&self.path) + &module.unwrap_or_default()), 100)
+    }
+
+    pub(super) fn is_called_player(&self) -> bool {
+        self.name.eq_ignore_ascii_case(PLAYER)
     }
 }
 
-/// The command for what a build left in `files`. None if it made nothing that runs.
-pub(super) fn built_program(
-    before: &[ProjectFile],
-    files: &[ProjectFile],
-) -> Result<Option<Vec<String>>, NoProgram> {
-    let old: HashSet<&Path> = before.iter().map(|file| file.path.as_path()).collect();
-    let is_new = |file: &ProjectFile| !old.contains(file.path.as_path());
-    let programs = || files.iter().filter(|file| file.file_type.is_program());
-    let player = programs().find(|file| file.name() == PLAYER && !is_side_work(file));
-    if let Some(player) = player.filter(|&player| is_new(player) || is_launcher(player, files)) {
-        return Ok(Some(run(player)));
+/// The usual ways to read stdin or a socket, in any language.
+pub(super) fn reads_input(code: &str) -> bool {
+    const WORDS: &str = "stdin Stdin STDIN STDIN_FILENO fileinput scanf getchar gets cin ReadLine readLine readln \
+                         getLine interact socket Socket kgp KGP_PORT";
+    let known = Vec::from_iter(WORDS.split(' '));
+    ["input(", "System.in", "read(0", "open(0"].iter().any(|call| code.contains(call))
+        || identifiers(code).any(|word| known.contains(&word))
+}
+
+pub(super) fn identifiers(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// Those that are called `player` first, and no more than are tried.
+pub(super) fn likeliest<'a>(mains: impl IntoIterator<Item = &'a ProjectFile>) -> Vec<&'a ProjectFile> {
+    let mut mains = Vec::from_iter(mains);
+    mains.sort_by_cached_key(|main| (!main.stem().eq_ignore_ascii_case(PLAYER), !reads_input(&main.text)));
+    // One more than are asked shows that there were too many.
+    mains.truncate(MOST_TRIED + 1);
+    mains
+}
+
+/// A key that sorts files by how near they lie to the folder `from`.
+pub(super) fn distance(from: &Path, file: &Path) -> (Reverse<usize>, usize) {
+    (Reverse(from.iter().zip(file).take_while(|(a, b)| a == b).count()), file.iter().count())
+}
+
+/// A program is run from the top folder, or else from its own, where it may look for its data.
+pub(super) fn from_either_folder(interpreter: &[&str], file: &Path) -> Vec<Vec<String>> {
+    let run = |file: &Path| [words(interpreter), vec![argument(file)]].concat();
+    let mut commands = vec![run(file)];
+    if let (Some(folder), Some(name)) = (file.parent().filter(|folder| *folder != ""), file.file_name()) {
+        commands.push([words(&["env", "-C", &argument(folder)]), run(Path::new(name))].concat());
     }
-    if let Some(program) = best(programs().filter(|file| is_new(file)))?.or(player) {
-        return Ok(Some(run(program)));
-    }
-    Ok(match best(files.iter().filter(|file| file.is_entry_point()))? {
-        Some(main) if main.file_type == FileType::Source(Language::Java) => {
-            let compiled = format!("{}.class", java_class(main).replace('.', "/"));
-            let class = files.iter().find(|file| file.path.ends_with(&compiled));
-            let class_path = class.and_then(|class| class.path.ancestors().nth(compiled.split('/').count()));
-            class_path.map(|folder| words(&["java", "-cp", &argument(folder), &java_class(main)]))
-        }
-        main => main.filter(|main| !main.file_type.is_compiled_source()).map(run),
-    })
-}
-
-/// Whether a script is the author's own work, and not a shell's stand-in for something that is not here.
-fn is_launcher(script: &ProjectFile, files: &[ProjectFile]) -> bool {
-    let is_shell = script
-        .text
-        .lines()
-        .next()
-        .is_some_and(|line| line.split_whitespace().any(|word| word.ends_with("sh")));
-    let names_a_file = || files.iter().any(|file| file.path != script.path && script.mentions(&file.name()));
-    script.file_type == FileType::Script && (!is_shell || names_a_file())
-}
-
-fn make(makefile: &ProjectFile) -> Recipe {
-    let mut build = words(&["make"]);
-    if makefile.depth() > 1 {
-        build.extend(["-C".to_owned(), argument(makefile.folder())]);
-    }
-    if !["Makefile", "makefile", "GNUmakefile"].contains(&&*makefile.name()) {
-        build.extend(words(&["-f", &makefile.name()]));
-    }
-    // The first target may be `clean` or `run`.
-    let makes_player = makefile.prerequisites(PLAYER).is_some();
-    build.extend(makes_player.then(|| PLAYER.to_owned()));
-    Recipe { build, command: makes_player.then(|| vec![argument(&makefile.folder().join(PLAYER))]) }
-}
-
-fn compile(main: &ProjectFile, files: &[ProjectFile]) -> Recipe {
-    let sources = || [main].into_iter().chain(modules(main, files)).map(|file| argument(&file.path));
-    let (mut build, mut command) = (Vec::new(), vec![format!("./{PLAYER}")]);
-    match main.file_type {
-        FileType::Source(Language::Java) => {
-            build.extend(
-                words(&["javac", "-encoding", "UTF-8", "-d", JAVA_CLASSES]).into_iter().chain(sources()),
-            );
-            command = words(&["java", "-cp", JAVA_CLASSES, &java_class(main)]);
-        }
-        FileType::Source(Language::Rust) => {
-            let options = ["rustc", "-O", "--edition", "2021", "--crate-name", PLAYER, "-o", PLAYER];
-            build.extend(words(&options).into_iter().chain([argument(&main.path)]));
-        }
-        language => {
-            build.extend(words(&[
-                if language == FileType::Source(Language::C) { "cc" } else { "c++" },
-                "-O2",
-                "-o",
-                PLAYER,
-            ]));
-            let headers =
-                files.iter().filter(|file| file.file_type == FileType::Header && !is_side_work(file));
-            let mut seen = HashSet::from([main.folder()]);
-            let folders = headers.map(ProjectFile::folder).filter(|folder| seen.insert(folder));
-            build.extend(folders.map(|folder| format!("-I{}", argument(folder))));
-            build.extend(sources().chain(words(&["-lm", "-pthread"])));
-        }
-    }
-    Recipe { build, command: Some(command) }
-}
-
-/// The other source files to compile with `main`. Of two with one name, the nearer is taken.
-fn modules<'a>(main: &'a ProjectFile, files: &'a [ProjectFile]) -> Vec<&'a ProjectFile> {
-    let is_java = main.file_type == FileType::Source(Language::Java);
-    let includes = files
-        .iter()
-        .flat_map(|file| file.text.lines())
-        .filter_map(|line| line.trim().strip_prefix("#include"));
-    let included: HashSet<&str> =
-        includes.filter_map(|rest| rest.split('"').nth(1)?.rsplit('/').next()).collect();
-    let is_module = |file: &&ProjectFile| {
-        let is_c_in_cpp =
-            [file.file_type, main.file_type] == [Language::C, Language::Cpp].map(FileType::Source);
-        // Java allows a main in every class. In C, a module's own main is for a test, under an #ifdef.
-        let is_used = if is_java {
-            main.mentions(&file.stem())
-        } else {
-            included.contains(&*format!("{}.h", file.stem()))
-        };
-        (file.file_type == main.file_type || is_c_in_cpp)
-            && (is_used || !is_side_work(file) && (is_java || !file.is_entry_point()))
-            && !included.contains(&*file.name())
-    };
-    let mut modules = Vec::from_iter(files.iter().filter(is_module));
-    modules.sort_by_key(|file| !file.path.starts_with(main.folder()));
-    let mut names = HashSet::from([main.name()]);
-    modules.retain(|file| names.insert(file.name()));
-    modules
-}
-
-/// The command for a file that needs no more building.
-fn run(file: &ProjectFile) -> Vec<String> {
-    let interpreter: &[&str] = match file.file_type {
-        FileType::Source(Language::Python) => &["python3"],
-        FileType::Jar => &["java", "-jar"],
-        _ => &[],
-    };
-    [words(interpreter), vec![argument(&file.path)]].concat()
-}
-
-fn java_class(source: &ProjectFile) -> String {
-    let package = source.text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'));
-    package.map_or(source.stem().into_owned(), |(package, _)| format!("{}.{}", package.trim(), source.stem()))
+    commands
 }
 
 /// A path that no program takes for an option.
-fn argument(path: &Path) -> String {
+pub(super) fn argument(path: &Path) -> String {
     if path.as_os_str().is_empty() { ".".to_owned() } else { format!("./{}", path.display()) }
 }
 
-fn words(words: &[&str]) -> Vec<String> {
+pub(super) fn words(words: &[&str]) -> Vec<String> {
     words.iter().map(|&word| word.to_owned()).collect()
+}
+
+/// As it is typed.
+pub(super) fn joined(words: &[String]) -> String {
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or(words.join(" "))
 }
