@@ -207,10 +207,7 @@ impl Builder<'_> {
 fn startable(command: &Command, entry: &Entry) -> Result<Status> {
     let Err(error) = command.executable() else { return Ok(Status::Ready) };
     let reason = format!("cannot start: {error}");
-    // The author knows nothing of the copy.
-    let copy = command.folder.as_ref().filter(|_| entry.build.is_some());
-    let reason =
-        copy.map_or(reason.clone(), |copy| reason.replace(&format!("{}/", text::escape_path(copy)), "./"));
+    let reason = if entry.build.is_some() { diagnosis::from_top(&reason, command) } else { reason };
     match error.blame() {
         Blame::Machine => Err(error.into()),
         Blame::Dependency if !entry.is_typed => Ok(Status::held(reason, diagnosis::INSTALL)),

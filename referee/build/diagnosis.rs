@@ -1,6 +1,9 @@
 //! Reads what a build or a program said as it failed: its first error, and whether the fault may be ours.
 
-use crate::{player::Status, support::text};
+use crate::{
+    player::{Command, Status},
+    support::text,
+};
 
 pub(super) const SET_MARK: &str = "If the fault is the student's, set the mark.\nmark = 0";
 pub(super) const INSTALL: &str = "Install what it lacks, and add --update.";
@@ -91,6 +94,12 @@ pub(super) fn first_error(log: &str) -> String {
         format!("\n  {}", text::escape(&text::shorten(&line, 160)))
     };
     lines[first..].iter().take(LINES_SHOWN).map(shown).collect()
+}
+
+/// `words` with paths that start from the program's folder, since its author knows nothing of the copy.
+pub(super) fn from_top(words: &str, command: &Command) -> String {
+    let folder = command.folder.as_deref().map(text::escape_path);
+    folder.map_or(words.to_owned(), |folder| words.replace(&format!("{folder}/"), "./"))
 }
 
 /// A linker names object files that only ever lay in a temporary folder.

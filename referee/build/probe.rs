@@ -81,7 +81,7 @@ impl Probe<'_> {
             Answer::Fault(fault) => fault,
             _ => return Ok((Reply::Unsure(format!("gave no move in {} s", cpu.as_secs())), false)),
         };
-        let (words, sandbox) = (summary(&fault), self.game.sandbox);
+        let (words, sandbox) = (summary(&fault, self.command), self.game.sandbox);
         let said = format!("{}\n{}", fault.cause, fault.stderr.join("\n"));
         let reply = match (diagnosis::ours(&words, &said, sandbox), fault.reason()) {
             (Some(status), _) => Reply::Untried(status),
@@ -112,10 +112,9 @@ impl Probe<'_> {
     }
 }
 
-/// Its cause, and the last line of the program's stderr unless that names the copy's path.
-fn summary(fault: &Fault) -> String {
-    let last =
-        fault.stderr.last().filter(|line| !line.contains("/builds/") && !line.contains("JAVA_TOOL_OPTIONS"));
-    let cause = text::shorten(&format!("{:#}", fault.cause), 200);
-    cause + &last.map(|line| format!(": {}", line.trim())).unwrap_or_default()
+/// Its cause, and the last line of the program's stderr.
+fn summary(fault: &Fault, command: &Command) -> String {
+    let last = fault.stderr.last().filter(|line| !line.contains("JAVA_TOOL_OPTIONS"));
+    let last = last.map(|line| format!(": {}", line.trim())).unwrap_or_default();
+    text::shorten(&diagnosis::from_top(&format!("{:#}{last}", fault.cause), command), 300)
 }

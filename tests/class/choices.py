@@ -9,6 +9,7 @@ from kit import C, PYTHON, PYTHON_RUN, java_main, moodle, needs, referee, shell,
 # It plays another game than C does, so the moves tell which of the two was chosen.
 LOWEST = C.replace("? 12 : 5; !at[i];) i--", "? 7 : 0; !at[i];) i++")
 MODULE = C.replace("main(", "go(")
+OTHER_MODULE = LOWEST.replace("main(", "go(")
 CALLER = "int go(void);\nint main(void) { return go(); }\n"
 TOOL = "int main(void) { return 0; }\n"
 PLAYS = ("ready", "")
@@ -36,7 +37,11 @@ def expect(students, *options):
     """`students` has the files of each, its status, and words of its reason or remedy."""
     moodle(**{name: files for name, (files, _) in students.items()})
     got = tried(*options)
-    wrong = {name: got[name] for name, (_, (status, words)) in students.items() if got[name][0] != status or words not in got[name][1]}
+    wrong = {
+        name: got[name]
+        for name, (_, (status, words)) in students.items()
+        if got[name][0] != status or words not in got[name][1]
+    }
     assert not wrong, json.dumps(wrong, indent=1)
     assert not any(re.search(r"builds/|/tmp/", words) for _, words in got.values()), got
     return got
@@ -45,7 +50,12 @@ def expect(students, *options):
 def case_c_in_many_layouts():
     """The nearest module is linked, and headers are found as their author found them."""
     chain = "int deep(void);\nint go(void) { return deep(); }\n"
-    old_version = {"bot/main.c": CALLER, "bot/z.c": chain, "bot/a.c": C.replace("main(", "deep("), "old/a.c": LOWEST.replace("main(", "deep(")}
+    old_version = {
+        "bot/main.c": CALLER,
+        "bot/z.c": chain,
+        "bot/a.c": C.replace("main(", "deep("),
+        "old/a.c": LOWEST.replace("main(", "deep("),
+    }
     expect({
         "OldVersion": (old_version, PLAYS),
         "AllAsCpp": ({"main.cpp": CALLER, "game.c": MODULE}, PLAYS),
@@ -56,9 +66,9 @@ def case_c_in_many_layouts():
         "OwnSearch": ({"include/search.h": "int own;\n", "src/bot.c": "#include <search.h>\nint *p = &own;\n" + C}, PLAYS),
         "TestMain": ({"main.c": CALLER, "game.c": f"{MODULE}#ifdef TEST\n{TOOL}#endif\n"}, PLAYS),
         "BrokenTest": ({"bot.c": C, "tests/all.c": "#include <check_it.h>\n" + C}, PLAYS),
-        "Data": ({"src/bot.c": C.replace("char side[4];", 'char side[4]; if (!fopen("book", "r")) return 1;'), "src/book": ""}, PLAYS),
-        "TwoAgents": ({"main.c": CALLER, "a.c": LOWEST.replace("main(", "go("), "b.c": MODULE}, ("held", "main.c with b.c")),
-        "BrokenAgent": ({"main.c": CALLER, "a.c": LOWEST.replace("main(", "go("), "b.c": MODULE + "oops"}, ("held", "b.c:")),
+        "Data": ({"src/bot.c": C.replace("for (;;)", 'while (fopen("book", "r"))'), "src/book": ""}, PLAYS),
+        "TwoAgents": ({"main.c": CALLER, "a.c": OTHER_MODULE, "b.c": MODULE}, ("held", "main.c with b.c")),
+        "BrokenAgent": ({"main.c": CALLER, "a.c": OTHER_MODULE, "b.c": MODULE + "oops"}, ("held", "b.c:")),
         "BrokenModule": ({"main.c": CALLER, "game.c": MODULE + "oops"}, ("held", "game.c:")),
         "Unlinked": ({"main.c": CALLER}, ("failed", "undefined reference")),
         "Library": ({"bot.c": "#include <no_such_library.h>\n" + C}, ("held", "the header no_such_library.h")),
@@ -69,15 +79,15 @@ def case_own_builds():
     """What a Makefile or CMake makes is tried, and only their own errors are the student's."""
     needs("cmake")
     lists = "cmake_minimum_required(VERSION 3.16)\nproject(k C)\nadd_executable(k bot.c)\nadd_executable(t tool.c)\n"
-    both = {"bot.c": C, "tool.c": TOOL}
+    both, errors = {"bot.c": C, "tool.c": TOOL}, "first_error;;}\n" + "int int;\n" * 30
     expect({
         "Two": ({**both, "Makefile": "all: bot tool\n"}, PLAYS),
         "Runs": ({**both, "Makefile": "all: clean bot run\nclean:\n\trm bot\nrun:\n\tfalse\n"}, PLAYS),
         "Report": ({"bot.py": PYTHON, "report/Makefile": "all:\n\tno-such-latex report\n"}, PLAYS),
         "Packs": ({"bot.py": PYTHON, "Makefile": "all:\n\tfalse\n"}, PLAYS),
-        "Cmake": ({**both, "CMakeLists.txt": lists, "build/CMakeCache.txt": "CMAKE_HOME_DIRECTORY:INTERNAL=/gone\n"}, PLAYS),
+        "Cmake": ({**both, "CMakeLists.txt": lists, "CMakeCache.txt": "CMAKE_HOME_DIRECTORY:INTERNAL=/gone\n"}, PLAYS),
         "Wraps": ({**both, "CMakeLists.txt": lists, "Makefile": "all:\n\tcmake -B out && $(MAKE) -C out\n"}, PLAYS),
-        "Broken": ({"bot.c": "first_error;;}\n" + "int int;\n" * 30, "tool.py": PYTHON, "Makefile": "bot:\n"}, ("failed", "first_error")),
+        "Broken": ({"bot.c": errors, "tool.py": PYTHON, "Makefile": "bot:\n"}, ("failed", "first_error")),
         "Compiler": ({**both, "Makefile": "bot:\n\tno-such-cc bot.c\n"}, ("held", "Install no-such-cc")),
         "Package": ({**both, "CMakeLists.txt": lists + "find_package(NoSuch REQUIRED)\n"}, ("held", "NoSuch")),
     })  # fmt: skip
@@ -85,13 +95,14 @@ def case_own_builds():
 
 def case_python_in_many_layouts():
     """A file runs as a script or as a module, whichever works, and a missing library is no fault of the student's."""
+    package = {"__init__.py": "", "game.py": PYTHON_RUN, "cli.py": "from bot.game import run\nrun()\n"}
     relative = "from .game import run\nrun()\n"
     expect({
-        "Source": ({"src/bot/__init__.py": "", "src/bot/game.py": PYTHON_RUN, "src/bot/cli.py": "from bot.game import run\nrun()\n"}, PLAYS),
+        "Source": ({f"src/bot/{name}": text for name, text in package.items()}, PLAYS),
         "NoInit": ({"bot/game.py": PYTHON_RUN, "bot/__main__.py": relative}, PLAYS),
         "Siblings": ({"bot/__init__.py": "", "bot/game.py": PYTHON_RUN, "bot/go.py": "import game\ngame.run()\n"}, PLAYS),
         "Latin": ({"bot.py": ("# coding: latin-1\n# Zoë\n" + PYTHON).replace("\n", "\r\n").encode("latin-1")}, PLAYS),
-        "Plots": ({"bot.py": PYTHON, "plot.py": "import no_such_plots\n", "test_bot.py": "import bot, no_such_tests\n"}, PLAYS),
+        "Plots": ({"bot.py": PYTHON, "plot.py": "import no_plots\n", "test_bot.py": "import bot, no_tests\n"}, PLAYS),
         "Launcher": ({"bot.py": PYTHON, "run.sh": "#!/bin/sh\nexec python3 bot.py\n"}, PLAYS),
         "Sleeps": ({"bot.py": "import time\ntime.sleep(3)\n" + PYTHON, "tool.py": "print('done')\n"}, PLAYS),
         "Called": ({"player.py": PYTHON, "other.c": LOWEST}, PLAYS),
@@ -105,7 +116,9 @@ def case_python_in_many_layouts():
 
 def jar(name, source, *options):
     write(name, {"Main.java": source})
-    return shell(f"cd {name} && javac -d out Main.java && jar cfe it.jar {' '.join(options) or 'Main'} -C out . && cat it.jar")
+    return shell(
+        f"cd {name} && javac -d out Main.java && jar cfe it.jar {' '.join(options) or 'Main'} -C out . && cat it.jar"
+    )
 
 
 def case_java_in_many_layouts():
@@ -113,21 +126,23 @@ def case_java_in_many_layouts():
     needs("javac", "jar")
     main, lowest = "public class Main { %s }" % java_main(), java_main().replace("12 : 5", "7 : 0").replace("i--", "i++")
     stale, agent = jar("stale", "public class Main { %s }" % lowest), jar("agent", "class Agent { %s }" % lowest, "Agent")
+    crashing = "class Main { %s }" % java_main("System.exit(1);")
     maven = {
         "pom.xml": "<project/>",
-        "src/main/java/bot/Main.java": "package bot;\npublic class Main { %s }" % java_main('Main.class.getResource("/book").getPath();'),
+        "src/main/java/bot/Main.java": "package bot;\npublic class Main { %s }"
+        % java_main('Main.class.getResource("/book").getPath();'),
         "src/main/resources/book": "",
         "src/test/java/bot/MainTest.java": "package bot;\nimport org.junit.Test;\nclass MainTest {}",
     }
     expect({
         "Maven": (maven, PLAYS),
         "Latin": ({"Main.java": ("// Zoë\n" + main).encode("latin-1")}, PLAYS),
-        "Made": ({"Main.java": main, "Makefile": "all:\n\tjavac -d out Main.java\n\tjar cfe bot.jar Main -C out .\n"}, PLAYS),
+        "Made": ({"Main.java": main, "Makefile": "all: ; javac -d out *.java; jar cfe bot.jar Main -C out ."}, PLAYS),
         "Packed": ({"bot.jar": jar("own", main)}, PLAYS),
         "Stale": ({"Main.java": main, "bot.jar": stale}, PLAYS),
         "Broken": ({"Main.java": main + "oops", "bot.jar": stale}, ("failed", "Main.java:7: error")),
         "Rival": ({"Main.java": main, "agent.jar": agent}, ("held", "several programs that play")),
-        "Crashes": ({"Main.java": main.replace("{  ", "{ ").replace("Exception {", "Exception { System.exit(1);"), "agent.jar": agent}, ("held", "another may be")),
+        "Crashes": ({"Main.java": crashing, "agent.jar": agent}, ("held", "another may be")),
     })  # fmt: skip
 
 
@@ -141,7 +156,11 @@ def case_a_remedy_settles_it():
 
 def case_starter():
     """The starter's agent is never marked as a student's, wherever it lies and however it was saved."""
-    given = {"Makefile": "all: sample\nsample: sample.c agent.c\n", "sample.c": CALLER, "agent.c": LOWEST.replace("main(", "go(")}
+    given = {
+        "Makefile": "all: sample\nsample: sample.c agent.c\n",
+        "sample.c": CALLER,
+        "agent.c": OTHER_MODULE,
+    }
     write("starter", given)
     moved = {f"given/{name}": text.replace("\n", "\r\n") for name, text in given.items()}
     expect({
@@ -162,7 +181,9 @@ def case_overlay():
     got = expect({"Bob": ({"src/agent.c": MODULE, "src/main.c": LOWEST}, PLAYS)}, "--overlay", "staff")
     assert got["Link"] == PLAYS and open("outside/main.c").read() == "kept", got
     write("staff", {"src/main.c": CALLER + "oops"})
-    done = referee("tournament", "class", "--overlay", "staff", "--protocol", "board", "--against", "random", "--out", "run")
+    done = referee(
+        "tournament", "class", "--overlay", "staff", "--protocol", "board", "--against", "random", "--out", "run"
+    )
     assert done.returncode == 2 and "replaced" in done.stderr, done.stderr
     assert tried("--overlay", "staff", "--update")["Bob"][0] == "held"
 
@@ -170,6 +191,9 @@ def case_overlay():
 def case_starter_is_hidden():
     """A build cannot read the starter or the overlay, even in a folder that the sandbox shows."""
     write(".", {"starter/notes.txt": "", "staff/notes.txt": "", "shown.txt": ""})
-    tests = " && ".join(f"test {sign} -e {os.getcwd()}/{name}" for sign, name in [("", "shown.txt"), ("!", "starter/notes.txt"), ("!", "staff/notes.txt")])
+    tests = " && ".join(
+        f"test {sign} -e {os.getcwd()}/{name}"
+        for sign, name in [("", "shown.txt"), ("!", "starter/notes.txt"), ("!", "staff/notes.txt")]
+    )
     files = {"bot.c": C, "Makefile": f"player:\n\t{tests} && cc -o player bot.c\n"}
     expect({"Bob": (files, PLAYS)}, "--starter", "starter", "--overlay", "staff", "--sandbox-read", os.getcwd())

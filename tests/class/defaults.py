@@ -1,4 +1,5 @@
 """What must hold of a class when no option asks for it: no leak, no wrong mark, nothing lost."""
+
 import csv
 import gzip
 import json
@@ -44,7 +45,14 @@ def case_class_in_a_shown_folder():
 
 def case_loose_files_stay_apart():
     """Naming a classmate's file does not fetch it."""
-    write("class", {"ann.py": "import sys  # SECRET\nsys.argv\n", "bob.py": 'import sys\nsys.argv; sys.exit(open("ann.py").read())\n', "cy.c": C})
+    write(
+        "class",
+        {
+            "ann.py": "import sys  # SECRET\nsys.argv\n",
+            "bob.py": 'import sys\nsys.argv; sys.exit(open("ann.py").read())\n',
+            "cy.c": C,
+        },
+    )
     marks("class", *BOARD, "--build", "auto", "--sandbox")
     assert "SECRET" not in pages()
 
@@ -54,7 +62,17 @@ def case_our_player_is_out_of_reach():
     write("tools", {name: (BIN / name).read_bytes() for name in ("player", "referee")})
     shell("chmod -R 755 tools")
     moodle(Bob={"player": f"#!/bin/sh\nexec {os.getcwd()}/tools/player --protocol board --style perfect\n"})
-    words = ["tournament", "class", *BOARD, *map(str, QUICK), "--sandbox", "--sandbox-read", os.path.abspath("tools"), "--out", "run"]
+    words = [
+        "tournament",
+        "class",
+        *BOARD,
+        *map(str, QUICK),
+        "--sandbox",
+        "--sandbox-read",
+        os.path.abspath("tools"),
+        "--out",
+        "run",
+    ]
     subprocess.run(["tools/referee", *words], capture_output=True, check=True)
     earned = [row[2] for row in csv.reader(open("run/moodle.csv")) if row[1] == "Bob"]
     assert earned in ([], ["0.0"]), earned
@@ -64,10 +82,16 @@ def case_unpacked_class_is_private_and_removed():
     """What is unpacked is closed to other users, and is gone once an interrupted run has been finished."""
     moodle(Bob=building("sleep 2"))
     shell("tar czf class.tgz -C class .")
-    first = subprocess.Popen([BIN / "referee", "tournament", "class.tgz", *BOARD, *map(str, QUICK), "--out", "run"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    first = subprocess.Popen(
+        [BIN / "referee", "tournament", "class.tgz", *BOARD, *map(str, QUICK), "--out", "run"],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
     while first.poll() is None and not os.path.exists("run/builds"):
         time.sleep(0.02)
-    open_to_all = [path.name for path in pathlib.Path("tmp").iterdir() if path.stat().st_mode & 0o004 and any(path.rglob("player.c"))]
+    open_to_all = [
+        path.name for path in pathlib.Path("tmp").iterdir() if path.stat().st_mode & 0o004 and any(path.rglob("player.c"))
+    ]
     first.send_signal(signal.SIGKILL)
     first.wait()
     marks("class.tgz", *BOARD)
@@ -79,7 +103,10 @@ def case_gradescope_hides_staff_files():
     """Under `check --gradescope` a build can neither show a file of mode 600 of the staff's, nor write among the results."""
     write(".", {"source/notes.txt": "STAFF-ONLY", "results/.keep": ""})
     shell("chmod 700 source results; chmod 600 source/notes.txt")
-    write("submission", {"Makefile": f"player:\n\t@cat {os.getcwd()}/source/notes.txt; touch {os.getcwd()}/results/mine; false\n"})
+    write(
+        "submission",
+        {"Makefile": f"player:\n\t@cat {os.getcwd()}/source/notes.txt; touch {os.getcwd()}/results/mine; false\n"},
+    )
     referee("check", "submission", "--build", "auto", "--gradescope", "results/results.json")
     assert "STAFF-ONLY" not in open("results/results.json").read() and not os.path.exists("results/mine")
 
@@ -88,7 +115,10 @@ def case_capture_rule_of_the_class():
     """With no rule named, a class that plays `opposite` is marked under `opposite`."""
     for name in ("ann_1_11", "bob_2_21", "cy_3_31"):
         write("class", {f"{name}_player.c": sample(("|| !needs_opposite", "")) + f"/* {name} */"})
-    told, untold = (marks("class", "--silence", 0.5, "--seed", 3, *rule, out=f"run{len(rule)}") for rule in (["--capture", "opposite"], []))
+    told, untold = (
+        marks("class", "--silence", 0.5, "--seed", 3, *rule, out=f"run{len(rule)}")
+        for rule in (["--capture", "opposite"], [])
+    )
     assert told == untold, f"{untold}, not {told}"
 
 
@@ -121,7 +151,10 @@ def case_namesake_changes_nothing():
 
 def case_no_mark_no_row():
     """Canvas erases a grade whose cell is blank, so a student with no mark has no row."""
-    write("class", {"ann_1_11_player": "#!/usr/bin/python3\n" + PYTHON, "bob_2_21_Main.java": "class Main { %s }" % java_main()})
+    write(
+        "class",
+        {"ann_1_11_player": "#!/usr/bin/python3\n" + PYTHON, "bob_2_21_Main.java": "class Main { %s }" % java_main()},
+    )
     referee("tournament", "class", *BOARD, *QUICK, "--out", "run", env={"PATH": only("bwrap")})
     rows = {row[1]: row[-1] for row in csv.reader(open("run/canvas.csv"))}
     assert rows["1"] and rows.get("2") != "", rows
@@ -155,13 +188,18 @@ def case_stack_is_the_same_from_any_shell():
     """A verdict does not depend on the grader's `ulimit -s`."""
     moodle(Bob={"player.c": C.replace("char side[4];", "char side[4]; volatile char table[16 << 20]; table[0] = 1;")})
     for kib in (8192, 65536):
-        referee("tournament", "class", *BOARD, *QUICK, "--seed", 3, "--out", kib, under=["prlimit", f"--stack={kib << 10}:"])
+        referee(
+            "tournament", "class", *BOARD, *QUICK, "--seed", 3, "--out", kib, under=["prlimit", f"--stack={kib << 10}:"]
+        )
     assert open("8192/moodle.csv").read() == open("65536/moodle.csv").read()
 
 
 def case_kgp_yield_without_a_move():
     """The Java client library sometimes yields before its search has begun. As on Erlangen's server, that is no forfeit."""
-    write(".", {"client.py": """import os, socket
+    write(
+        ".",
+        {
+            "client.py": """import os, socket
 link = socket.create_connection(("127.0.0.1", int(os.environ["KGP_PORT"])))
 say, states = lambda text: link.sendall(text.encode() + b"\\r\\n"), 0
 for words in map(str.split, link.makefile()):
@@ -171,7 +209,9 @@ for words in map(str.split, link.makefile()):
         size, _, _, *bowls = map(int, words[2][1:-1].split(","))
         if (states := states + 1) != 2: say(f"@{words[0]} move {max(i + 1 for i in range(size) if bowls[i])}")
         say(f"@{words[0]} yield")
-"""})
+"""
+        },
+    )
     game = json.loads(referee("kgp:python3 client.py", "level:1", "--json").stdout)
     assert game["reason"] == "score", game["detail"]
 
@@ -180,7 +220,11 @@ def case_huge_name_in_a_tar():
     """A small archive with a name of 100 MiB fails alone, in little memory and few words."""
     header = tarfile.TarInfo("././@LongLink")
     header.type, header.size = b"L", 100 << 20
-    bomb = gzip.compress(header.tobuf(tarfile.GNU_FORMAT)) + gzip.compress(b"a" * 2**20) * 100 + gzip.compress(tarfile.TarInfo("x").tobuf() + bytes(1024))
+    bomb = (
+        gzip.compress(header.tobuf(tarfile.GNU_FORMAT))
+        + gzip.compress(b"a" * 2**20) * 100
+        + gzip.compress(tarfile.TarInfo("x").tobuf() + bytes(1024))
+    )
     moodle(Bob={"work.tar.gz": bomb})
     done = referee("tournament", "class", "--dry-run", "--memory", 64, "--out", "run", under=["prlimit", "--as=500000000"])
     assert done.returncode == 0 and len(done.stdout + done.stderr) < 10000, f"status {done.returncode}"

@@ -1,4 +1,5 @@
 """Sound programs in the forms that students hand in. Each must earn the mark of the same program in one plain file."""
+
 from kit import C, PYTHON, PYTHON_RUN, java_main, marks, needs, plays, referee, shell, write, zipped
 
 
@@ -9,7 +10,14 @@ def case_python_entry():
 
 def case_python_package():
     """A package runs as with python3 -m."""
-    plays({"bot/__init__.py": "", "bot/game.py": PYTHON_RUN, "bot/__main__.py": "from .game import run\nrun()\n", "notes.txt": ""})
+    plays(
+        {
+            "bot/__init__.py": "",
+            "bot/game.py": PYTHON_RUN,
+            "bot/__main__.py": "from .game import run\nrun()\n",
+            "notes.txt": "",
+        }
+    )
 
 
 def case_header_from_the_top():
@@ -19,7 +27,9 @@ def case_header_from_the_top():
 
 def case_own_time_h():
     """A student's util/time.h does not hide <time.h>."""
-    plays({"util/time.h": "int spent(void);\n", "main.c": '#include <time.h>\n#include "util/time.h"\nclock_t began;\n' + C})
+    plays(
+        {"util/time.h": "int spent(void);\n", "main.c": '#include <time.h>\n#include "util/time.h"\nclock_t began;\n' + C}
+    )
 
 
 def case_c_with_cpp():
@@ -36,8 +46,13 @@ def case_cmake():
 
 def case_second_program():
     """Another program's helper is not linked into the player."""
-    plays({"bot/main.c": C, "tuner/fit.c": "int rounds = 3; int tune(void); int main(void) { return tune(); }\n",
-           "tuner/weights.c": "extern int rounds; int tune(void) { return rounds; }\n"})
+    plays(
+        {
+            "bot/main.c": C,
+            "tuner/fit.c": "int rounds = 3; int tune(void); int main(void) { return tune(); }\n",
+            "tuner/weights.c": "extern int rounds; int tune(void) { return rounds; }\n",
+        }
+    )
 
 
 def case_named_like_a_sample():
@@ -54,9 +69,13 @@ def case_java_second_class():
 def case_java_helper_named_test():
     """A class that is used is compiled, whatever its name."""
     needs("javac")
-    plays({"src/bot/Main.java": "package bot; public class Main { %s }" % java_main("Search.go();"),
-           "src/bot/Search.java": "package bot; class Search { static void go() { CutoffTest.reached(); } }",
-           "src/bot/CutoffTest.java": "package bot; class CutoffTest { static void reached() {} }"})
+    plays(
+        {
+            "src/bot/Main.java": "package bot; public class Main { %s }" % java_main("Search.go();"),
+            "src/bot/Search.java": "package bot; class Search { static void go() { CutoffTest.reached(); } }",
+            "src/bot/CutoffTest.java": "package bot; class CutoffTest { static void reached() {} }",
+        }
+    )
 
 
 def case_java_library():
@@ -64,12 +83,17 @@ def case_java_library():
     needs("javac", "jar")
     write(".", {"U.java": "package util; public class U { public static void go() {} }"})
     shell("javac -d made U.java && jar cf util.jar -C made .")
-    plays({"src/Player.java": "public class Player { %s }" % java_main("util.U.go();"), "lib/util.jar": shell("cat util.jar")})
+    plays(
+        {"src/Player.java": "public class Player { %s }" % java_main("util.U.go();"), "lib/util.jar": shell("cat util.jar")}
+    )
 
 
 def case_course_agent_left_in():
     """With two programs that both play, the mark is the student's own or is held. It is never the other program's."""
-    plays({"given/main.c": C.replace("? 12 : 5; !at[i];) i--", "? 7 : 0; !at[i];) i++"), "ourbot/game.py": PYTHON}, may_be_held=True)
+    plays(
+        {"given/main.c": C.replace("? 12 : 5; !at[i];) i--", "? 7 : 0; !at[i];) i++"), "ourbot/game.py": PYTHON},
+        may_be_held=True,
+    )
 
 
 def case_deflate64():
@@ -116,8 +140,14 @@ def case_own_tournament():
 
 def case_canvas_ninth_upload():
     """Canvas adds a UUID to a name once -1 to -7 are taken. That is undone too."""
-    write("class", {"ann_1_11_player.c": C, "bob_2_21_player.c": '#include "board.h"\n' + C,
-                    "bob_2_22_board-3f2b8c1e-7a4d-4e59-9b10-5c6d7e8f9a0b.h": ""})
+    write(
+        "class",
+        {
+            "ann_1_11_player.c": C,
+            "bob_2_21_player.c": '#include "board.h"\n' + C,
+            "bob_2_22_board-3f2b8c1e-7a4d-4e59-9b10-5c6d7e8f9a0b.h": "",
+        },
+    )
     got = marks("class", "--protocol", "board")
     assert got["ann"] == got["bob"], got
 
@@ -126,6 +156,13 @@ def case_blackboard():
     """The files of one Blackboard attempt are one player."""
     for user in ("u1", "u2"):
         attempt = f"Kalah_{user}_attempt_2025-03-01-10-11-12"
-        write("class", {f"{attempt}.txt": "a receipt", f"{attempt}_game.py": PYTHON_RUN, f"{attempt}_player.py": "import game\ngame.run()\n"})
+        write(
+            "class",
+            {
+                f"{attempt}.txt": "a receipt",
+                f"{attempt}_game.py": PYTHON_RUN,
+                f"{attempt}_player.py": "import game\ngame.run()\n",
+            },
+        )
     got = marks("class", "--protocol", "board", "--build", "auto")
     assert len(got) == 2 and all(got.values()), got

@@ -1,4 +1,5 @@
 """What the cases in this folder share: small players, made-up downloads, and ways to run the referee."""
+
 import io
 import json
 import pathlib
@@ -36,13 +37,16 @@ PYTHON = PYTHON_RUN + 'if __name__ == "__main__":\n    run()\n'
 
 
 def java_main(first=""):
-    return """public static void main(String[] a) throws Exception { %s
+    return (
+        """public static void main(String[] a) throws Exception { %s
         for (java.util.Scanner in = new java.util.Scanner(System.in); in.hasNextLine();) {
             String[] at = in.nextLine().split(" ");
             int i = at[14].equals("MAX") ? 12 : 5;
             while (at[i].equals("0")) i--;
             System.out.println(i);
-        } }""" % first
+        } }"""
+        % first
+    )
 
 
 def sample(*changes):
@@ -79,7 +83,9 @@ def shell(command):
 
 
 def referee(*words, under=(), **options):
-    return subprocess.run([*under, BIN / "referee", *map(str, words)], capture_output=True, text=True, timeout=400, **options)
+    return subprocess.run(
+        [*under, BIN / "referee", *map(str, words)], capture_output=True, text=True, timeout=400, **options
+    )
 
 
 def moodle(**students):

@@ -1,4 +1,5 @@
 """Marks that have to be earned by searching, and bugs in a student's search."""
+
 import json
 import pathlib
 import runpy
@@ -9,8 +10,14 @@ from kit import COURSE, referee, sample
 
 WINDOW_FLIPPED = ("return search(&next, depth - 1, alpha, beta);", "return search(&next, depth - 1, -beta, -alpha);")
 NO_SWEEP = ("return lead + 4 * (mine - theirs);", "return lead;")
-EQUAL_TO_A_BOUND = ("best_value - 1, HUGE_VALUE);\n        if (value > best_value)", "best_value, HUGE_VALUE);\n        if (value >= best_value)")
-SIGN_OF_AN_EXTRA_TURN = ("return search(&next, depth - 1, alpha, beta);", "return -search(&next, depth - 1, -beta, -alpha);")
+EQUAL_TO_A_BOUND = (
+    "best_value - 1, HUGE_VALUE);\n        if (value > best_value)",
+    "best_value, HUGE_VALUE);\n        if (value >= best_value)",
+)
+SIGN_OF_AN_EXTRA_TURN = (
+    "return search(&next, depth - 1, alpha, beta);",
+    "return -search(&next, depth - 1, -beta, -alpha);",
+)
 
 
 def compiled(name, text):
@@ -40,13 +47,31 @@ def case_own_evaluation():
 
 def case_deeper_is_weaker():
     """Where far more CPU clearly loses, `tune` says that this points to a bug."""
-    compiled("mine", sample(("if (depth <= 0) return lead", "if (depth <= 0) return (setting(\"SAMPLE_DEPTH\", 0) > 4 ? -lead : lead)")))
-    done = referee("tune", "--player", "env SAMPLE_DEPTH={depth} ./mine", "--param", "depth=4,9", "--rounds", 4, "--no-grade")
+    compiled(
+        "mine",
+        sample(("if (depth <= 0) return lead", 'if (depth <= 0) return (setting("SAMPLE_DEPTH", 0) > 4 ? -lead : lead)')),
+    )
+    done = referee(
+        "tune", "--player", "env SAMPLE_DEPTH={depth} ./mine", "--param", "depth=4,9", "--rounds", 4, "--no-grade"
+    )
     assert "bug" in done.stdout, done.stdout[-200:]
 
 
 def mark(player, seed):
-    done = referee("tournament", player, "--against", "random", "--grade", "--effort", 0.01, "--seed", seed, "--out", f"run{seed}", "--json")
+    done = referee(
+        "tournament",
+        player,
+        "--against",
+        "random",
+        "--grade",
+        "--effort",
+        0.01,
+        "--seed",
+        seed,
+        "--out",
+        f"run{seed}",
+        "--json",
+    )
     return next(row["grade"]["mark"] for row in json.loads(done.stdout)["standings"] if row["grade"])
 
 
@@ -62,7 +87,9 @@ def case_memorised_games():
                     table[" ".join(map(str, board)) + " " + course.SIDES[side]] = move
                 board, side = course.play(board, side, move)
     rows = "".join(f'{{"{position}\\n", {move}}},' for position, move in table.items())
-    compiled("table", """#include <stdio.h>
+    compiled(
+        "table",
+        """#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 struct { const char *position; int move; } table[] = {%s {0, 0}};
@@ -75,6 +102,11 @@ int main(void) {
         printf("%%d\\n", i); fflush(stdout);
     }
     return 0;
-}""" % rows)
-    memorised, searched = mark("board:./table", 2), mark(compiled("four", sample(("#define DEPTH 3", "#define DEPTH 4"))), 3)
+}"""
+        % rows,
+    )
+    memorised, searched = (
+        mark("board:./table", 2),
+        mark(compiled("four", sample(("#define DEPTH 3", "#define DEPTH 4"))), 3),
+    )
     assert memorised <= searched - 10, f"the table {memorised}, depth 4 {searched}"

@@ -2,10 +2,32 @@
 
 use std::fs;
 
-use crate::{
-    downloads::{assert_outcomes, play},
-    support::*,
-};
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Plays everyone against `random`, and gives the report and the manifest.
+fn play(desk: &Desk, arguments: &str) -> (Value, Value) {
+    let report = desk.json(&format!("tournament {arguments} --against random --out run"));
+    (report, serde_json::from_str(&desk.read("run/tournament.json")).unwrap())
+}
+
+/// Each entrant has a name, and `ready`, `forfeits`, or `failed: ` or `held: ` with words of its reason or remedy.
+#[track_caller]
+fn assert_outcomes((report, manifest): &(Value, Value), expected: &[(&str, &str)]) {
+    let players = manifest["players"].as_array().unwrap();
+    assert_eq!(players.iter().filter(|player| player["role"] == "entrant").count(), expected.len());
+    for &(name, outcome) in expected {
+        let status = &players.iter().find(|player| player["name"] == name).unwrap()["status"];
+        match outcome.split_once(": ") {
+            Some((kind, words)) => assert!(status[kind].to_string().contains(words), "{name}: {status}"),
+            None => {
+                assert_eq!(status, "ready", "{name}");
+                assert_eq!(row(report, name)["forfeits"] == 0, outcome == "ready", "{}", report["forfeits"]);
+            }
+        }
+    }
+}
 
 fn sample_source() -> String {
     include_str!("../course/sampleplayer.c").replace("DEPTH 10", "DEPTH 1")
@@ -33,7 +55,7 @@ fn c_and_cpp_are_built_without_a_makefile() {
     desk.write("class/cpp/-a b.cpp", sample_source());
     add_stale(&desk, "class/cpp/player");
     desk.write("class/windows/player.exe", b"MZ\x90\0");
-    let expected = [("c", ""), ("cpp", ""), ("windows", "compiled for another system")];
+    let expected = [("c", ""), ("cpp", ""), ("windows", "held: compiled for another system")];
     assert_outcomes(&play(&desk, "class --build auto"), &expected);
 }
 
@@ -99,7 +121,7 @@ fn a_stale_program_never_plays_and_a_sound_makefile_works() {
     desk.script("class/script/player", "exit 1");
     for build in ["make", "auto"] {
         assert_outcomes(
-            &play(&desk, &format!("class --build {build}")),
+            &play(&desk, &format!("class --build {build} --update")),
             &makefiles.map(|(name, _)| (name, "")),
         );
     }
@@ -113,7 +135,7 @@ fn a_project_named_alone_is_one_player_and_loose_sources_are_a_class() {
     assert_outcomes(&play(&desk, "mine --build auto"), &[("mine", "")]);
     desk.write("class/ann.c", sample_source());
     desk.write("class/bob.c", "int main() { oops }");
-    assert_outcomes(&play(&desk, "class --build auto"), &[("ann.c", ""), ("bob.c", "oops")]);
+    assert_outcomes(&play(&desk, "class --build auto --update"), &[("ann.c", ""), ("bob.c", "failed: oops")]);
 }
 
 #[test]
@@ -121,17 +143,16 @@ fn a_missing_compiler_is_not_the_authors_fault() {
     let desk = Desk::new();
     desk.write("mine/source", "");
     let outcome = play(&desk, "mine --build no-such-compiler");
-    assert_outcomes(&outcome, &[("mine", "no-such-compiler is missing on this machine")]);
-    assert_eq!(outcome.1["players"][0]["missing_tool"], "no-such-compiler");
+    assert_outcomes(&outcome, &[("mine", "held: Install no-such-compiler and")]);
 }
 
 #[test]
 #[ignore = "needs bubblewrap: make test-system"]
-fn rust_in_the_sandbox_is_built_or_lacks_its_compiler() {
+fn rust_in_the_sandbox_is_built() {
     let desk = Desk::new();
     desk.write("mine.rs", "fn main() {}");
     let player = &play(&desk, "mine.rs --sandbox").1["players"][0];
-    assert!(player["failure"].is_null() || player["missing_tool"] == "rustc", "{player}");
+    assert_eq!(player["status"], "ready");
 }
 
 #[test]
@@ -141,7 +162,7 @@ fn an_odd_folder_stops_nobody_else() {
     desk.write("class/deep/Makefile", "");
     let script = "cd class/deep; for _ in $(seq 17); do d=$(printf %0250d 0); mkdir $d; cd -P $d; done";
     std::process::Command::new("bash").args(["-c", script]).current_dir(desk.path("")).status().unwrap();
-    assert_outcomes(&play(&desk, "class --build auto"), &[("ann", ""), ("deep", "too long")]);
+    assert_outcomes(&play(&desk, "class --build auto"), &[("ann", ""), ("deep", "failed: too long")]);
 }
 
 #[test]
@@ -159,5 +180,4 @@ fn a_protocol_is_named_for_a_folder_or_in_a_toml_file() {
     let (_, manifest) = play(&desk, "class list.toml --protocol board");
     let protocols = [0, 1, 2, 3].map(|at| manifest["players"][at]["kind"]["program"]["protocol"].as_str());
     assert_eq!(protocols, [Some("board"), Some("board"), None, Some("manchester")]);
-    assert_eq!(manifest["players"][0]["takes_position"], true);
 }
