@@ -5,12 +5,13 @@ use std::{
     ffi::OsStr,
     fs::File,
     io::{self, Read},
-    os::unix::fs::MetadataExt,
+    iter,
+    os::unix::{ffi::OsStrExt, fs::MetadataExt},
     path::{Path, PathBuf},
 };
 
 use super::{
-    error::{Obstacle, StartError},
+    blame::{Obstacle, StartError},
     os,
 };
 
@@ -59,6 +60,9 @@ pub(crate) fn find_executable(
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             Some(Obstacle::NoFile { is_elsewhere: first.starts_with('/') || file.is_symlink() })
         }
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied && first.starts_with('/') => {
+            Some(Obstacle::OutOfReach)
+        }
         Err(error) => Some(Obstacle::from(&error)),
     };
     obstacle.map_or(Ok(()), |obstacle| Err(failed(&file, obstacle)))?;
@@ -76,6 +80,20 @@ pub(super) fn explain_refusal(file: &Path, error: &io::Error) -> Obstacle {
         Some(libc::ELIBBAD) => Obstacle::NotAProgram,
         _ => error.into(),
     }
+}
+
+/// Whether `exec` of this file would run this very program again, by a link or a `#!` line that leads into `/proc`.
+pub(super) fn leads_to_referee(file: &Path) -> io::Result<bool> {
+    /// More scripts than Linux follows, each the interpreter of the last.
+    const DEEPEST: usize = 8;
+    let own = os::own_executable()?.metadata()?;
+    let interpreter = |script: &PathBuf| {
+        let head = script.is_file().then(|| head_of(script))?;
+        let mut words = head.strip_prefix(b"#!")?.split(|byte| b" \t\n\0".contains(byte));
+        Some(OsStr::from_bytes(words.find(|word| !word.is_empty())?).into())
+    };
+    let mut chain = iter::successors(Some(file.to_owned()), interpreter).take(DEEPEST);
+    Ok(chain.any(|file| file.metadata().is_ok_and(|it| (it.dev(), it.ino()) == (own.dev(), own.ino()))))
 }
 
 /// Nothing, if the file cannot be read: it may still be executable.

@@ -1,32 +1,40 @@
 //! The referee's hold on one supervisor.
 
 use std::{
+    env,
     fs::File,
+    hash::{BuildHasher, RandomState},
+    io::Read,
     net::Shutdown,
     os::{
         fd::{AsFd, BorrowedFd, OwnedFd},
-        unix::net::UnixStream,
+        unix::{net::UnixStream, process::CommandExt},
     },
-    path::PathBuf,
+    path::{Path, PathBuf},
+    process::{ChildStderr, Command, Stdio},
+    sync::LazyLock,
     time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow, bail};
-use nix::sys::signal::Signal;
+use nix::{
+    errno::Errno,
+    sys::{
+        signal::Signal,
+        wait::{WaitPidFlag, WaitStatus, waitpid},
+    },
+    unistd::Pid,
+};
 
 use super::{
-    bubblewrap,
-    cgroup::Cgroup,
-    child::Child,
-    error::{CopyError, StartError},
+    Job, Meter, Workspace,
+    blame::{CopyError, Promise, StartError},
     files::{self, FileList},
-    job::{Job, Workspace},
-    os, sandbox,
-    settings::Meter,
-    shortage::Promise,
-    status::{Breach, Ending, Look, Summary},
-    wire::{Channel, Order, Report, is_hang_up},
+    meter::Cgroup,
+    os, sandbox, supervisor,
+    wire::{Assignment, Breach, Channel, Ending, Look, Order, Report, Summary, is_hang_up},
 };
+use crate::support::text;
 
 /// How long an answer may take before the supervisor is woken, in case a program has stopped it.
 const NUDGE: Duration = Duration::from_millis(200);
@@ -35,8 +43,9 @@ const NUDGE: Duration = Duration::from_millis(200);
 pub(crate) struct Link {
     channel: Channel,
     supervisor: Child,
-    /// It goes after the supervisor, when it is empty.
     cgroup: Option<Cgroup>,
+    /// A temporary copy, which a supervisor removes unless it is killed.
+    copy: Option<PathBuf>,
     promise: Promise,
     /// The program's process group, unless it is in a namespace of its own.
     group: Option<i32>,
@@ -70,12 +79,15 @@ impl Link {
         files: &FileList,
         private: &[PathBuf],
     ) -> Result<(Link, Vec<OwnedFd>)> {
-        let is_sandboxed = job.workspace == Workspace::Sandbox;
-        let sandbox = is_sandboxed.then(|| sandbox::command(job, files, private)).transpose()?;
+        let is_sandboxed = job.is_sandboxed();
         let (near, far) = UnixStream::pair().context("cannot make a socket")?;
+        let copy_name = copy_name(job);
+        // Root does not walk a folder in which `nobody` may be at work.
+        let has_copy = job.workspace == Workspace::TemporaryCopy && !job.runs_as_nobody();
         let mut link = Link {
             promise: Promise::of(job),
-            supervisor: Child::start(far.into(), sandbox)?,
+            supervisor: Child::start(far.into(), job, files, private)?,
+            copy: has_copy.then(|| env::temp_dir().join(&copy_name)),
             channel: Channel(near),
             cgroup: (job.settings.meter == Meter::Cgroup).then(Cgroup::create).flatten(),
             summary: Summary::default(),
@@ -87,7 +99,7 @@ impl Link {
             farewell: Vec::new(),
             state: State::Running,
         };
-        link.hand_over(job, log, files)?;
+        link.hand_over(job, copy_name, log, files)?;
         while !os::readable([Some(link.socket())], NUDGE)?[0] {
             link.supervisor.resume();
         }
@@ -104,15 +116,18 @@ impl Link {
     }
 
     /// A supervisor that hangs up is no error here, since its last report says why it did.
-    fn hand_over(&self, job: &Job, log: Option<&File>, files: &FileList) -> Result<()> {
+    fn hand_over(&self, job: &Job, copy_name: String, log: Option<&File>, files: &FileList) -> Result<()> {
         let cgroup = self.cgroup.as_ref().map(Cgroup::files).transpose().context("cannot open a cgroup")?;
         let descriptors: Vec<_> = cgroup.iter().flatten().chain(log).map(AsFd::as_fd).collect();
-        match self.channel.send(job, &descriptors) {
+        let mut assignment = Assignment { job: job.clone(), copy_name };
+        // A supervisor has no use for these, and JSON cannot hold every path.
+        (assignment.job.settings.readable, assignment.job.settings.hidden) = Default::default();
+        match self.channel.send(&assignment, &descriptors) {
             Err(error) if !is_hang_up(&error) => {
                 Err(error).context("cannot hand a program to its supervisor")
             }
             _ if job.workspace == Workspace::InPlace => Ok(()),
-            _ => match files::send(files, &self.channel) {
+            _ => match files::send(files, Path::new("/"), &self.channel) {
                 Err(CopyError::Write(_, error)) if is_hang_up(&error) => Ok(()),
                 sent => Ok(sent?),
             },
@@ -130,7 +145,7 @@ impl Link {
                 .map_or_else(Into::into, |()| StartError::SupervisorKilled.into()),
             (false, Some(ending)) => anyhow!("a supervisor {ending} as it started"),
             (false, None) => anyhow!("a supervisor died as it started"),
-            (true, _) => bubblewrap::refusal(&self.supervisor.complaint()).into(),
+            (true, _) => sandbox::refusal(&self.supervisor.complaint()).into(),
         }
     }
 
@@ -250,5 +265,72 @@ impl Link {
 impl Drop for Link {
     fn drop(&mut self) {
         self.hang_up();
+        self.supervisor.wait();
+        self.cgroup = None;
+        let _ = self.copy.as_deref().map(files::remove_folder);
+    }
+}
+
+/// It cannot be guessed. The steps of one build get the same, since CMake and the like remember their folder.
+fn copy_name(job: &Job) -> String {
+    static SECRET: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    format!(
+        "kalah-{:016x}",
+        if job.is_build { SECRET.hash_one(&job.folder) } else { RandomState::new().hash_one(()) }
+    )
+}
+
+/// A supervisor as the referee's child process.
+struct Child {
+    /// None once it has been waited for.
+    pid: Option<i32>,
+    /// What bubblewrap has to say.
+    stderr: Option<ChildStderr>,
+}
+
+impl Child {
+    /// Starts a supervisor on `socket`. In a group of its own it outlives a Ctrl-C, and so can clean up after it.
+    fn start(socket: OwnedFd, job: &Job, files: &FileList, private: &[PathBuf]) -> Result<Child> {
+        let spawn = |command: &mut Command| {
+            // One for `nobody` takes a whole session, which the leader of a group cannot.
+            if !job.runs_as_nobody() {
+                command.process_group(0);
+            }
+            command.arg(supervisor::ARGUMENT).stdin(socket).spawn().context("cannot start a supervisor")
+        };
+        let spawned = if job.is_sandboxed() {
+            sandbox::start(job, files, private, spawn)?
+        } else {
+            let mut command = Command::new(os::own_executable()?);
+            spawn(command.arg0(supervisor::NAME).stdout(Stdio::null()).stderr(Stdio::null()))?
+        };
+        Ok(Child { pid: Some(spawned.id() as i32), stderr: spawned.stderr })
+    }
+
+    /// Lets it go on, in case a program has stopped it.
+    fn resume(&self) {
+        self.pid.into_iter().for_each(|pid| os::signal(pid, Signal::SIGCONT));
+    }
+
+    /// Waits until it has ended, which takes a shut socket.
+    fn wait(&mut self) -> Option<Ending> {
+        let pid = self.pid.take()?;
+        loop {
+            match waitpid(Pid::from_raw(pid), Some(WaitPidFlag::WUNTRACED)) {
+                Ok(WaitStatus::Exited(_, status)) => return Some(Ending::Status(status)),
+                Ok(WaitStatus::Signaled(_, signal, _)) => return Some(Ending::Signal(signal as i32)),
+                Ok(_) | Err(Errno::EINTR) => os::signal(pid, Signal::SIGCONT),
+                Err(_) => return None,
+            }
+        }
+    }
+
+    /// What bubblewrap wrote on stderr before it ended, escaped.
+    fn complaint(&mut self) -> String {
+        let mut bytes = Vec::new();
+        if let Some(stderr) = self.stderr.take() {
+            let _ = stderr.take(1000).read_to_end(&mut bytes);
+        }
+        text::escape_bytes(bytes.trim_ascii())
     }
 }

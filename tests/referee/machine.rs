@@ -66,7 +66,10 @@ fn a_lack_of_descriptors_is_never_a_forfeit() {
 fn a_thread_that_cannot_start_is_an_error() {
     // No address space holds such a stack.
     let room = Room::new();
-    let run = room.run(room.referee(&["check", "./s"]).env("RUST_MIN_STACK", (1u64 << 60).to_string()));
+    let run = room.run(
+        room.referee(&["check", "./s", "./s burn", "--concurrency", "2"])
+            .env("RUST_MIN_STACK", (1u64 << 60).to_string()),
+    );
     assert_spoiled(&run, &["cannot start a thread"]);
 }
 

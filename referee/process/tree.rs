@@ -9,12 +9,12 @@ use std::{
 
 use nix::sys::signal::Signal;
 
-use super::cpu::CpuMeter;
-use crate::process::{
-    job::{Job, Workspace},
-    os::{self, Member, ProcessList, Reaped, Tracer},
-    settings::Meter,
-    status::{Activity, Ending},
+use super::{
+    Job, Meter,
+    listing::{Member, ProcessList},
+    meter::CpuMeter,
+    os::{self, Reaped},
+    wire::{Activity, Ending},
 };
 
 /// A process that SIGKILL does not end in this time is stuck in the kernel, or is another user's.
@@ -46,8 +46,7 @@ impl Tree {
             os::adopt_orphans()?;
         }
         // Without the sandbox a program could kill its tracer, and its author may want a debugger.
-        let wants_tracer =
-            by_proc.is_some() && job.workspace == Workspace::Sandbox && job.limits.cpu.is_some();
+        let wants_tracer = by_proc.is_some() && job.is_sandboxed() && job.limits.cpu.is_some();
         Ok(Tree {
             list: by_proc.unwrap_or(ProcessList::Ps { group: None }),
             may_trace: wants_tracer && os::forbid_untraced_children().is_ok(),
@@ -107,17 +106,11 @@ impl Tree {
     pub(super) fn reap(&mut self) -> Option<Ending> {
         let mut first_ending = None;
         for _ in 0..MOST_REAPED {
-            let reaped = match self.cpu.tracer.as_mut().map(Tracer::next_ended) {
-                None => os::reap(-1),
-                Some(..0) => Reaped::NoChildren,
-                Some(0) => Reaped::NoneYet,
-                Some(pid) => os::reap(pid),
-            };
-            let Reaped::Child { pid, ending, cpu, peak_mib } = reaped else {
+            let reaped = self.cpu.reap();
+            let Reaped::Child { pid, ending, peak_mib, .. } = reaped else {
                 self.has_children = matches!(reaped, Reaped::NoneYet);
                 break;
             };
-            self.cpu.add_reaped(cpu);
             self.peak_mib = self.peak_mib.max(peak_mib);
             // It may have been another's child when it was listed, but it has now been waited for.
             self.members.iter_mut().filter(|member| member.pid == pid).for_each(|member| member.parent = 0);

@@ -1,10 +1,12 @@
-//! The process list by `/proc`; see proc(5). A process may vanish between any two reads, and then counts for nothing.
+//! Lists all that a supervisor has started: by `/proc` (see proc(5)), or else by `ps`. A process may vanish between
+//! any two reads, and then counts for nothing.
 
 use std::{
     collections::{HashMap, HashSet},
     fs::{self, File},
     io::{self, Read},
     path::Path,
+    process::{Command, Stdio},
     sync::LazyLock,
     time::Duration,
 };
@@ -12,8 +14,64 @@ use std::{
 use nix::unistd::{SysconfVar, sysconf};
 use procfs_core::{FromRead, process::Stat};
 
-use super::{READ_CALLS, member::Member, posix, share_memory};
-use crate::process::status::Activity;
+use super::{os, wire::Activity};
+
+/// One process of a program.
+#[derive(Default)]
+pub(super) struct Member {
+    pub pid: i32,
+    pub parent: i32,
+    /// Its own CPU, and that of the children which it has waited for.
+    pub cpu: Duration,
+    pub threads: u64,
+    pub is_jvm: bool,
+    /// Whether it ignores SIGCHLD, so that its children's CPU will be credited to nobody.
+    pub ignores_children: bool,
+    /// A count that grows whenever it waits for a child, where the system keeps one.
+    pub waiting_mark: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum ProcessList {
+    Proc,
+    /// The members of a process group, and their descendants.
+    Ps {
+        group: Option<i32>,
+    },
+}
+
+impl ProcessList {
+    /// The list by `/proc`, where there is one.
+    pub(super) fn by_proc() -> Option<ProcessList> {
+        (cfg!(target_os = "linux") && is_mounted()).then_some(ProcessList::Proc)
+    }
+
+    /// Parents come before their children, so that CPU which passes from one to the other never counts twice.
+    pub(super) fn members(self) -> io::Result<Vec<Member>> {
+        match self {
+            ProcessList::Proc => members(),
+            ProcessList::Ps { group } => Ok(ps_rows(group)?.iter().map(Row::member).collect()),
+        }
+    }
+
+    /// The members' memory in bytes, if it is above `limit`. The first `exempt` bytes of shared memory are free.
+    pub(super) fn memory_above(self, members: &[Member], limit: u64, exempt: u64) -> io::Result<Option<u64>> {
+        let bytes = match self {
+            ProcessList::Proc => memory(members, limit, exempt),
+            ProcessList::Ps { group } => ps_rows(group)?.iter().map(|row| row.resident).sum(),
+        };
+        Ok(Some(bytes).filter(|&bytes| bytes > limit))
+    }
+
+    /// What the members are doing, given the inode of the pipe that is their input.
+    pub(super) fn activity(self, members: &[Member], input: u64) -> io::Result<Activity> {
+        let most = match self {
+            ProcessList::Proc => members.iter().map(|member| activity(member.pid, input)).max(),
+            ProcessList::Ps { group } => ps_rows(group)?.iter().map(|row| row.activity).max(),
+        };
+        Ok(most.unwrap_or_default())
+    }
+}
 
 static OWN_PID: LazyLock<i32> = LazyLock::new(|| std::process::id() as i32);
 /// Kernels built without `CONFIG_PROC_CHILDREN` leave no way but to read every process.
@@ -24,7 +82,7 @@ static LISTS_CHILDREN: LazyLock<bool> =
 const MOST_COMPARED: usize = 64;
 
 /// Whether `/proc` is there, and numbers processes as this one does.
-pub(super) fn is_mounted() -> bool {
+fn is_mounted() -> bool {
     fs::read_link("/proc/self").is_ok_and(|own| own == OWN_PID.to_string())
 }
 
@@ -57,7 +115,6 @@ fn time(ticks: u64) -> Duration {
 }
 
 /// What all the cores have lost to interrupts and to a hypervisor since the machine started.
-#[cfg(target_os = "linux")]
 pub(super) fn stolen_time() -> Duration {
     let mut start = [0; 256];
     let read = File::open("/proc/stat").and_then(|mut file| file.read(&mut start)).unwrap_or(0);
@@ -70,7 +127,7 @@ fn stat(folder: &str) -> Option<Stat> {
     Stat::from_read(read(&format!("{folder}/stat")).ok()?.as_bytes()).ok()
 }
 
-pub(super) fn members() -> io::Result<Vec<Member>> {
+fn members() -> io::Result<Vec<Member>> {
     if *LISTS_CHILDREN {
         let listed = |pid, thread| pids(&read(&children_file(pid, thread)).unwrap_or_default());
         let first = pids(&read(&children_file(*OWN_PID, *OWN_PID))?);
@@ -99,7 +156,7 @@ fn descend(mut waiting: Vec<i32>, mut children: impl FnMut(i32, &Stat) -> Vec<i3
     let (mut members, mut seen) = (Vec::new(), HashSet::new());
     while let Some(pid) = waiting.pop() {
         if let Some(stat) = seen.insert(pid).then(|| stat(&format!("/proc/{pid}"))).flatten() {
-            let own_cpu = posix::process_cpu(pid).unwrap_or_else(|| time(stat.utime + stat.stime));
+            let own_cpu = os::process_cpu(pid).unwrap_or_else(|| time(stat.utime + stat.stime));
             let children_ticks = (stat.cutime + stat.cstime) as u64;
             members.push(Member {
                 pid,
@@ -118,7 +175,7 @@ fn descend(mut waiting: Vec<i32>, mut children: impl FnMut(i32, &Stat) -> Vec<i3
 }
 
 /// The members' own share of memory that no file backs. A figure within `limit` may be too high.
-pub(super) fn memory(members: &[Member], limit: u64, exempt: u64) -> u64 {
+fn memory(members: &[Member], limit: u64, exempt: u64) -> u64 {
     let total = |parts: Vec<[u64; 3]>| {
         let [private, swapped, shared] =
             [0, 1, 2].map(|kind| parts.iter().map(|part| part[kind]).sum::<u64>());
@@ -130,7 +187,8 @@ pub(super) fn memory(members: &[Member], limit: u64, exempt: u64) -> u64 {
         return rough;
     }
     // Shares cost a walk of the page tables, so they are read only when they could matter.
-    let is_counted_already = |at: usize| members[..at].iter().any(|m| share_memory(m.pid, members[at].pid));
+    let is_counted_already =
+        |at: usize| members[..at].iter().any(|m| os::share_memory(m.pid, members[at].pid));
     let share = |member| {
         sizes(member, "smaps_rollup", ["Pss_Anon:", "SwapPss:", "Pss_Shmem:"]).or_else(|| whole(member))
     };
@@ -152,7 +210,7 @@ fn sizes(member: &Member, file: &str, keys: [&str; 3]) -> Option<[u64; 3]> {
     of_thread(member.pid).or_else(|| threads(member.pid).into_iter().rev().take(2).find_map(of_thread))
 }
 
-pub(super) fn activity(pid: i32, input: u64) -> Activity {
+fn activity(pid: i32, input: u64) -> Activity {
     let of_thread = |thread| {
         let folder = format!("/proc/{pid}/task/{thread}");
         match stat(&folder).map(|stat| stat.state) {
@@ -168,9 +226,79 @@ pub(super) fn activity(pid: i32, input: u64) -> Activity {
 fn reads_pipe(thread: &str, inode: u64) -> Option<()> {
     let call = read(&format!("{thread}/syscall")).ok()?;
     let mut words = call.split_whitespace();
-    READ_CALLS.contains(&words.next()?.parse().ok()?).then_some(())?;
+    os::READ_CALLS.contains(&words.next()?.parse().ok()?).then_some(())?;
     let fd = u64::from_str_radix(words.next()?.strip_prefix("0x")?, 16).ok()?;
     (fs::read_link(format!("{thread}/fd/{fd}")).ok()?.to_str()? == format!("pipe:[{inode}]")).then_some(())
+}
+
+/// A line of `ps`.
+struct Row {
+    pid: i32,
+    parent: i32,
+    group: i32,
+    cpu: Duration,
+    resident: u64,
+    activity: Activity,
+}
+
+impl Row {
+    fn parse(line: &str) -> Option<Row> {
+        let [pid, parent, group, kib, time, state] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        Some(Row {
+            pid: pid.parse().ok()?,
+            parent: parent.parse().ok()?,
+            group: group.parse().ok()?,
+            cpu: parse_time(time)?,
+            resident: kib.parse::<u64>().ok()? << 10,
+            activity: match state.chars().next()? {
+                'R' => Activity::Runnable,
+                'D' | 'U' => Activity::OnDisk,
+                _ => Activity::Asleep,
+            },
+        })
+    }
+
+    fn member(&self) -> Member {
+        Member {
+            pid: self.pid,
+            cpu: os::process_cpu(self.pid).unwrap_or(self.cpu),
+            threads: 1,
+            ..Member::default()
+        }
+    }
+}
+
+/// Reads `[days-][hours:]minutes:seconds[.fraction]`.
+fn parse_time(text: &str) -> Option<Duration> {
+    let units = text.rsplit([':', '-']).zip([1.0, 60.0, 3600.0, 86400.0]);
+    let seconds = units.map(|(count, unit)| Some(count.parse::<f64>().ok()? * unit)).sum::<Option<f64>>()?;
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+/// This process's children, the members of `group`, and the descendants of both.
+fn ps_rows(group: Option<i32>) -> io::Result<Vec<Row>> {
+    let mut command = Command::new("ps");
+    command
+        .arg("-A")
+        .args(["pid=", "ppid=", "pgid=", "rss=", "time=", "state="].iter().flat_map(|key| ["-o", key]));
+    let ps = command.env("LC_ALL", "C").stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
+    let ps = ps.map_err(|error| io::Error::other(format!("cannot run ps: {error}")))?;
+    let (own, lister) = (std::process::id() as i32, ps.id() as i32);
+    let listing = String::from_utf8_lossy(&ps.wait_with_output()?.stdout).into_owned();
+    let all: Vec<Row> = listing.lines().filter_map(Row::parse).filter(|row| row.pid != lister).collect();
+    if all.is_empty() {
+        return Err(io::Error::other("ps listed no process"));
+    }
+    let (mut ours, mut others): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|row| row.parent == own || Some(row.group) == group);
+    let mut next = 0;
+    while let Some(parent) = ours.get(next).map(|row| row.pid) {
+        ours.extend(others.extract_if(.., |row| row.parent == parent));
+        next += 1;
+    }
+    Ok(ours)
 }
 
 #[cfg(test)]
@@ -190,5 +318,16 @@ mod tests {
     fn reading_every_process_finds_this_one() {
         let parent = std::os::unix::process::parent_id() as i32;
         assert!(children_of_all()[&parent].contains(&OWN_PID));
+    }
+
+    #[test]
+    fn rows_of_macos_and_linux_are_read() {
+        let mac = Row::parse("  501     1   501   2048  61:02.25 R+").unwrap();
+        assert_eq!(
+            (mac.cpu.as_secs_f64(), mac.resident, mac.activity),
+            (3662.25, 2 << 20, Activity::Runnable)
+        );
+        assert_eq!(Row::parse("7 1 7 4 1-01:00:05 S").unwrap().cpu.as_secs(), 90_005);
+        assert!(Row::parse("ps: no such option").is_none());
     }
 }
