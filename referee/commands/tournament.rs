@@ -96,6 +96,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let mut intake = args.intake()?;
     // A command that makes no sense is refused before the folder is touched.
     let mut manifest = args.manifest(&folder, &mut intake)?;
+    args.report.gradebook.check(&folder)?;
     let _lock = (!args.dry_run).then(|| Lock::take(&folder)).transpose()?;
     if !args.dry_run {
         slurm::wait_for_earlier_job(&folder)?;
@@ -130,6 +131,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
     run.save()?;
     mark_unfinished(&run)?;
+    args.report.gradebook.keep(&folder)?;
     tournament::complete(&mut run, &*executor)?;
     if let games @ 1.. = tournament::count_excusable_forfeits(&run) as u64 {
         let games = text::counted(games, "game");
@@ -197,7 +199,7 @@ impl Args {
         let was_graded = old.as_ref().is_some_and(|old| !old.in_role(Role::Examiner).is_empty());
         let is_needed = usual.sandbox || needs_sandbox(intake, self.report.grade || was_graded);
         let mut game = self.game.options_over(&usual, is_needed)?;
-        game.process.hidden = [&intake.sources[..], &[folder.to_owned()]].concat();
+        game.process.hidden = [&intake.sources[..], &self.build.hidden(), &[folder.to_owned()]].concat();
 
         let mut manifest = Manifest::new(game, self.plan(&players)?, players);
         manifest.marking.seed = grade_seed;

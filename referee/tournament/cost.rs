@@ -22,7 +22,11 @@ impl Cost {
         let rounds = 1..=SprtState::rounds_that_count(SprtState::of(run).as_ref(), manifest);
         let matches: Vec<Match> =
             rounds.clone().flat_map(|round| manifest.matches(round)).chain(manifest.exams()).collect();
-        let known = Cost::of_games(manifest, &run.unplayed(&matches));
+        let known = match run.games.len() {
+            // Making the ids is most of the work, and a big class has many.
+            0 => Cost::of_seats(manifest, matches.iter().flat_map(|pairing| [pairing.players; 2])),
+            _ => Cost::of_games(manifest, &run.unplayed(&matches)),
+        };
         let unpaired: u64 = match manifest.plan.format {
             Format::Swiss => rounds.map(|round| unpaired_games(manifest, round)).sum(),
             _ => 0,
@@ -36,9 +40,16 @@ impl Cost {
     }
 
     pub(crate) fn of_games(manifest: &Manifest, fixtures: &[Fixture]) -> Cost {
-        let seats = fixtures.iter().flat_map(|fixture| fixture.seats);
-        let programs = seats.filter(|&player| manifest.players[player].is_program()).count();
-        Cost { games: fixtures.len() as u64, cpu_seconds: programs as f64 * manifest.game.budget }
+        Cost::of_seats(manifest, fixtures.iter().map(|fixture| fixture.seats))
+    }
+
+    fn of_seats(manifest: &Manifest, games: impl Iterator<Item = [usize; 2]>) -> Cost {
+        let budget =
+            |player: usize| if manifest.players[player].is_program() { manifest.game.budget } else { 0.0 };
+        games.fold(Cost { games: 0, cpu_seconds: 0.0 }, |cost, [min, max]| Cost {
+            games: cost.games + 1,
+            cpu_seconds: cost.cpu_seconds + budget(min) + budget(max),
+        })
     }
 }
 
