@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    time::{Duration, Instant, SystemTime},
+    time::{Duration, SystemTime},
 };
 
 use anyhow::Result;
@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::{diagnosis, recipe::joined};
 use crate::{
     player::Status,
-    process::{Blame, BuildJob},
+    process::{Blame, BuildFailure, BuildJob},
     session::Options,
 };
 
@@ -28,6 +28,7 @@ pub(super) struct BuildFolder<'a> {
     game: &'a Options,
     time_limit: Duration,
     time_used: Duration,
+    is_out_of_time: bool,
 }
 
 /// The regular files in a folder at one moment, with their times.
@@ -35,14 +36,15 @@ pub(super) struct Snapshot(HashMap<PathBuf, SystemTime>);
 
 impl<'a> BuildFolder<'a> {
     pub(super) fn new(path: &Path, game: &'a Options, time_limit: Duration) -> Result<BuildFolder<'a>> {
-        let (log, output) = Default::default();
+        let (log, output, time_used, is_out_of_time) = Default::default();
         Ok(BuildFolder {
             path: path.canonicalize()?,
             log,
             output,
             game,
             time_limit,
-            time_used: Duration::ZERO,
+            time_used,
+            is_out_of_time,
         })
     }
 
@@ -51,7 +53,7 @@ impl<'a> BuildFolder<'a> {
         if let Some(status) = self.out_of_time() {
             return Ok(status);
         }
-        let (sandboxed, time_limit) = (self.game.sandbox, self.time_limit - self.time_used);
+        let (sandboxed, time_limit) = (self.game.sandbox, self.time_limit.saturating_sub(self.time_used));
         let job = BuildJob {
             argv,
             env: &[],
@@ -60,9 +62,9 @@ impl<'a> BuildFolder<'a> {
             sandboxed,
             settings: &self.game.process,
         };
-        let began = Instant::now();
         let done = job.run()?;
-        self.time_used += began.elapsed();
+        self.time_used += done.time;
+        self.is_out_of_time = matches!(done.failure, Some(BuildFailure::TimeLimit(_)));
         self.output = done.log.replace(&format!("{}/", self.path.display()), "");
         self.output = self.output.replace(&*self.path.to_string_lossy(), ".");
         if self.log.len() < MOST_LOG_BYTES {
@@ -86,7 +88,7 @@ impl<'a> BuildFolder<'a> {
         let seconds = self.time_limit.as_secs_f64();
         let reason = format!("was not built: the build was stopped at the time limit of {seconds} s");
         let remedy = format!("Raise --build-time. {}", diagnosis::SET_MARK);
-        (self.time_used >= self.time_limit).then(|| Status::held(reason, remedy))
+        self.is_out_of_time.then(|| Status::held(reason, remedy))
     }
 
     /// Links are not followed, since a build may have pointed them anywhere.

@@ -100,7 +100,7 @@ def case_unpacked_class_is_private_and_removed():
 
 
 def case_gradescope_hides_staff_files():
-    """Under `check --gradescope` a build can neither show a file of mode 600 of the staff's, nor write among the results."""
+    """Under `check --gradescope` a build can neither show a private file of the staff's, nor write among the results."""
     write(".", {"source/notes.txt": "STAFF-ONLY", "results/.keep": ""})
     shell("chmod 700 source results; chmod 600 source/notes.txt")
     write(

@@ -76,7 +76,7 @@ def mark(player, seed):
 
 
 def case_memorised_games():
-    """Perfect play's moves from one marking, and else the lowest bowl, earn 10 less than a search of depth 4 on another seed."""
+    """Perfect play's moves from one marking, and else the lowest bowl, earn 10 less than depth 4 on another seed."""
     mark("perfect", 1)
     course, table = types.SimpleNamespace(**runpy.run_path(str(COURSE / "samplereferee.py"))), {}
     for file in pathlib.Path("run1/games").iterdir():

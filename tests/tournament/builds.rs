@@ -55,7 +55,7 @@ fn c_and_cpp_are_built_without_a_makefile() {
     desk.write("class/cpp/-a b.cpp", sample_source());
     add_stale(&desk, "class/cpp/player");
     desk.write("class/windows/player.exe", b"MZ\x90\0");
-    let expected = [("c", ""), ("cpp", ""), ("windows", "held: compiled for another system")];
+    let expected = [("c", "ready"), ("cpp", "ready"), ("windows", "held: compiled for another system")];
     assert_outcomes(&play(&desk, "class --build auto"), &expected);
 }
 
@@ -77,7 +77,10 @@ fn rust_and_python_are_built_without_a_makefile() {
         format!("PATH = {:?}\nif __name__ == '__main__': print(PATH)", sample()),
     );
     desk.write("class/rustc/my bot.rs", &rust);
-    assert_outcomes(&play(&desk, "class --build auto"), &[("cargo", ""), ("python", ""), ("rustc", "")]);
+    assert_outcomes(
+        &play(&desk, "class --build auto"),
+        &[("cargo", "ready"), ("python", "ready"), ("rustc", "ready")],
+    );
 }
 
 #[test]
@@ -96,7 +99,7 @@ fn java_is_built_with_or_without_a_makefile() {
         desk.write(&format!("{folder}/src/edu/kalah/BotTest.java"), "import org.junit.Test;");
     }
     desk.write("class/made/Makefile", "all:\n\tjavac -d out -sourcepath src src/edu/kalah/Bot.java");
-    assert_outcomes(&play(&desk, "class --build auto"), &[("bare", ""), ("made", "")]);
+    assert_outcomes(&play(&desk, "class --build auto"), &[("bare", "ready"), ("made", "ready")]);
 }
 
 #[test]
@@ -122,7 +125,7 @@ fn a_stale_program_never_plays_and_a_sound_makefile_works() {
     for build in ["make", "auto"] {
         assert_outcomes(
             &play(&desk, &format!("class --build {build} --update")),
-            &makefiles.map(|(name, _)| (name, "")),
+            &makefiles.map(|(name, _)| (name, "ready")),
         );
     }
 }
@@ -132,10 +135,13 @@ fn a_project_named_alone_is_one_player_and_loose_sources_are_a_class() {
     let desk = Desk::new();
     desk.write("mine/Makefile", "kalah: src/bot.c\n\tcc -o $@ $<");
     desk.write("mine/src/bot.c", sample_source());
-    assert_outcomes(&play(&desk, "mine --build auto"), &[("mine", "")]);
+    assert_outcomes(&play(&desk, "mine --build auto"), &[("mine", "ready")]);
     desk.write("class/ann.c", sample_source());
     desk.write("class/bob.c", "int main() { oops }");
-    assert_outcomes(&play(&desk, "class --build auto --update"), &[("ann.c", ""), ("bob.c", "failed: oops")]);
+    assert_outcomes(
+        &play(&desk, "class --build auto --update"),
+        &[("ann.c", "ready"), ("bob.c", "failed: oops")],
+    );
 }
 
 #[test]
@@ -162,14 +168,14 @@ fn an_odd_folder_stops_nobody_else() {
     desk.write("class/deep/Makefile", "");
     let script = "cd class/deep; for _ in $(seq 17); do d=$(printf %0250d 0); mkdir $d; cd -P $d; done";
     std::process::Command::new("bash").args(["-c", script]).current_dir(desk.path("")).status().unwrap();
-    assert_outcomes(&play(&desk, "class --build auto"), &[("ann", ""), ("deep", "failed: too long")]);
+    assert_outcomes(&play(&desk, "class --build auto"), &[("ann", "ready"), ("deep", "failed: too long")]);
 }
 
 #[test]
 fn a_folder_that_is_edited_during_a_run_plays_as_it_was_fingerprinted() {
     let desk = Desk::new();
     desk.player_after("mine/player", 1, &format!("echo 'exit 1' > {}", desk.path("mine/player").display()));
-    assert_outcomes(&play(&desk, "mine --concurrency 1 --rounds 2"), &[("mine", "")]);
+    assert_outcomes(&play(&desk, "mine --concurrency 1 --rounds 2"), &[("mine", "ready")]);
 }
 
 #[test]
@@ -180,4 +186,113 @@ fn a_protocol_is_named_for_a_folder_or_in_a_toml_file() {
     let (_, manifest) = play(&desk, "class list.toml --protocol board");
     let protocols = [0, 1, 2, 3].map(|at| manifest["players"][at]["kind"]["program"]["protocol"].as_str());
     assert_eq!(protocols, [Some("board"), Some("board"), None, Some("manchester")]);
+}
+
+/// The first release gave the entry in `an_outcome_of_the_first_format_stands` this fingerprint.
+const FIRST_OUTCOME: &str = "run/builds/ed03ddd3ec1f94d0.json";
+
+/// A desk whose `mine.toml` lists the folder `mine` as one player, whatever it holds.
+fn desk_with_mine() -> Desk {
+    let desk = Desk::new();
+    desk.write("mine.toml", "[[player]]\nfolder = 'mine'");
+    desk
+}
+
+/// A script that first notes its start in the file `starts`.
+fn add_counted(desk: &Desk, path: &str, then: &str) {
+    desk.script(path, &format!("echo >> '{}'; {then}", desk.path("starts").display()));
+}
+
+#[test]
+fn one_candidate_is_the_player_and_of_several_the_one_that_answers() {
+    let desk = Desk::new();
+    desk.script("lone/bot", "exit 1");
+    desk.script("one/tool", "echo done");
+    ["one/bot", "both/a", "both/b", "called/player", "called/other"]
+        .iter()
+        .for_each(|path| desk.player(path, 1));
+    ["none/a", "none/b"].iter().for_each(|path| desk.script(path, "exit 3"));
+    desk.write("essay/a.txt", "");
+    let expected = [
+        ("lone", "forfeits"),
+        ("one", "ready"),
+        ("called", "ready"),
+        ("both", r#"held: command = \"./a\"\n# command = \"./b\""#),
+        ("none", "held: b exited with status 3"),
+        ("essay", "held: only a.txt"),
+    ];
+    desk.write("class.toml", expected.map(|(name, _)| format!("[[player]]\nfolder = '{name}'\n")).concat());
+    assert_outcomes(&play(&desk, "class.toml --build auto"), &expected);
+}
+
+#[test]
+fn sixteen_candidates_are_asked_and_again_only_under_update_or_other_rules() {
+    let desk = desk_with_mine();
+    (0..20).for_each(|number| add_counted(&desk, &format!("mine/candidate{number}"), "exit 1"));
+    for (options, starts) in [("", 16), ("", 16), ("--update", 32)] {
+        assert_outcomes(
+            &play(&desk, &format!("mine.toml --build auto {options}")),
+            &[("mine", "held: no program")],
+        );
+        assert_eq!(desk.read("starts").len(), starts);
+    }
+    // As when a run was killed before its first game.
+    fs::remove_file(desk.path("run/tournament.json")).unwrap();
+    play(&desk, "mine.toml --build auto --stones 3");
+    assert_eq!(desk.read("starts").len(), 48);
+}
+
+#[test]
+fn replay_builds_again() {
+    let desk = desk_with_mine();
+    desk.player("mine/source", 1);
+    add_counted(&desk, "mine/build", "cp source player");
+    for (options, builds) in [("", 1), ("--update", 1), ("--replay mine", 2)] {
+        assert_outcomes(&play(&desk, &format!("mine.toml --build ./build {options}")), &[("mine", "ready")]);
+        assert_eq!(desk.read("starts").len(), builds);
+    }
+}
+
+#[test]
+fn a_build_that_ran_out_of_time_is_held_until_it_gets_more() {
+    let desk = desk_with_mine();
+    desk.player("mine/source", 1);
+    desk.script(
+        "mine/build",
+        &format!("test -e '{}' || sleep 60; cp source player", desk.path("quick").display()),
+    );
+    let held = [("mine", "held: Raise --build-time")];
+    assert_outcomes(&play(&desk, "mine.toml --build ./build --build-time 0.2"), &held);
+    desk.write("quick", "");
+    assert_outcomes(&play(&desk, "mine.toml --build ./build"), &[("mine", "ready")]);
+}
+
+#[test]
+fn an_outcome_of_the_first_format_stands() {
+    let desk = desk_with_mine();
+    desk.script("mine/build", "echo >> \"$STARTS\"; ln -s \"$SAMPLE\" player");
+    let builds = || {
+        let mut command = desk.command("tournament mine.toml --build ./build --against random --out run");
+        command.env("STARTS", desk.path("starts")).env("SAMPLE", sample()).env("SAMPLE_DEPTH", "1");
+        said(command.output().unwrap(), 0);
+        desk.read("starts").len()
+    };
+    assert_eq!(builds(), 1);
+    desk.write(FIRST_OUTCOME, r#"{"command":null,"failure":null,"missing_tool":null}"#);
+    assert_eq!(builds(), 1);
+    desk.write(FIRST_OUTCOME, "null");
+    assert_eq!(builds(), 2, "what cannot be read is built again");
+    desk.assert_each_once("run", 2);
+}
+
+#[test]
+fn a_dry_run_shows_the_candidates() {
+    let desk = desk_with_mine();
+    ["starter/given.c", "mine/given.c"].iter().for_each(|path| desk.write(path, "int main() {}"));
+    desk.write("mine/bot.py", "import rules");
+    desk.write("mine/rules.py", "SIDES = 2");
+    let said = desk.ok("tournament mine.toml random --build auto --starter starter --dry-run --out run");
+    assert_has(&said.stdout, "  candidate given.c, as in the starter\n  candidate bot.py: python3 ./bot.py");
+    assert!(!said.stdout.contains("rules.py"));
+    desk.refuses("tournament mine.toml random --starter nowhere --out run", "--starter");
 }
