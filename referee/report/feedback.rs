@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::{
     audience::Audience,
-    grade::Grade,
     html::Page,
     replay::Replay,
     standings::{Report, Standing},
@@ -62,9 +61,9 @@ impl Feedback<'_> {
         let Feedback { run, report, row, player, .. } = self;
         let mut notices = vec![match &row.grade {
             Some(grade) if grade.set_by_hand => format!("Mark: {:.1} of 100, set by hand.", grade.mark.mark),
-            Some(grade) if grade.forfeits == grade.games => format!("Mark: {:.1} of 100.", grade.mark.mark),
-            Some(Grade { mark, .. }) => {
-                format!("Mark: {:.1} of 100 (95% interval {}).", mark.mark, mark.interval())
+            Some(grade) => {
+                let interval = words::interval(grade).map(|interval| format!(" (95% interval {interval})"));
+                format!("Mark: {:.1} of 100{}.", grade.mark.mark, interval.unwrap_or_default())
             }
             None if player.status.is_held() => "No mark: your entry is held.".to_owned(),
             None => "No mark yet: the graded games are not all played.".to_owned(),
@@ -225,7 +224,6 @@ impl Feedback<'_> {
     fn build_log(&self) -> Option<Section> {
         let log = fs::read(self.run.folder.join(self.player.build_log.as_ref()?)).ok()?;
         let log = escape_lines(&encoding::decode(&log));
-        let help = if log.is_empty() { "The build printed nothing." } else { "" };
-        Some(Section::of_lines("build", "Build log", help, &log))
+        (!log.is_empty()).then(|| Section::of_lines("build", "Build log", "", &log))
     }
 }

@@ -31,7 +31,7 @@ pub(super) fn report_page(run: &Run, report: &Report) -> Result<String> {
     let mut replay = Replay::new(run, audience, &rows, [&report.played[..], &report.graded].concat());
     replay.add_cross_table(report);
     let mut summary = Summary::of(run, report, audience);
-    summary.notices.splice(..0, held_notice(run, report));
+    summary.notices.splice(..0, held_notice(report));
     Page {
         title: format!("Kalah tournament: {}", run.folder.file_name().unwrap_or_default().display()),
         summary,

@@ -31,7 +31,7 @@ pub(super) struct Replay<'a> {
     capture: Capture,
     names: Vec<String>,
     /// How many of the names, from the first, are the players that the page is about.
-    ranked: usize,
+    pub ranked: usize,
     /// The players of the marking panel.
     panel: Vec<usize>,
     starts: Numbering<Start>,

@@ -4,16 +4,16 @@ use super::{
     audience::Audience,
     standings::{Report, Standing},
     table::{Cell, Section, TextTable},
-    words::{self, ABOUT},
+    words::{self, ABOUT, OVERRIDES},
 };
 use crate::{
-    check::{Finding, Status},
+    check::{Check, Finding, Status},
     support::text::{counted, shorten},
     tournament::{Role, Run},
 };
 
-/// The letters of a note beside a mark.
-const NOTE_ROOM: usize = 60;
+/// The letters of what `check` found that fit beside a mark.
+const DIAGNOSIS_ROOM: usize = 60;
 
 /// The instructor's, but for the held entries, which a terminal shows in full.
 pub(super) fn sections(run: &Run, report: &Report) -> Vec<Section> {
@@ -29,13 +29,16 @@ pub(super) fn sections(run: &Run, report: &Report) -> Vec<Section> {
 }
 
 pub(super) fn held(report: &Report) -> Option<Section> {
-    let mut table = TextTable::new(&["<Player", "<Why", "<To settle it", "<Feedback"]);
-    for (held, row) in report.held.iter().zip(report.standings.iter().filter(|row| row.rank.is_none())) {
+    let mut table = TextTable::new(&["<Player", "<Why", "<To settle it"]);
+    for held in &report.held {
+        let page = report.standings.iter().find(|row| row.player == held.player)?.feedback.clone();
         let why = Cell::lines(&format!("It {}", held.reason));
-        table.add([held.name.clone().into(), why, Cell::lines(&held.remedy), feedback_cell(row)]);
+        table.add([Cell::linked(held.name.clone(), page), why, Cell::lines(&held.remedy)]);
     }
-    let help = "The referee could not make these entries play, and cannot put that down to their authors.";
-    Section::of("held", "Held", help, table)
+    let help = format!(
+        "The referee could not make these play, and cannot put that down to their authors. {OVERRIDES}"
+    );
+    Section::of("held", "Held", &help, table)
 }
 
 /// The entrants among `rows`, and the opponents.
@@ -105,10 +108,6 @@ fn standing(run: &Run, row: &Standing, audience: Audience) -> impl Iterator<Item
     [rank.unwrap_or_default().into(), name].into_iter().chain(figures)
 }
 
-fn feedback_cell(row: &Standing) -> Cell {
-    Cell::linked(row.feedback.clone().unwrap_or_default(), row.feedback.clone())
-}
-
 /// Every student but those that are held and have no mark.
 fn marks(run: &Run, report: &Report) -> Option<Section> {
     let is_listed = |row: &&Standing| row.feedback.is_some() && (row.rank.is_some() || row.grade.is_some());
@@ -118,32 +117,15 @@ fn marks(run: &Run, report: &Report) -> Option<Section> {
     let mut table = TextTable::new(&[
         "<Player",
         "Mark",
+        "<Note",
         "95% interval",
-        "<Late",
         "Stones lost",
         "<Worst move",
         "Cost",
         "<Alias",
-        "<Note",
+        "<Check",
     ]);
-    for row in &rows {
-        let (grade, earned) = (row.grade.as_ref(), row.grade.as_ref().filter(|grade| !grade.set_by_hand));
-        let figures = [
-            Some(grade.map_or("none yet".to_owned(), |grade| format!("{:.1}", grade.mark.mark))),
-            earned.map(|grade| grade.mark.interval()),
-            row.students.iter().any(|student| student.late).then(|| "late".to_owned()),
-            words::stones_lost(row),
-        ];
-        let worst = grade.and_then(|grade| grade.solved.as_ref()?.worst_move.as_ref());
-        let [moves, cost] = worst.map(words::mistake).unwrap_or_default();
-        let link =
-            worst.map(|worst| Audience::Instructor.link(run, (worst.fixture, worst.seat), Some(worst.at)));
-        let name = Cell::linked(row.name.clone(), row.feedback.clone());
-        let rest = [Cell::linked(moves, link), cost.into(), row.alias.clone().into(), note(run, row).into()];
-        table.add(
-            [name].into_iter().chain(figures.map(|figure| figure.unwrap_or_default().into())).chain(rest),
-        );
-    }
+    rows.iter().for_each(|row| table.add(marked(run, row)));
     let scale = rows.iter().filter_map(|row| row.grade.as_ref()).find_map(|grade| {
         let (games, scale) = (counted(grade.games as u64, "game"), grade.working.as_ref()?.scale());
         Some(format!(
@@ -158,22 +140,44 @@ fn marks(run: &Run, report: &Report) -> Option<Section> {
     Section::of("marks", "Marks", &help, table)
 }
 
+fn marked(run: &Run, row: &Standing) -> [Cell; 9] {
+    let grade = row.grade.as_ref();
+    let worst = grade.and_then(|grade| grade.solved.as_ref()?.worst_move.as_ref());
+    let [moves, cost] = worst.map(words::mistake).unwrap_or_default();
+    let link = worst.map(|worst| Audience::Instructor.link(run, (worst.fixture, worst.seat), Some(worst.at)));
+    // The other checks only repeat a forfeit.
+    let is_diagnosis = |check: &&Finding| {
+        check.status == Status::Failed && [Check::Rules, Check::Capture, Check::Search].contains(&check.name)
+    };
+    let diagnosis = row.check.as_ref().and_then(|findings| findings.checks.iter().find(is_diagnosis));
+    let diagnosis =
+        diagnosis.and_then(|check| Some(format!("{}: {}", check.name, check.detail.lines().next()?)));
+    [
+        Cell::linked(row.name.clone(), row.feedback.clone()),
+        grade.map_or("none yet".to_owned(), |grade| format!("{:.1}", grade.mark.mark)).into(),
+        note(run, row).into(),
+        grade.and_then(words::interval).unwrap_or_default().into(),
+        words::stones_lost(row).unwrap_or_default().into(),
+        Cell::linked(moves, link),
+        cost.into(),
+        row.alias.clone().into(),
+        shorten(&diagnosis.unwrap_or_default(), DIAGNOSIS_ROOM).into(),
+    ]
+}
+
 /// What lies behind a mark, if not just the strength of play.
 fn note(run: &Run, row: &Standing) -> String {
-    let first_line = |text: &str| shorten(text.lines().next().unwrap_or_default(), NOTE_ROOM);
-    let mut notes = Vec::new();
-    notes.extend(row.grade.iter().filter(|grade| grade.set_by_hand).map(|_| "set by hand".to_owned()));
-    match (run.manifest.players[row.player].status.reason(), &row.grade) {
-        (Some(reason), _) => notes.push(format!("never played: it {}", first_line(reason))),
-        (None, Some(grade)) if grade.forfeits > 0 => {
-            notes.push(format!("forfeited {} of {}", grade.forfeits, grade.games));
-        }
-        (None, _) => {}
-    }
-    let failed =
-        row.check.iter().flat_map(|findings| &findings.checks).find(|check| check.status == Status::Failed);
-    notes.extend(failed.map(|Finding { name, detail, .. }| format!("{name}: {}", first_line(detail))));
-    notes.join("; ")
+    let grade = row.grade.as_ref();
+    let forfeits = grade.filter(|grade| grade.forfeits > 0);
+    let notes = [
+        grade.is_some_and(|grade| grade.set_by_hand).then(|| "set by hand".to_owned()),
+        match run.manifest.players[row.player].status.is_ready() {
+            true => forfeits.map(|grade| format!("forfeited {} of {}", grade.forfeits, grade.games)),
+            false => Some("never played".to_owned()),
+        },
+        row.students.iter().any(|student| student.late).then(|| "late".to_owned()),
+    ];
+    Vec::from_iter(notes.into_iter().flatten()).join(", ")
 }
 
 fn forfeits(run: &Run, report: &Report) -> Option<Section> {

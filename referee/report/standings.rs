@@ -17,7 +17,7 @@ use crate::{
     check::Findings,
     entry::LeftOut,
     game::record::Reason,
-    player::{Status, Student, fingerprint::digest},
+    player::{Player, Status, Student, fingerprint::digest},
     process::Meter,
     stats::{Counts, Decision, Elo, Meeting, Rating, Sprt, bradley_terry},
     support::text::rounded,
@@ -44,7 +44,7 @@ pub(crate) struct Report {
     pub swaps: usize,
     /// The meters that read the programs' CPU.
     pub meters: Vec<Meter>,
-    /// The entrants by rank, the opponents, and the entrants that are held.
+    /// The entrants by rank, and then the opponents.
     pub standings: Vec<Standing>,
     pub forfeits: Vec<Forfeits>,
     pub left_out: Vec<LeftOut>,
@@ -171,24 +171,21 @@ impl Report {
                 meters.extend(game.meter_of(seat).filter(|meter| !meters.contains(meter)));
             }
         }
-        let (held, is_graded) = (held(run), !manifest.in_role(Role::Examiner).is_empty());
+        let is_graded = !manifest.in_role(Role::Examiner).is_empty();
         let ranked =
             [Role::Entrant, Role::Opponent].into_iter().flat_map(|role| ranking(run, &matches, role));
-        let ranked = ranked.filter(|ranked| !manifest.players[ranked.player].status.is_held());
-        let places = ranked.map(|ranked| (ranked.player, Some(ranked)));
-        let standing = |(player, ranked): (usize, Option<Ranked>)| Standing {
+        let standing = |ranked @ Ranked { player, .. }| Standing {
             grade: grades[player].take(),
             check: checks[player].take(),
             feedback: (is_graded && manifest.players[player].role == Role::Entrant)
                 .then(|| feedback_path(run, player)),
-            ..Standing::new(run, player, ranked, &scores[player], ratings[player], take(&mut seats[player]))
+            ..Standing::new(run, ranked, &scores[player], ratings[player], take(&mut seats[player]))
         };
-        let standings =
-            Vec::from_iter(places.chain(held.iter().map(|held| (held.player, None))).map(standing));
+        let standings = Vec::from_iter(ranked.map(standing));
         let mut forfeits = Vec::from_iter(standings.iter().flat_map(|row| forfeits(run, row)));
         forfeits.sort_by(|a, b| a.name.cmp(&b.name).then(b.games.cmp(&a.games)));
         Report {
-            held,
+            held: held(run),
             capture: manifest.game.capture,
             games: played.len(),
             games_left: Cost::of(run).games,
@@ -212,12 +209,25 @@ impl Report {
     }
 }
 
+/// A mark that is set by hand settles an entry.
 fn held(run: &Run) -> Vec<Held> {
-    let held = run.manifest.players.iter().enumerate().filter_map(|(number, player)| {
-        let Status::Held { reason, remedy } = player.status.clone() else { return None };
-        Some(Held { player: number, name: player.name.clone(), reason, remedy })
+    let players = run.manifest.players.iter().enumerate().filter(|(_, player)| player.mark.is_none());
+    let held = players.filter_map(|(number, Player { name, status, .. })| {
+        let Status::Held { reason, remedy } = status else { return None };
+        let remedy = with_override(remedy, name);
+        Some(Held { player: number, name: name.clone(), reason: reason.clone(), remedy })
     });
     held.collect()
+}
+
+/// Makes the keys in a remedy a whole table, which can be pasted into a file.
+fn with_override(remedy: &str, name: &str) -> String {
+    let head = format!("[[override]]\nname = {}", toml::Value::from(name));
+    let mut lines = Vec::from_iter(remedy.lines());
+    if let Some(first_key) = lines.iter().position(|line| line.parse::<toml::Table>().is_ok()) {
+        lines.insert(first_key, &head);
+    }
+    lines.join("\n")
 }
 
 /// The player's name as far as that is safe in a file's, and a digest of it where another's would be the same.
@@ -291,13 +301,11 @@ impl Standing {
 
     fn new(
         run: &Run,
-        player: usize,
-        ranked: Option<Ranked>,
+        Ranked { player, rank, projected_points, range }: Ranked,
         score: &Score,
         rating: Option<Rating>,
         seats: Vec<(Fixture, Side)>,
     ) -> Standing {
-        let range = ranked.as_ref().and_then(|ranked| ranked.range);
         let is_unmetered = |&&(fixture, seat): &&(Fixture, Side)| {
             run.games.get(fixture.id).is_some_and(|game| game.is_unmetered(seat))
         };
@@ -306,8 +314,8 @@ impl Standing {
         let entry = &run.manifest.players[player];
         Standing {
             player,
-            projected_points: ranked.as_ref().and_then(|ranked| ranked.projected_points),
-            rank: ranked.map(|ranked| ranked.rank),
+            projected_points,
+            rank: (!entry.status.is_held()).then_some(rank),
             rank_low: range.map(|range| range[0]),
             rank_high: range.map(|range| range[1]),
             name: entry.name.clone(),

@@ -74,10 +74,8 @@ fn test_lines(run: &Run, test: &SprtReport) -> Vec<String> {
     ]
 }
 
-/// Counts the held entries that have no mark set by hand.
-pub(super) fn held_notice(run: &Run, report: &Report) -> Option<String> {
-    let unsettled = report.held.iter().filter(|held| run.manifest.players[held.player].mark.is_none());
-    let subject = match unsettled.count() {
+pub(super) fn held_notice(report: &Report) -> Option<String> {
+    let subject = match report.held.len() {
         0 => return None,
         1 => "1 entry is".to_owned(),
         entries => format!("{entries} entries are"),
@@ -91,6 +89,7 @@ pub(crate) fn to_text(run: &Run, report: &Report, gradebooks: Option<&[&str]>) -
         let remedy = held.remedy.replace('\n', "\n    ");
         escape_lines(&format!("Held: {} {}\n  To settle it: {remedy}", escape(&held.name), held.reason))
     }));
+    parts.extend((!parts.is_empty()).then(|| words::OVERRIDES.to_owned()));
     let Summary { notices, lines } = Summary::of(run, report, Audience::Instructor);
     parts.push(escape_lines(&[lines, notices].concat().join("\n")));
     parts.extend(
@@ -99,7 +98,7 @@ pub(crate) fn to_text(run: &Run, report: &Report, gradebooks: Option<&[&str]>) -
     parts.extend(missing_files_hint(run, report));
     parts.extend(gradebooks.map(|gradebooks| where_to_look(run, report, gradebooks)));
     // A class's tables push the first lines off the screen.
-    parts.extend(held_notice(run, report).map(|notice| format!("{notice} See the top of this report.")));
+    parts.extend(held_notice(report).map(|notice| format!("{notice} See the top of this report.")));
     parts.join("\n\n")
 }
 

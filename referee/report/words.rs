@@ -1,6 +1,9 @@
 //! The phrases that several forms of the report share.
 
-use super::{grade::Mistake, standings::Standing};
+use super::{
+    grade::{Grade, Mistake},
+    standings::Standing,
+};
 use crate::{
     analysis::move_name,
     support::text::counted,
@@ -9,6 +12,9 @@ use crate::{
 
 pub(super) const ABOUT: &str =
     "A figure after \"about\" is an estimate: it was not proven in the time allowed.";
+
+pub(super) const OVERRIDES: &str = "Put an [[override]] in a TOML file, name that file after the players, and add \
+    --update. With `mark = N` it sets a mark by hand.";
 
 /// What stands before a figure that is an estimate.
 pub(crate) fn about(exact: bool) -> &'static str {
@@ -28,6 +34,11 @@ pub(super) fn mistake(mistake: &Mistake) -> [String; 2] {
         format!("{} instead of {}", move_name(mistake.played), move_name(mistake.best)),
         format!("{}{}", about(mistake.exact), mistake.lost),
     ]
+}
+
+/// None for a mark that owes nothing to chance.
+pub(super) fn interval(grade: &Grade) -> Option<String> {
+    (!grade.set_by_hand && grade.forfeits < grade.games).then(|| grade.mark.interval())
 }
 
 /// The mean for a game. There is none beside forfeits, whose cost would be taken for that of weak moves.

@@ -175,20 +175,24 @@ fn held_entries_come_first_and_a_mark_by_hand_is_shown_as_one() {
     write_list(&desk, &["ann", "bob", "cy"]);
     desk.ok(&format!("tournament list.toml {TINY} {GRADE}"));
     let mut manifest: Value = serde_json::from_str(&desk.read("run/tournament.json")).unwrap();
-    let (reason, remedy) = ("needs javac", "Install javac.");
+    let (reason, remedy) = ("needs javac", "Name its command:\ncommand = './b'");
     manifest["players"][1]["status"] = json!({"held": {"reason": reason, "remedy": remedy}});
     manifest["players"][2]["mark"] = 55.into();
     desk.write("run/tournament.json", manifest.to_string());
 
     let shown = desk.ok("report run").stdout;
-    assert!(shown.starts_with("Held: bob needs javac\n  To settle it: Install javac.\n"), "{shown}");
+    let table = "    [[override]]\n    name = \"bob\"\n    command = './b'\n";
+    assert!(
+        shown.starts_with(&format!("Held: bob needs javac\n  To settle it: Name its command:\n{table}")),
+        "{shown}"
+    );
     assert!(
         desk.ok("report run --json").stdout.starts_with(r#"{"held":[{"name":"bob","reason":"needs javac""#)
     );
     assert_eq!(column(&desk, "run/standings.csv", "status"), ["ready", "ready", "held"]);
     let (page, bob) = (desk.read("run/report.html"), desk.read("run/feedback/bob.html"));
     assert_eq!(page.find("<section"), page.find("<section id=\"held\""));
-    [reason, remedy, "href=\"feedback/bob.html\""]
+    [reason, "[[override]]", "href=\"feedback/bob.html\""]
         .iter()
         .for_each(|part| assert_has(section(&page, "held"), part));
     assert!(!section(&page, "standings").contains("bob") && !page.contains("Unfinished"));

@@ -1,30 +1,39 @@
-// Reads reports in Chromium with a keyboard, on a phone and in print. tests/system/tournament.sh runs it.
+// Reads reports in a browser with a keyboard, on a phone and in print. tests/system/tournament.sh runs it.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { launch, scratch } from "../web/browser/harness.js";
 
-const { chromium } = createRequire(new URL("../web/", import.meta.url))("playwright-core");
-const FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"];
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: FLAGS });
-const scratch = mkdtempSync(join(tmpdir(), "kalah-report-"));
+const browser = await launch();
 const SMALL = "--bowls 4 --stones 3";
+const PHONE = { width: 390, height: 844 };
+const IN_PRINT = { skip: process.env.BROWSER_KIND === "firefox" && "Playwright cannot make Firefox emulate print" };
 
-after(async () => {
-  await browser.close();
-  rmSync(scratch, { recursive: true });
-});
+after(() => browser.close());
 
-/** Plays a tournament of built-in opponents, given by name, and returns its report. */
+function referee(words) {
+  const env = { ...process.env, KALAH_NO_SANDBOX: "1" };
+  return JSON.parse(execFileSync(process.env.REFEREE, [...words.split(" "), "--json"], { cwd: scratch, stdio: "pipe", env }));
+}
+
+/** Plays a tournament of commands, given by name, and returns its report. */
 function tournament(run, players, options) {
   const entries = Object.entries(players).map(([name, command]) => `[[player]]\nname = ${JSON.stringify(name)}\ncommand = "${command}"\n`);
   writeFileSync(join(scratch, `${run}.toml`), entries.join(""));
-  const args = `tournament ${run}.toml --out ${run} --json ${options}`.split(" ");
-  return JSON.parse(execFileSync(process.env.REFEREE, args, { cwd: scratch, stdio: "pipe" }));
+  return referee(`tournament ${run}.toml --out ${run} ${options}`);
+}
+
+/** Grades a sound program, one that crashes after printing to stderr, and one that sows the other kalah. */
+function gradeClass() {
+  const sample = readFileSync("tests/course/sampleplayer.c", "utf8").replace("DEPTH 10", "DEPTH 2");
+  const crash = `if (g->at[6] > 4) { fprintf(stderr, "${"a long line ".repeat(9)}%d\\n", g->at[0]); abort(); } $&`;
+  const sources = { ann: sample, bob: sample.replace("return best;", crash), cy: sample.replace("bowl != skipped", "1") };
+  mkdirSync(join(scratch, "sources"));
+  for (const [name, source] of Object.entries(sources)) writeFileSync(join(scratch, "sources", `${name}.c`), source);
+  return referee("tournament sources --build auto --out class --capture empty --seed 1 --silence 0.5 --grade --grade-games 24 --effort 0.001");
 }
 
 /** The test fails if the page throws. */
@@ -51,15 +60,104 @@ const cells = (page) => page.$$eval(".row:not(:first-child)", (rows) => rows.map
 const longName = (number) => `Firstname Lastname_44179${String(number).padStart(2, "0")}_assignsubmission_file_`;
 const CLASS = Object.fromEntries([...Array(60).keys()].map((number) => [longName(number), `level:${1 + (number % 3)}`]));
 const sixty = tournament("sixty", CLASS, `${SMALL} --format swiss --rounds 3`);
+const graded = Object.fromEntries(gradeClass().standings.map((row) => [row.name.replace(".c", ""), row]));
+const feedback = (name) => `class/${graded[name].feedback}`;
+
+test("every game replays to the kalahs of its record", async (t) => {
+  for (const [run, rules] of ["", "--capture opposite --openings", "--bowls 2 --stones 14", "--bowls 8 --stones 3", "--pie"].entries()) {
+    tournament(`rules${run}`, { a: "random", b: "random", c: "level:1" }, `--rounds 5 ${rules}`.trim());
+    const folder = join(scratch, `rules${run}`, "games");
+    const lines = readdirSync(folder).flatMap((file) => readFileSync(join(folder, file), "utf8").trim().split("\n"));
+    const games = lines.map((line) => JSON.parse(line));
+    const page = await open(t, `rules${run}/report.html`);
+    const endings = await page.evaluate((ids) => ids.map((id) => {
+      history.replaceState(null, "", `#game=${id}&move=end`);
+      dispatchEvent(new Event("hashchange"));
+      const counts = [...document.querySelectorAll("#board [data-place]")].map((place) => Number(place.textContent));
+      const names = ["#min", "#max"].map((seat) => document.querySelector(seat).textContent.split(/[\u2068\u2069]/)[1]);
+      return [...names, counts[counts.length / 2 - 1], counts.at(-1)];
+    }), games.map((game) => game.id));
+    assert.equal(games.length, 30);
+    assert.deepEqual(endings, games.map(({ record: { players, verdict } }) => [players.MIN.name, players.MAX.name, ...verdict.kalahs]), rules);
+  }
+});
+
+test("a cell opens its games, and names and output stay text", async (t) => {
+  const names = ["</script><script>document.title='pwned'</script>", "<b>bold", "$(touch pwned)'%j"];
+  writeFileSync(join(scratch, "rude"), "#!/bin/sh\necho '<img src=x onerror=alert(1)><!--<script>' >&2; exit 1\n", { mode: 0o755 });
+  const { standings } = tournament("hostile", { [names[0]]: "random", [names[1]]: "level:3", [names[2]]: "./rude" }, SMALL);
+  const page = await open(t, "hostile/report.html");
+  assert.equal(await page.title(), "Kalah tournament: hostile");
+  assert.deepEqual(await page.locator("#standings td.name").allTextContents(), standings.map((row) => row.name));
+  assert.match(await page.textContent("#forfeits"), /<img src=x/);
+  await page.$eval(".row:nth-child(3) > :nth-child(2)", (cell) => cell.click());
+  assert.deepEqual([await chosen(page, "#player"), await chosen(page, "#opponent")], [standings[1].name, standings[0].name]);
+  // The second time, the address already holds the link.
+  for (const time of [1, 2]) {
+    await follow(page, page.locator("#forfeits a"));
+    assert.equal(await chosen(page, "#player"), names[2], `time ${time}`);
+  }
+});
+
+test("a feedback page opens on a solved game, says which are not, and tells its games apart", async (t) => {
+  const page = await open(t, feedback("ann"));
+  assert.match(await page.textContent("#solved"), /^This game was solved/);
+  const groups = await page.$$eval("#opponent optgroup", (all) => all.map((group) => [...group.children].map((option) => option.text)));
+  assert.deepEqual(groups, [[2, 4, 6, 8, 10, 12].map((depth) => `panel depth:${depth}`), [graded.bob.alias, graded.cy.alias].sort()]);
+  const labels = await page.locator("#game option").allTextContents();
+  assert.deepEqual(labels.map((label) => label.replace(/ [+-]?\d+(?=, solved|$)/, "")), [
+    "Graded round 1, as MIN,, solved", "Graded round 1, as MAX,, solved", "Graded round 2, as MIN,", "Graded round 2, as MAX,",
+  ]);
+  await page.selectOption("#game", { index: 2 });
+  assert.match(await page.textContent("#solved"), /^This game was not solved/);
+});
+
+test("a forfeit shows at its game's end only, with its bowl marked", async (t) => {
+  const page = await open(t, feedback("cy"));
+  const row = page.locator("#forfeits tr", { hasText: "illegal move" });
+  const [, bowl] = /played (\d+)/.exec(await row.textContent());
+  assert.equal(await row.locator(".wrong + text").getAttribute("data-place"), bowl);
+  await follow(page, row.locator("a"));
+  assert.equal(await page.getAttribute("#board .wrong + text", "data-place"), bowl);
+  assert.match(await page.textContent("#forfeit"), new RegExp(`played ${bowl}`));
+  assert.match(await page.textContent("#verdict"), /wins by forfeit. Whatever the board shows, that counts as all 48 stones/);
+  await page.keyboard.press("ArrowLeft");
+  assert.deepEqual([await page.textContent("#forfeit"), await page.locator("#board .wrong").count()], ["", 0]);
+});
+
+test("the report leads to a student's page, whose alias leads to its games on the class's", async (t) => {
+  const page = await open(t, "class/report.html");
+  await page.locator("#marks a", { hasText: graded.bob.name }).click();
+  await page.waitForSelector("#check");
+  const [, alias] = /class's page is (\S+)\./.exec(await page.textContent("header"));
+  const shared = await open(t, "class/public.html");
+  await follow(shared, shared.locator("#standings a", { hasText: alias }));
+  assert.equal(await chosen(shared, "#player"), graded.bob.alias);
+  await shared.keyboard.press("End");
+  assert.match(await shared.textContent("#forfeit"), /^M(IN|AX) forfeited\.$/);
+});
+
+test("on a phone, forfeits and moves fit the screen, no board wraps, and controls fit a finger", async (t) => {
+  for (const file of ["class/report.html", feedback("bob"), feedback("cy")]) {
+    const page = await open(t, file, PHONE);
+    const boxes = (selector) => page.$$eval(selector, (all) => all.map((part) => part.getBoundingClientRect().toJSON()));
+    const parts = await boxes("#forfeits td, #forfeits pre, #check pre, #moves td, svg, select");
+    assert.ok(parts.length > 10 && parts.every(({ left, right }) => left >= 0 && right <= 390), file);
+    assert.ok(await page.$$eval("#forfeits pre", (all) => all.every((pre) => pre.scrollWidth <= pre.clientWidth)), file);
+    assert.ok((await boxes("button, input, #game")).every(({ height }) => height >= 44), file);
+    const aligned = await boxes("pre span");
+    assert.ok(aligned.every(({ height }) => height < 25) && (file !== feedback("cy") || aligned.length >= 5), file);
+  }
+});
 
 test("a worst move shows the better bowl and its gain, and the arrow keys step from there", async (t) => {
-  const { worst_move: worst } = tournament("graded", { weak: "random" }, `${SMALL} --grade --grade-games 12`).standings[0].grade;
+  const { worst_move: worst } = tournament("graded", { weak: "random" }, `${SMALL} --seed 1 --grade --grade-games 12`).standings[0].grade;
   for (const file of ["report.html", "feedback/weak.html"]) {
     const page = await open(t, `graded/${file}`);
     await follow(page, page.getByRole("link", { name: "instead of" }).first());
     const before = await page.textContent("#position");
     assert.match(before, new RegExp(`sows bowl ${worst.played}. Bowl ${worst.best} \\(dashed\\) is ${worst.lost} stones better.$`));
-    assert.equal(await page.getAttribute(".better + text", "data-place"), String(worst.best));
+    assert.equal(await page.getAttribute("#board .better + text", "data-place"), String(worst.best));
     await page.keyboard.press("ArrowRight");
     assert.notEqual(await page.textContent("#position"), before);
     await page.keyboard.press("ArrowLeft");
@@ -68,15 +166,17 @@ test("a worst move shows the better bowl and its gain, and the arrow keys step f
 });
 
 test("an estimated cost is marked and explained", async (t) => {
-  tournament("estimated", { weak: "random" }, "--stones 6 --grade --grade-games 12 --effort 0.001");
-  const page = await open(t, "estimated/feedback/weak.html");
+  const page = await open(t, feedback("ann"));
   assert.match(await page.textContent("#moves .help"), /"about" is an estimate/);
-  await follow(page, page.locator("#moves tr", { hasText: "about" }).first().getByRole("link"));
+  const { mistakes } = JSON.parse(await page.textContent("#games"));
+  const [id, [at]] = Object.entries(mistakes).map(([game, all]) => [game, all.find(([, , , exact]) => !exact)]).find(([, found]) => found);
+  await page.evaluate((hash) => (location.hash = hash), `game=${id}&move=${at}`);
+  await page.waitForFunction(() => document.activeElement.id === "move");
   assert.match(await page.textContent("#position"), /is about \d+ stones? better. That is an estimate/);
 });
 
 test("on a phone, names stay beside their figures and cut names differ", async (t) => {
-  const page = await open(t, "sixty/report.html", { width: 390, height: 844 });
+  const page = await open(t, "sixty/report.html", PHONE);
   const box = (column) => page.locator("#standings tbody tr").first().locator(column).boundingBox();
   const points = await box(".name + td");
   assert.ok(points.x + points.width <= 390 && (await page.evaluate(() => document.documentElement.scrollWidth)) <= 390);
@@ -91,7 +191,7 @@ test("a right-to-left override in a name reverses nothing", async (t) => {
   tournament("reversed", { "a\u2069\u202eb": "level:5", other: "random" }, SMALL);
   const page = await open(t, "reversed/report.html");
   assert.doesNotMatch(await page.innerText("body"), /\u202e/);
-  assert.match(await page.textContent("#verdict"), /^\u2068[^\u2069]+\u2069 wins by/);
+  assert.match(await page.textContent("#verdict"), /^Result: \u2068[^\u2069]+\u2069 wins by/);
 });
 
 test("each row of an odd Swiss adds up to its margin", async (t) => {
@@ -140,10 +240,11 @@ test("a swap is a step, after which the players have changed sides", async (t) =
   assert.match(await page.textContent("#verdict"), /swapper. wins by \d+, after a swap/);
 });
 
-test("print hides no row and no column", async (t) => {
+test("print hides no row and no column, and has no replay", IN_PRINT, async (t) => {
   const page = await open(t, "sixty/report.html", { width: 960, height: 720 });
   await page.emulateMedia({ media: "print" });
   const cut = await page.$$eval(".scroll", (parts) => parts.filter((part) => part.scrollHeight > part.clientHeight + 10).length);
   assert.equal(cut, 0);
+  assert.ok(await page.isHidden("#replay"));
   assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 960);
 });
