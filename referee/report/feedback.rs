@@ -39,7 +39,7 @@ pub(super) fn page(run: &Run, report: &Report, row: &Standing) -> Result<String>
     let (sections, fixtures) = match player.status.reason() {
         Some(reason) => {
             let failure =
-                Section::of_lines("failure", "What happened", "", &format!("Your program {reason}"));
+                Section::of_lines("failure", "What happened", "", &format!("Your entry {reason}"));
             (vec![Some(failure), own.build_log()], Vec::new())
         }
         None => (
@@ -160,6 +160,7 @@ impl Feedback<'_> {
             working.scale(),
             match grade.set_by_hand {
                 true => "The mark that was set by hand takes the place of this sum.",
+                false if words::interval(grade).is_none() => "",
                 false =>
                     "The interval says how far it could move with other games against the same opponents.",
             }
