@@ -7,19 +7,18 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::options::Concurrency;
+use super::options::{Concurrency, SandboxArgs};
 use crate::{
     check::SearchArgs,
     game::Options,
     player::Player,
     report::{
-        Grade, GradebookArgs, Report, Sample, Solved, diagnose, graded_matches, mark_unfinished, to_text,
-        write_files,
+        Grade, GradebookArgs, Report, Sample, diagnose, graded_matches, mark_unfinished, to_text, write_files,
     },
     support::{progress::say, seconds::parse_seconds, text, usage::Usage},
     tournament::{
-        self, Cost, Format, GAMES_A_ROUND, GRADE_ROUNDS, LocalExecutor, Lock, Manifest, Plan, Role, Run,
-        panel, play_until,
+        Cost, Format, GAMES_A_ROUND, GRADE_ROUNDS, LocalExecutor, Lock, Manifest, Marking, Plan, Role, Run,
+        grading::Solved, panel, play_panel, play_until,
     },
 };
 
@@ -37,8 +36,13 @@ pub(crate) struct Args {
     run: PathBuf,
     #[command(flatten)]
     options: ReportArgs,
+    /// Seeds the panel, in a run that has none yet [default: drawn, and kept secret]
+    #[arg(long, value_name = "N", requires = "grade")]
+    seed: Option<u64>,
     #[command(flatten)]
     concurrency: Concurrency,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
 }
 
 #[derive(clap::Args)]
@@ -92,7 +96,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     drop(run);
     let _lock = Lock::take(&folder)?;
     let mut run = Run::open(&folder)?;
-    let missing = tournament::play_panel(&mut run, args.options.grade_rounds())?;
+    let entrants = run.manifest.playing(Role::Entrant).into_iter();
+    let programs = entrants.filter(|&player| run.manifest.players[player].is_program()).count();
+    run.manifest.game.sandbox |= args.sandbox.is_on(programs > 1);
+    let missing = play_panel(&mut run, args.options.grade_rounds(), args.seed)?;
     mark_unfinished(&run)?;
     if !missing.is_empty() {
         say(&format!("{}.", Cost::of_games(&run.manifest, &missing)));
@@ -143,17 +150,16 @@ pub(super) fn mark_alone(
     let mut game = Options { logs: None, ..game.clone() };
     game.process.hidden.push(folder.path().to_owned());
     let players = [player].into_iter().chain(panel::members(Role::Examiner)).collect();
-    let mut run = Run::with(folder.path(), Manifest::new(game, plan, players))?;
+    let marking = Marking { seed: game.seed, full_share: panel::full_share(&game)?, ..Marking::default() };
+    let mut run = Run::with(folder.path(), Manifest { marking, ..Manifest::new(game, plan, players) })?;
     run.manifest.check_size()?;
 
     let exams = run.manifest.exams();
     let fixtures = run.unplayed(&exams);
-    play_until(&mut run, &LocalExecutor::new(threads), &fixtures, "", |_| {
-        deadline.is_some_and(|deadline| Instant::now() > deadline)
-    })?;
+    play_until(&mut run, &LocalExecutor::new(threads).until(deadline), &fixtures, "", |_| false)?;
     let rounds = exams.chunk_by(|a, b| a.round == b.round);
     let played = Vec::from_iter(rounds.take_while(|round| run.unplayed(round).is_empty()).flatten().copied());
-    Ok(Grade::over(&run, &Solved::default(), 0, &played))
+    Ok(Grade::of(&run, &Solved::default(), 0, &played))
 }
 
 /// `gradebooks` is none if the files could not be written.

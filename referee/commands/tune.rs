@@ -13,7 +13,7 @@ use crate::{
     build::BuildArgs,
     entry::{Build, Entry, Intake, words},
     player::{Agent, Command, Player, Private},
-    report::{self, Sample, Solved},
+    report::{self, Sample},
     support::{
         files::replace_file,
         progress::say,
@@ -21,7 +21,10 @@ use crate::{
         text::{self, rounded},
         usage::Usage,
     },
-    tournament::{Cost, Format, GRADE_ROUNDS, Lock, Manifest, Plan, Role, Run, panel, read_manifest},
+    tournament::{
+        Cost, Format, GRADE_ROUNDS, Lock, Manifest, Marking, Plan, Role, Run, grading::Solved, panel,
+        read_manifest,
+    },
     tune::{self, Measure, Parameter, Row, Setting, Status, Sweep},
 };
 
@@ -120,7 +123,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let cpu_seconds = (games * programs as u64) as f64 * game.budget;
     say(&format!("{}.", Cost { games: games * opponents.len() as u64, cpu_seconds }));
 
-    let run = Run::with(&folder, Manifest::new(game, plan, opponents))?;
+    let marking = Marking { full_share: panel::full_share(&game)?, ..Marking::default() };
+    let run = Run::with(&folder, Manifest { marking, ..Manifest::new(game, plan, opponents) })?;
     let effort = (!args.no_grade).then(|| Duration::from_secs_f64(args.effort));
     let sample = if args.by == Measure::Lost { Sample::All } else { Sample::First };
     let mut sweep =
@@ -164,13 +168,25 @@ impl Args {
         Ok(entry)
     }
 
+    /// How to look for a bug in this value's search, which looks at least `depth` moves ahead.
+    fn check_advice(&self, setting: &Setting, depth: &str) -> String {
+        let filled = |text: &String| setting.fill(std::slice::from_ref(text)).concat();
+        let player = filled(&self.player);
+        let mut command = format!("referee check {}", shlex::try_quote(&player).unwrap_or_default());
+        command.extend(self.build.protocol.map(|protocol| format!(" --protocol {protocol}")));
+        command.extend(self.game.capture.map(|capture| format!(" --capture {capture}")));
+        let place = self.folder.iter().map(|folder| format!("in {}, ", folder.display()));
+        let build = self.build.build.iter().map(|build| format!("build it with `{}`, and ", filled(build)));
+        format!("To find it, {}run: {command} --depth {depth}", String::from_iter(place.chain(build)))
+    }
+
     fn show(&self, rows: &[Row], skipped: usize) -> Result<()> {
         let names = self.param.iter().map(|parameter| format!("values/{}", parameter.name));
         let keys: Vec<String> = names.chain(FIGURES.split(' ').map(str::to_owned)).collect();
         let (csv, svg) = (self.out.join("tune.csv"), self.out.join("tune.svg"));
         report::write_csv(&self.out, "tune", &keys, rows)?;
         replace_file(&svg, tune::draw(&self.param[0], rows, self.allowed())?.as_bytes())?;
-        let warnings = tune::warnings(rows);
+        let warnings = tune::warnings(rows, &|setting, depth| self.check_advice(setting, depth));
         if self.json {
             warnings.iter().for_each(|warning| say(&format!("warning: {warning}")));
             return rows.iter().try_for_each(|row| Ok(text::print_line(serde_json::to_string(row)?)?));

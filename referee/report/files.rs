@@ -8,14 +8,13 @@ use serde::Serialize;
 use super::{
     feedback, gradebook,
     html::{self, GENERATOR},
-    solved::Solved,
     spreadsheet::write_csv,
     standings::{FEEDBACK, Report, Standing},
 };
 use crate::{
     player::fingerprint::digest,
     support::{files::replace_file, progress::say, text::escape_path},
-    tournament::{Cost, Run},
+    tournament::{grading::Solved, Cost, Run},
 };
 
 pub(super) const PAGE: &str = "report.html";

@@ -6,15 +6,13 @@ use anyhow::Result;
 use kalah::{Position, Side};
 use serde::{Serialize, Serializer};
 
-use super::{
-    marks::{Mark, Scores, Working},
-    solved::{Solved, review},
-};
+use super::marks::{Mark, Scores, Working};
+pub(crate) use crate::tournament::grading::graded_matches;
 use crate::{
     analysis::{ReviewedMove, serialize_move},
     session::Move,
     support::text::rounded,
-    tournament::{Fixture, Match, Role, Run},
+    tournament::{Fixture, Match, Role, Run, grading::Solved},
 };
 
 #[derive(Serialize)]
@@ -31,11 +29,9 @@ pub(crate) struct Grade {
     /// Absent until its games are solved. No mark waits for that.
     #[serde(flatten, serialize_with = "serialize_losses")]
     pub solved: Option<Losses>,
-    #[serde(skip)]
-    pub losses: Losses,
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct Losses {
     pub solved_games: u32,
     /// The mean for a solved game.
@@ -48,7 +44,7 @@ pub(crate) struct Losses {
     #[serde(skip)]
     pub mistakes: Vec<Mistake>,
     #[serde(skip)]
-    pub is_perfect: bool,
+    is_perfect: bool,
     #[serde(skip)]
     games: Vec<Fixture>,
 }
@@ -86,7 +82,7 @@ pub(crate) struct Mistake {
 /// Which of a player's matches are solved. Solving a game costs many times what playing it does.
 #[derive(Clone, Copy)]
 pub(crate) enum Sample {
-    /// The first twelve games or the first round, whichever is more; and the rest too if those are perfect.
+    /// The first twelve games or the first round, whichever is more; and the rest too if those show no mistake.
     First,
     All,
 }
@@ -118,35 +114,27 @@ impl Sample {
     }
 }
 
-/// Each player's matches against the panel of `--grade`, in the order of the rounds.
-pub(crate) fn graded_matches(run: &Run) -> Vec<Vec<Match>> {
-    let mut by_player = vec![Vec::new(); run.manifest.players.len()];
-    run.manifest.exams().into_iter().for_each(|pairing| by_player[pairing.players[0]].push(pairing));
-    by_player
-}
-
 /// Each player's grade, by its place in the manifest. Only the entrants of a graded run have one.
 pub(crate) fn grades(run: &Run, solved: &Solved) -> Vec<Option<Grade>> {
     let is_graded = !run.manifest.in_role(Role::Examiner).is_empty();
     let grade = |(player, matches): (usize, Vec<Match>)| {
         let is_marked = is_graded && run.manifest.players[player].role == Role::Entrant;
-        is_marked.then(|| Grade::over(run, solved, player, &matches))?
+        is_marked.then(|| Grade::of(run, solved, player, &matches))?
     };
     graded_matches(run).into_iter().enumerate().map(grade).collect()
 }
 
 impl Grade {
-    pub(super) fn of(run: &Run, solved: &Solved, matches: &[Match]) -> Option<Grade> {
-        Grade::over(run, solved, matches.first()?.players[0], matches)
-    }
-
     /// None for a player that is held or has not played all these matches, unless its mark is set by hand.
-    pub(crate) fn over(run: &Run, solved: &Solved, player: usize, matches: &[Match]) -> Option<Grade> {
+    pub(crate) fn of(run: &Run, solved: &Solved, player: usize, matches: &[Match]) -> Option<Grade> {
         let player = &run.manifest.players[player];
         let scores = Scores::of(run, matches).filter(|_| !player.status.is_held());
         let solved = scores.as_ref().and_then(|_| Losses::of(run, solved, matches, Sample::First));
-        let is_perfect = solved.as_ref().is_some_and(|losses| losses.is_perfect);
-        let working = scores.map(|scores| scores.working(scores.mark(is_perfect)));
+        let working = scores.map(|scores| {
+            let first_game = run.manifest.fixtures(&matches[..1])[0][0].id;
+            let has_full_marks = run.manifest.marking.full_marks.contains(&first_game);
+            scores.working(if has_full_marks { Mark::exactly(100.0) } else { scores.mark() })
+        });
         let opponents = working.iter().flat_map(|working| &working.opponents);
         Some(Grade {
             games: opponents.clone().map(|against| against.games as usize).sum(),
@@ -154,7 +142,6 @@ impl Grade {
             mark: player.mark.map(Mark::exactly).or(working.as_ref().map(|working| working.earned))?,
             set_by_hand: player.mark.is_some(),
             working,
-            losses: solved.clone().unwrap_or_default(),
             solved,
         })
     }
@@ -170,11 +157,11 @@ impl Losses {
     }
 
     fn over(run: &Run, solved: &Solved, matches: &[Match]) -> Option<Losses> {
-        let (mut solved_games, mut total, mut exact, mut has_forfeit) = (0, 0, true, false);
+        let (mut total, mut exact, mut is_perfect) = (0, true, true);
         let (mut mistakes, mut games) = (Vec::new(), Vec::new());
         for game in run.own_games(matches) {
             let (fixture, game, seat) = game?;
-            let reviewed = review(run, game, seat, &mut |position| solved.evaluate(position))?;
+            let reviewed = solved.review(run, game, seat)?;
             let mistake = |&ReviewedMove { ply, at, loss, .. }: &ReviewedMove| Mistake {
                 opponent: run.manifest.players[fixture.seats[seat.other().index()]].name.clone(),
                 position: ply.before,
@@ -187,13 +174,13 @@ impl Losses {
                 at,
             };
             mistakes.extend(reviewed.moves.iter().filter(|made| made.loss.lost > 0).map(mistake));
-            solved_games += 1;
             games.push(fixture);
             total += reviewed.lost;
             exact &= reviewed.exact;
-            has_forfeit |= game.forfeit_by(seat).is_some();
+            is_perfect &= reviewed.is_perfect;
         }
         mistakes.sort_by_key(|mistake| Reverse(mistake.lost));
+        let solved_games = games.len() as u32;
         (solved_games > 0).then(|| Losses {
             solved_games,
             stones_lost: rounded(f64::from(total) / f64::from(solved_games), 2),
@@ -201,7 +188,7 @@ impl Losses {
             worst_move: mistakes.first().cloned(),
             mistakes,
             games,
-            is_perfect: total == 0 && exact && !has_forfeit,
+            is_perfect,
         })
     }
 }

@@ -1,16 +1,18 @@
 //! A mark from 0 to 100, by the share of the stones that a player wins against fixed opponents.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
 use crate::{
+    player::fingerprint::digest,
     stats::Mean,
     support::text::rounded,
     tournament::{Match, Run},
 };
 
-const FULL_SHARE: f64 = 2.0 / 3.0;
+/// Games that share so many first moves follow the same line.
+const MOVES_OF_A_LINE: usize = 12;
 
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct Mark {
@@ -51,32 +53,50 @@ pub(crate) struct Against {
 /// What the first player of some matches won in them.
 pub(crate) struct Scores {
     opponents: Vec<Against>,
-    /// What each match earned, by opponent. Their mean is the mark.
-    earned: Vec<Vec<f64>>,
+    /// What each match earned, by opponent, after a key that it shares with those that repeat its lines.
+    earned: Vec<Vec<(u64, f64)>>,
     full_share: f64,
 }
 
 impl Scores {
     /// None until all these matches are played. A forfeit wins no stone, whenever it comes.
     pub(crate) fn of(run: &Run, matches: &[Match]) -> Option<Scores> {
-        let (games, full_share) = (run.own_games(matches).collect::<Option<Vec<_>>>()?, FULL_SHARE);
-        let mut by_opponent: BTreeMap<usize, (Against, Vec<f64>)> = BTreeMap::new();
+        let games = run.own_games(matches).collect::<Option<Vec<_>>>()?;
+        let full_share = run.manifest.marking.full_share;
+        let mut by_opponent: BTreeMap<usize, (Against, Vec<_>)> = BTreeMap::new();
         for (pairing, both) in matches.iter().zip(games.chunks(2)) {
             let (against, earned) = by_opponent.entry(pairing.players[1]).or_default();
-            against.opponent.clone_from(&run.manifest.players[pairing.players[1]].name);
+            let opponent = &run.manifest.players[pairing.players[1]];
+            against.opponent.clone_from(&opponent.name);
             let shares = both.iter().map(|&(_, game, seat)| {
                 against
                     .add(game.start.stones(), game.forfeit_by(seat).is_none().then(|| game.margin_of(seat)))
             });
-            earned.push(100.0 * (shares.sum::<f64>() / 2.0) / full_share);
+            let lines = both.iter().map(|(_, game, _)| &game.moves[..game.moves.len().min(MOVES_OF_A_LINE)]);
+            // Openings that are drawn by lot are independent, even where two happen to be the same.
+            let key = if opponent.opening.is_drawn() { pairing.round.into() } else { digest(lines) };
+            earned.push((key, 100.0 * (shares.sum::<f64>() / 2.0) / full_share));
         }
         let (opponents, earned) = by_opponent.into_values().unzip();
         (!matches.is_empty()).then_some(Scores { opponents, earned, full_share })
     }
 
-    /// Perfect play has full marks whatever its share, which depends on its opponents' mistakes.
-    pub(crate) fn mark(&self, is_perfect: bool) -> Mark {
-        if is_perfect { Mark::exactly(100.0) } else { Mark::of(Mean::stratified(&self.earned)) }
+    /// Against a panel, where the seed makes each match a draw of its own.
+    pub(super) fn mark(&self) -> Mark {
+        let samples = |matches: &Vec<(u64, f64)>| matches.iter().map(|&(_, earned)| earned).collect();
+        Mark::of(Mean::stratified(&Vec::from_iter(self.earned.iter().map(samples))))
+    }
+
+    /// The same against any opponents: matches that repeat each other's lines do not narrow the interval.
+    pub(crate) fn mark_over_lines(&self) -> Mark {
+        Mark::of(Mean::clustered(&self.earned))
+    }
+
+    /// Whether most matches only repeat the lines of others.
+    pub(crate) fn mostly_repeat(&self) -> bool {
+        let lines =
+            |matches: &Vec<(u64, f64)>| HashSet::<u64>::from_iter(matches.iter().map(|it| it.0)).len();
+        2 * self.earned.iter().map(lines).sum::<usize>() <= self.earned.iter().map(Vec::len).sum()
     }
 
     pub(super) fn working(&self, earned: Mark) -> Working {
@@ -86,12 +106,18 @@ impl Scores {
         Working { stones_won, stones_in_all, share, full_share: self.full_share, opponents, earned }
     }
 
-    /// Whether these and the other's, from the same opponents and seeds, differ by more than chance.
-    pub(crate) fn differs_from(&self, other: &Scores) -> bool {
-        let leads =
-            |(own, other): (&Vec<f64>, &Vec<f64>)| own.iter().zip(other).map(|(a, b)| a - b).collect();
-        let lead = Mean::stratified(&self.earned.iter().zip(&other.earned).map(leads).collect::<Vec<_>>());
-        lead.value.abs() > lead.margin
+    /// How many marks these lead the other's by, from the same opponents and seeds. None if that may be chance,
+    /// in one of so many `comparisons`.
+    pub(crate) fn clear_lead_over(&self, other: &Scores, comparisons: usize) -> Option<f64> {
+        let lead = |ahead: &Scores, behind: &Scores| {
+            let leads = |(ahead, behind): (&Vec<(u64, f64)>, &Vec<(u64, f64)>)| {
+                ahead.iter().zip(behind).map(|(ahead, behind)| (ahead.0, ahead.1 - behind.1)).collect()
+            };
+            let lead = Mean::clustered(&Vec::from_iter(ahead.earned.iter().zip(&behind.earned).map(leads)));
+            (lead.value.abs() > lead.margin_among(comparisons)).then_some(lead.value)
+        };
+        // The lines of either may be the ones that repeat.
+        lead(other, self).and(lead(self, other))
     }
 }
 
@@ -141,7 +167,8 @@ fn percent(share: f64) -> f64 {
 }
 
 impl Mark {
-    fn of(Mean { value, margin }: Mean) -> Mark {
+    fn of(mean: Mean) -> Mark {
+        let (value, margin) = (mean.value, mean.margin());
         let [mark, mark_low, mark_high] =
             [value, value - margin, value + margin].map(|figure| rounded(figure.clamp(0.0, 100.0), 1));
         Mark { mark, mark_low, mark_high }

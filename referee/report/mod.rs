@@ -1,6 +1,7 @@
 //! A tournament's standings, ratings and marks, for a terminal, a script, a spreadsheet and a browser.
 
 mod audience;
+mod copies;
 mod diagnoses;
 mod feedback;
 mod files;
@@ -10,7 +11,6 @@ mod html;
 mod marks;
 mod replay;
 mod sections;
-mod solved;
 mod spreadsheet;
 mod standings;
 mod summary;
@@ -25,7 +25,6 @@ pub(crate) use self::{
     marks::Scores,
     summary::to_text,
     words::about,
-    solved::Solved,
     spreadsheet::write_csv,
     standings::Report,
     table::TextTable,

@@ -11,7 +11,6 @@ use serde::Serialize;
 use super::{
     diagnoses::Diagnoses,
     grade::{Grade, grades},
-    solved::Solved,
 };
 use crate::{
     check::Findings,
@@ -22,7 +21,7 @@ use crate::{
     stats::{Counts, Decision, Elo, Meeting, Rating, Sprt, bradley_terry},
     support::text::rounded,
     tournament::{
-        Cost, Fixture, Forfeit, GameSummary, Match, Ranked, Role, Run, Score, SprtEnd, SprtState, ranking,
+        grading::Solved, Cost, Fixture, Forfeit, GameSummary, Match, Ranked, Role, Run, Score, SprtEnd, SprtState, ranking,
         tally,
     },
 };

@@ -8,36 +8,43 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
-use kalah::Opponent;
+use anyhow::Result;
+use kalah::{Capture, Opponent};
 
 use super::{
     interface::{Answer, Seating, Session},
     ply::{Move, Offer, Turn},
 };
 use crate::{
-    player::{Player, fingerprint::digest},
+    player::{Opening, Player, fingerprint::digest},
     process::os,
 };
 
 pub(super) struct Engine {
     player: kalah::Player,
     random: fastrand::Rng,
-    random_moves_left: u8,
+    /// What is left of it.
+    opening: Opening,
+    capture: Capture,
     cpu: Duration,
 }
 
 impl Engine {
     pub(super) fn new(player: &Player, opponent: Opponent, seating: &Seating) -> Engine {
-        let (capture, random_moves) = (seating.options.capture, player.opening.random_moves);
-        let seed = match random_moves {
-            0 => seating.options.seed.wrapping_mul(2).wrapping_add(seating.began_as.index() as u64),
-            _ => digest([&seating.options.seed.to_string(), &player.fingerprint]),
+        let (capture, opening) = (seating.options.capture, player.opening);
+        let of_side = seating.options.seed.wrapping_mul(2).wrapping_add(seating.began_as.index() as u64);
+        // The members of a panel get one seed, and must not all open alike.
+        let own = |seed: u64| digest([&seed.to_string(), &player.fingerprint]);
+        let seed = match opening {
+            Opening { misjudged: Some(_), .. } => own(of_side),
+            Opening { random_moves: 1.., .. } => own(seating.options.seed),
+            _ => of_side,
         };
         Engine {
             player: opponent.player(capture, seed),
             random: fastrand::Rng::with_seed(!seed),
-            random_moves_left: random_moves,
+            opening,
+            capture,
             cpu: Duration::ZERO,
         }
     }
@@ -48,11 +55,10 @@ impl Engine {
             Offer::Swap if self.player.wants_swap(position)? => return Ok(Move::Swap),
             Offer::Swap | Offer::Usual => {}
         }
-        if let Some(left) = self.random_moves_left.checked_sub(1) {
-            self.random_moves_left = left;
-            return self.random.choice(position.legal_moves()).map(Move::Sow).context("the game is over");
-        }
-        Ok(Move::Sow(self.player.choose(position)?.bowl))
+        Ok(Move::Sow(match self.opening.next(position, self.capture, &mut self.random)? {
+            Some(bowl) => bowl,
+            None => self.player.choose(position)?.bowl,
+        }))
     }
 }
 

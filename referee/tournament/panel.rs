@@ -1,51 +1,101 @@
-//! The built-in opponents that stand in for a class.
+//! The built-in opponents that stand in for a class, and the scale of the marks that are earned against them.
 //!
-//! By themselves the stronger levels play one or two games against a deterministic player, whatever their
-//! seed. A member of a panel may therefore make its first moves at random.
+//! By themselves they play few distinct games against a deterministic player, whatever their seed. A member of a
+//! panel therefore varies its first moves.
 
-use anyhow::Result;
-use kalah::Opponent::{self, Depth, Level, Random};
+use std::sync::Arc;
 
-use crate::{
-    game::Options,
-    player::{Opening, Player, Role},
+use anyhow::{Context, Result};
+use kalah::{
+    Opponent::{self, Depth, Level, Perfect, Random},
+    Side,
 };
 
-/// Each member with the number of its random moves, from the weakest to the strongest.
-type Panel = [(Opponent, u8); 6];
+use crate::{
+    game::{Game, Options},
+    player::{Opening, Player, Role},
+    stats::Mean,
+    support::progress::Progress,
+};
 
 /// For `--against panel`, where a test needs hundreds of distinct games. `level:10` is left out, since it costs
 /// many times what all the others do.
-const VARIED: Panel =
-    [(Random, 3), (Level(2), 3), (Level(4), 3), (Level(6), 3), (Level(8), 3), (Level(9), 3)];
+const VARIED: [Opponent; 6] = [Random, Level(2), Level(4), Level(6), Level(8), Level(9)];
+const RANDOM_MOVES: u8 = 3;
 /// For marks. A class is full of fixed-depth players, so results against these say most about a round robin.
-/// Their habits change with the seed, and random first moves would reward punishing blunders.
-const MARKING: Panel =
-    [(Depth(2), 0), (Depth(4), 0), (Depth(6), 0), (Depth(8), 0), (Depth(10), 0), (Depth(12), 0)];
+const MARKING_DEPTHS: [u8; 6] = [2, 4, 6, 8, 10, 12];
+/// Enough that learning games by heart earns little. Random moves would reward only the punishing of blunders.
+const MISJUDGED_MOVES: u8 = 6;
+const MISJUDGED_STONES: u8 = 12;
+/// A deeper search would be lost in the error.
+const MISJUDGED_DEPTH: u8 = 6;
 
 /// A game on each side against each member.
-pub(crate) const GAMES_A_ROUND: u32 = 2 * MARKING.len() as u32;
+pub(crate) const GAMES_A_ROUND: u32 = 2 * MARKING_DEPTHS.len() as u32;
 /// The rounds that a mark rests on by default. `cargo bench --bench marks` shows what more or fewer would give.
 pub(crate) const GRADE_ROUNDS: u32 = 10;
+
+/// What earns 100 on the usual board, and on the bigger ones, where measuring would take minutes.
+const USUAL_SHARE: f64 = 0.68;
+const BIG_SHARE: f64 = 0.64;
+/// The scale lies this many margins of a 95% interval below perfect play, so that no seed takes its 100 away.
+const MARGINS_BELOW: f64 = 3.0;
 
 /// The opponents that the word `panel` among these `words` of `--against` stands for.
 pub(crate) fn named_in(words: &[String]) -> impl Iterator<Item = Player> {
     words.iter().find(|word| *word == "panel").into_iter().flat_map(|_| members(Role::Opponent))
 }
 
-/// Examiners are the marking panel.
+/// From the weakest to the strongest. Examiners are the marking panel.
 pub(crate) fn members(role: Role) -> [Player; 6] {
-    let panel = if role == Role::Examiner { MARKING } else { VARIED };
-    panel.map(|(opponent, random_moves)| Player {
+    let member = |opponent, opening, how: String| Player {
         name: format!("panel {opponent}"),
         role,
-        fingerprint: format!("{opponent} after {random_moves}"),
-        opening: Opening { random_moves },
+        fingerprint: format!("{opponent} {how}"),
+        opening,
         ..Player::builtin(opponent)
+    };
+    if role != Role::Examiner {
+        let opening = Opening { random_moves: RANDOM_MOVES, misjudged: None };
+        return VARIED.map(|opponent| member(opponent, opening, format!("after {RANDOM_MOVES}")));
+    }
+    MARKING_DEPTHS.map(|depth| {
+        let opening = Opening::misjudging(MISJUDGED_MOVES, depth.min(MISJUDGED_DEPTH), MISJUDGED_STONES);
+        member(Depth(depth), opening, format!("misjudging {MISJUDGED_MOVES} by {MISJUDGED_STONES}"))
     })
 }
 
-/// The share of the stones that earns 100 against the marking panel under these rules.
-pub(crate) fn full_share(_game: &Options) -> Result<f64> {
-    Ok(2.0 / 3.0)
+/// The share of the stones that earns 100 against the marking panel under these rules. It is the same for every seed.
+pub(crate) fn full_share(game: &Options) -> Result<f64> {
+    Ok(match (game.position, game.bowls, game.stones) {
+        (None, 6, 4) => USUAL_SHARE,
+        (None, 6.., 4..) => BIG_SHARE,
+        _ => {
+            let perfect = share_of_perfect_play(game)?;
+            // Over both sides of a match, perfect play never takes less than half.
+            (100.0 * (perfect.value - MARGINS_BELOW * perfect.margin())).floor().max(50.0) / 100.0
+        }
+    })
+}
+
+fn share_of_perfect_play(game: &Options) -> Result<Mean> {
+    let progress = Progress::new((GAMES_A_ROUND * GRADE_ROUNDS).into(), "games to set the scale");
+    let (perfect, mut played) = (Arc::new(Player::builtin(Perfect)), 0);
+    let mut share = |member: &Arc<Player>, seat: Side, round: u32| {
+        let mut seats = [member.clone(), member.clone()];
+        seats[seat.index()] = perfect.clone();
+        let options = Options { seed: round.into(), logs: None, ..game.clone() };
+        let record = Game::new(&options, seats)?.play_out(&Arc::default(), |_| {})?;
+        let (verdict, stones) =
+            (record.verdict.as_ref().context("a game did not end")?, record.start.stones());
+        played += 1;
+        progress.set(played);
+        anyhow::Ok(0.5 + 0.5 * f64::from(verdict.margin(record.side_of(seat), stones)) / f64::from(stones))
+    };
+    let matches = members(Role::Examiner).map(Arc::new).map(|member| {
+        let of_match =
+            |round| Ok((share(&member, Side::Min, round)? + share(&member, Side::Max, round)?) / 2.0);
+        (0..GRADE_ROUNDS).map(of_match).collect::<Result<Vec<f64>>>()
+    });
+    Ok(Mean::stratified(&matches.into_iter().collect::<Result<Vec<_>>>()?))
 }

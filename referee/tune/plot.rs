@@ -1,15 +1,35 @@
 //! The sweep as an SVG picture: one panel for each figure, one line for each climb, and a legend below.
 
 use anyhow::Result;
-use plotters::{coord::Shift, prelude::*};
+use plotters::{
+    coord::{Shift, types::RangedCoordf64},
+    prelude::*,
+    style::text_anchor::{HPos, Pos, VPos},
+};
+use unicode_width::UnicodeWidthStr;
 
-use super::{parameter::Parameter, results::Row};
-use crate::support::text::{escape, rounded};
+use super::{
+    parameter::Parameter,
+    results::{Row, Status},
+};
+use crate::support::text::{escape, rounded, shorten};
 
-const PANEL: (u32, u32) = (440, 270);
-const LEGEND_ROW: u32 = 22;
-/// Enough for a letter of the legend, on average.
-const LETTER_WIDTH: u32 = 8;
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+/// In pixels, as are all lengths here. Upright labels add to the height.
+const PANEL: (i32, i32) = (440, 280);
+/// Where a panel's data lie.
+const LEFT: i32 = 62;
+const RIGHT: i32 = PANEL.0 - 14;
+const TOP: i32 = 40;
+const BOTTOM: i32 = PANEL.1 - 50;
+const LINE_HEIGHT: i32 = 22;
+/// Enough for a letter or digit, on average.
+const LETTER_WIDTH: i32 = 8;
+const LONGEST_LABEL: usize = 24;
+const LONGEST_LEGEND: usize = 80;
+/// Between the points of two climbs at one value.
+const DODGE: f64 = 7.0;
 const FONT: (&str, u32) = ("sans-serif", 15);
 /// The first five are from the palette of Okabe and Ito, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 10] = [
@@ -25,27 +45,68 @@ const COLOURS: [RGBColor; 10] = [
     RGBColor(230, 0, 170),
 ];
 const LIMIT: RGBColor = RGBColor(200, 50, 30);
+const GRID: RGBColor = RGBColor(232, 232, 232);
 /// Where the logarithmic scale of CPU ends.
 const LEAST_CPU: f64 = 1e-3;
 
 struct Panel {
-    title: String,
+    title: &'static str,
     figure: fn(&Row) -> Option<f64>,
-    label: fn(&f64) -> String,
     interval: fn(&Row) -> Option<(f64, f64)>,
+    /// Only the panel of CPU has one. Its figures are powers of ten.
     limit: Option<f64>,
+}
+
+/// The values of the climbed parameter, evenly spaced along the foot of each panel.
+struct Axis<'a> {
+    name: String,
+    values: &'a [String],
+    labels: Vec<String>,
+    is_upright: bool,
+    /// Only one value in so many has room for its label.
+    stride: usize,
+}
+
+enum Key {
+    Line(RGBAColor),
+    Ring,
+    Cross,
 }
 
 /// `allowed` is the CPU that a game may take once the reserve is set aside.
 pub(crate) fn draw(climbed: &Parameter, rows: &[Row], allowed: f64) -> Result<String> {
-    let plain = |figure: &f64| rounded(*figure, 2).to_string();
-    let panel = |title: &str, figure| Panel {
-        title: title.to_owned(),
-        figure,
-        label: plain,
-        interval: |_| None,
-        limit: None,
-    };
+    let (panels, axis, legend) = (panels(rows, allowed), Axis::new(climbed, rows), legend(rows, allowed));
+    let (width, panel_height) = (2 * PANEL.0, PANEL.1 + axis.extra_height());
+    let legend_top = panel_height * (panels.len() as i32 + 1).div_euclid(2);
+    let cell = 40 + widest(legend.iter().map(|(_, label)| label));
+    let columns = ((width - 20) / cell).max(1);
+    let height = legend_top + LINE_HEIGHT * (2 + (legend.len() as i32 - 1) / columns);
+
+    let mut svg = String::new();
+    let picture = SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
+    picture.fill(&WHITE)?;
+    for (index, panel) in (0..).zip(&panels) {
+        let area = picture.margin(index / 2 * panel_height, 0, index % 2 * PANEL.0, 0);
+        axis.draw(&area)?;
+        panel.draw(&area, &axis, rows)?;
+    }
+    for (index, (key, label)) in (0..).zip(legend) {
+        let (x, y) = (20 + index % columns * cell, legend_top + LINE_HEIGHT * (1 + index / columns) - 4);
+        match key {
+            Key::Line(colour) => line(&picture, [(x, y), (x + 20, y)], colour.stroke_width(3))?,
+            Key::Ring => picture.draw(&ring((x + 10, y)))?,
+            Key::Cross => picture.draw(&Cross::new((x + 10, y), 4, BLACK.stroke_width(2)))?,
+        }
+        picture.draw_text(&label, &anchored(HPos::Left), (x + 26, y))?;
+    }
+    picture.present()?;
+    drop(picture);
+    Ok(svg)
+}
+
+/// Those that have something to show.
+fn panels(rows: &[Row], allowed: f64) -> Vec<Panel> {
+    let panel = |title, figure| Panel { title, figure, interval: |_| None, limit: None };
     let mut panels = vec![
         Panel {
             interval: |row| row.mark_low.zip(row.mark_high),
@@ -54,44 +115,21 @@ pub(crate) fn draw(climbed: &Parameter, rows: &[Row], allowed: f64) -> Result<St
         panel("Score, %", |row| row.score_percent),
         panel("Stones lost a game", |row| row.stones_lost),
         Panel {
-            title: "Worst CPU of a game, s".to_owned(),
-            interval: |_| None,
-            figure: |row| row.worst_cpu.map(|cpu| cpu.max(LEAST_CPU).log10()),
-            label: |power| rounded(10f64.powf(*power), 1 - power.floor() as i32).to_string(),
             limit: Some(allowed.max(LEAST_CPU).log10()),
+            ..panel("Worst CPU of a game, s (logarithmic)", |row| Some(row.worst_cpu?.max(LEAST_CPU).log10()))
         },
     ];
-    panels.retain(|panel| panel.limit.is_some() || rows.iter().any(|row| (panel.figure)(row).is_some()));
-    let legend = legend(rows, allowed);
-    let cell =
-        40 + LETTER_WIDTH * legend.iter().map(|(_, label)| label.chars().count() as u32).max().unwrap_or(0);
-    let columns = (2 * PANEL.0 / cell).max(1);
-    let height = 2 * PANEL.1 + LEGEND_ROW * (1 + (legend.len() as u32).div_ceil(columns));
-    let mut svg = String::new();
-    let picture = SVGBackend::with_string(&mut svg, (2 * PANEL.0, height)).into_drawing_area();
-    picture.fill(&WHITE)?;
-    let (above, below) = picture.split_vertically(2 * PANEL.1);
-    for (area, panel) in above.split_evenly((2, 2)).iter().zip(&panels) {
-        draw_panel(area, panel, climbed, rows)?;
-    }
-    for (index, (colour, label)) in (0..).zip(legend) {
-        let (x, y) = ((20 + index % columns * cell) as i32, (LEGEND_ROW * (1 + index / columns)) as i32 - 4);
-        match colour {
-            Some(colour) => below.draw(&PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3)))?,
-            None => below.draw(&ring((x + 10, y)))?,
-        }
-        below.draw(&Text::new(label, (x + 26, y - 6), FONT))?;
-    }
-    picture.present()?;
-    drop((picture, above, below));
-    Ok(svg)
+    panels.retain(|panel| panel.limit.is_some() || rows.iter().any(|row| panel.height(row).is_some()));
+    panels
 }
 
-/// Each line's colour, or none for the ring, with what it stands for.
-fn legend(rows: &[Row], allowed: f64) -> Vec<(Option<RGBAColor>, String)> {
-    let mut legend = vec![(Some(LIMIT.into()), format!("CPU allowed: {} s", rounded(allowed, 3)))];
-    legend.extend(rows.iter().any(|row| row.recommended).then(|| (None, "recommended".to_owned())));
-    let climbs = climbs(rows).map(|(climb, colour)| (Some(colour), escape(&climb[0].setting.label(1))));
+fn legend(rows: &[Row], allowed: f64) -> Vec<(Key, String)> {
+    let mut legend = vec![(Key::Line(LIMIT.into()), format!("CPU allowed: {} s", rounded(allowed, 3)))];
+    legend.extend(rows.iter().any(|row| row.recommended).then(|| (Key::Ring, "recommended".to_owned())));
+    let has_failure = rows.iter().any(|row| row.status.is_failure());
+    legend.extend(has_failure.then(|| (Key::Cross, "failed; the table says why".to_owned())));
+    let label = |climb: &[Row]| shorten(&escape(&climb[0].setting.label(1)), LONGEST_LEGEND);
+    let climbs = climbs(rows).map(|(climb, colour)| (Key::Line(colour), label(climb)));
     legend.extend(climbs.filter(|(_, label)| !label.is_empty()));
     legend
 }
@@ -106,56 +144,139 @@ fn climbs(rows: &[Row]) -> impl Iterator<Item = (&[Row], RGBAColor)> {
     rows.chunk_by(|a, b| a.setting.0[1..] == b.setting.0[1..]).zip(colours)
 }
 
-fn ring<Point>(centre: Point) -> Circle<Point, i32> {
-    Circle::new(centre, 8, BLACK.stroke_width(2))
+impl Axis<'_> {
+    /// A number that lacks its label can be told from its neighbours'. Names cannot, so they stand upright.
+    fn new<'a>(climbed: &'a Parameter, rows: &[Row]) -> Axis<'a> {
+        let values = &climbed.values[..climbs(rows).map(|(climb, _)| climb.len()).max().unwrap_or(1)];
+        let labels = Vec::from_iter(values.iter().map(|value| shorten(&escape(value), LONGEST_LABEL)));
+        let stride = |room: i32| (room as usize * values.len()).div_ceil((RIGHT - LEFT) as usize);
+        let level = stride(widest(&labels) + LETTER_WIDTH);
+        let is_upright =
+            level > 1 && values.iter().any(|value| value.len() > 8 || value.parse::<f64>().is_err());
+        let stride = if is_upright { stride(FONT.1 as i32) } else { level };
+        Axis { name: shorten(&climbed.name, LONGEST_LABEL), values, labels, is_upright, stride }
+    }
+
+    fn extra_height(&self) -> i32 {
+        if self.is_upright { widest(&self.labels) } else { 0 }
+    }
+
+    fn spacing(&self) -> f64 {
+        f64::from(RIGHT - LEFT) / self.values.len() as f64
+    }
+
+    fn x(&self, step: usize) -> f64 {
+        f64::from(LEFT) + self.spacing() * (step as f64 + 0.5)
+    }
+
+    fn draw(&self, area: &Area) -> Result<()> {
+        for (step, label) in self.labels.iter().enumerate().step_by(self.stride) {
+            let x = self.x(step).round() as i32;
+            line(area, [(x, TOP), (x, BOTTOM)], GRID)?;
+            line(area, [(x, BOTTOM), (x, BOTTOM + 4)], BLACK)?;
+            if self.is_upright {
+                let style = anchored(HPos::Right).transform(FontTransform::Rotate270);
+                area.draw_text(label, &style, (x, BOTTOM + 8))?;
+            } else if x + widest([label]) / 2 <= PANEL.0 {
+                area.draw_text(label, &anchored(HPos::Center), (x, BOTTOM + 15))?;
+            }
+        }
+        let foot = ((LEFT + RIGHT) / 2, BOTTOM + self.extra_height() + 36);
+        area.draw_text(&self.name, &anchored(HPos::Center), foot)?;
+        line(area, [(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)], BLACK)
+    }
 }
 
-fn draw_panel(
-    area: &DrawingArea<SVGBackend, Shift>,
-    panel: &Panel,
-    climbed: &Parameter,
-    rows: &[Row],
+impl Panel {
+    /// A value that failed has none, but for the CPU that it overspent.
+    fn height(&self, row: &Row) -> Option<f64> {
+        let is_overspent = self.limit.is_some() && row.status == Status::Overspends;
+        (self.figure)(row).filter(|_| is_overspent || !row.status.is_failure())
+    }
+
+    fn bar(&self, row: &Row) -> Option<[f64; 2]> {
+        self.height(row).and((self.interval)(row)).map(Into::into)
+    }
+
+    /// The ends of the scale, and its round figures.
+    fn scale(&self, rows: &[Row]) -> (f64, f64, Vec<f64>) {
+        let ends = rows.iter().filter_map(|row| self.bar(row)).flatten();
+        let heights = rows.iter().filter_map(|row| self.height(row)).chain(ends).chain(self.limit);
+        let (low, high) = heights.fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        if self.limit.is_some() {
+            let powers = low.floor() as i32..=high.ceil() as i32;
+            let ticks = powers.clone().step_by(powers.count().div_ceil(8)).map(f64::from).collect();
+            return (low.floor() - 0.2, high.ceil() + 0.2, ticks);
+        }
+        let room = ((high - low) / 10.0).max(0.2);
+        (low - room, high + room, RangedCoordf64::from(low - room..high + room).key_points(7))
+    }
+
+    fn draw(&self, area: &Area, axis: &Axis, rows: &[Row]) -> Result<()> {
+        let title = TextStyle::from((FONT.0, 18)).pos(Pos::new(HPos::Center, VPos::Center));
+        area.draw_text(self.title, &title, ((LEFT + RIGHT) / 2, TOP / 2))?;
+        // The failures have a band of their own below the scale, where they cannot be read as figures.
+        let band = if rows.iter().any(|row| self.height(row).is_none()) { LINE_HEIGHT } else { 0 };
+        let (low, high, ticks) = self.scale(rows);
+        let y = |height| RangedCoordf64::from(low..high).map(&height, (BOTTOM - band, TOP));
+        let label = |text: &str, y| area.draw_text(text, &anchored(HPos::Right), (LEFT - 6, y));
+        for tick in ticks {
+            line(area, [(LEFT + 1, y(tick)), (RIGHT, y(tick))], GRID)?;
+            let figure = if self.limit.is_some() { 10f64.powf(tick) } else { tick };
+            label(&(rounded(figure, 3) + 0.0).to_string(), y(tick))?;
+        }
+        if band > 0 {
+            area.draw(&Rectangle::new([(LEFT + 1, BOTTOM - band), (RIGHT, BOTTOM)], GRID.filled()))?;
+            label("failed", BOTTOM - band / 2)?;
+        }
+        self.limit.iter().try_for_each(|&limit| line(area, [(LEFT, y(limit)), (RIGHT, y(limit))], LIMIT))?;
+
+        let count = climbs(rows).count() as f64;
+        let dodge = DODGE.min(0.7 * axis.spacing() / count);
+        for (number, (climb, colour)) in (0..).zip(climbs(rows)) {
+            let x = |step| (axis.x(step) + dodge * (f64::from(number) - (count - 1.0) / 2.0)).round() as i32;
+            let points = Vec::from_iter(
+                climb
+                    .iter()
+                    .enumerate()
+                    .map(|(step, row)| (row, (x(step), self.height(row).map_or(BOTTOM - band / 2, y)))),
+            );
+            for unbroken in points.split(|(row, _)| row.status.is_failure()).filter(|points| points.len() > 1)
+            {
+                line(area, unbroken.iter().map(|&(_, point)| point), colour.stroke_width(2))?;
+            }
+            for &(row, point) in &points {
+                match row.status.is_failure() {
+                    true => area.draw(&Cross::new(point, 4, colour.stroke_width(2)))?,
+                    false => area.draw(&Circle::new(point, 3, colour.filled()))?,
+                }
+                let bar = self.bar(row).map(|ends| ends.map(|end| (point.0, y(end))));
+                bar.into_iter().try_for_each(|ends| line(area, ends, colour.mix(0.6)))?;
+                if row.recommended {
+                    area.draw(&ring(point))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn widest<'a>(labels: impl IntoIterator<Item = &'a String>) -> i32 {
+    LETTER_WIDTH * labels.into_iter().map(|label| label.width() as i32).max().unwrap_or(0)
+}
+
+fn anchored(at: HPos) -> TextStyle<'static> {
+    TextStyle::from(FONT).pos(Pos::new(at, VPos::Center))
+}
+
+fn line(
+    area: &Area,
+    points: impl IntoIterator<Item = (i32, i32)>,
+    style: impl Into<ShapeStyle>,
 ) -> Result<()> {
-    let step_of =
-        |row: &Row| climbed.values.iter().position(|value| *value == row.setting.0[0].1).unwrap_or(0) as f64;
-    let point = |row: &Row| Some((step_of(row), (panel.figure)(row)?));
-    let ends = rows.iter().filter_map(panel.interval).flat_map(<[f64; 2]>::from);
-    let heights = || rows.iter().filter_map(panel.figure).chain(ends.clone()).chain(panel.limit);
-    let (low, high) = (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
-    let (room, last) = (((high - low) / 10.0).max(0.2), rows.iter().map(step_of).fold(0.0, f64::max));
-    let mut chart = ChartBuilder::on(area)
-        .caption(&panel.title, ("sans-serif", 18))
-        .margin(12)
-        .x_label_area_size(38)
-        .y_label_area_size(44)
-        .build_cartesian_2d(-0.5..last + 0.5, low - room..high + room)?;
-    let value_at = |step: &f64| {
-        let value = climbed.values.get(step.round() as usize).filter(|_| (step - step.round()).abs() < 1e-6);
-        value.map(|value| escape(value)).unwrap_or_default()
-    };
-    chart
-        .configure_mesh()
-        .max_light_lines(0)
-        .bold_line_style(BLACK.mix(0.08))
-        .label_style(FONT)
-        .x_labels((last as usize + 2).min(14))
-        .y_labels(7)
-        .x_label_formatter(&value_at)
-        .y_label_formatter(&panel.label)
-        .x_desc(&climbed.name)
-        .draw()?;
-    if let Some(limit) = panel.limit {
-        chart.draw_series(LineSeries::new([(-0.5, limit), (last + 0.5, limit)], LIMIT))?;
-    }
-    for (climb, colour) in climbs(rows) {
-        let bar =
-            |row: &Row| (panel.interval)(row).map(|(low, high)| [(step_of(row), low), (step_of(row), high)]);
-        chart
-            .draw_series(climb.iter().filter_map(bar).map(|ends| PathElement::new(ends, colour.mix(0.6))))?;
-        chart.draw_series(
-            LineSeries::new(climb.iter().filter_map(point), colour.filled().stroke_width(2)).point_size(3),
-        )?;
-    }
-    chart.draw_series(rows.iter().filter(|row| row.recommended).filter_map(point).map(ring))?;
-    Ok(())
+    Ok(area.draw(&PathElement::new(Vec::from_iter(points), style))?)
+}
+
+fn ring(centre: (i32, i32)) -> Circle<(i32, i32), i32> {
+    Circle::new(centre, 8, BLACK.stroke_width(2))
 }

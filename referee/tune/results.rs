@@ -9,7 +9,7 @@ use crate::{
     game::record::Reason,
     report::{Losses, Scores, TextTable, about},
     support::text::rounded,
-    tournament::{Match, Run, tally},
+    tournament::{Forfeit, Match, Run, tally},
 };
 
 /// What "strongest" means.
@@ -25,14 +25,24 @@ pub(crate) enum Measure {
     Score,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Status {
     Fits,
+    #[strum(to_string = "eats into the reserve")]
     InReserve,
     Overspends,
     Forfeits,
+    #[strum(to_string = "cannot start")]
     CannotStart,
+}
+
+impl Status {
+    /// Whether the figures of such a value say nothing of how well it plays.
+    pub(super) fn is_failure(self) -> bool {
+        !matches!(self, Status::Fits | Status::InReserve)
+    }
 }
 
 #[derive(Serialize)]
@@ -57,20 +67,22 @@ pub(crate) struct Row {
     /// Whether it fits, and the games cannot tell its mark from the recommended value's.
     pub tied: bool,
     #[serde(skip)]
-    scores: Option<Scores>,
+    pub(super) scores: Option<Scores>,
     /// Equal for values whose games went the very same way.
     #[serde(skip)]
-    courses: Vec<u64>,
+    pub(super) courses: Vec<u64>,
+    /// The mean for a game.
+    #[serde(skip)]
+    pub(super) cpu: f64,
 }
 
 /// How the first player of these matches has forfeited so far.
-pub(crate) fn forfeits(run: &Run, matches: &[Match]) -> Vec<(Reason, String)> {
-    let forfeits = run.own_games(matches).flatten().filter_map(|(_, game, side)| game.forfeit_by(side));
-    forfeits.map(|forfeit| (forfeit.reason, forfeit.detail.to_string())).collect()
+pub(super) fn forfeits<'a>(run: &'a Run, matches: &[Match]) -> impl Iterator<Item = &'a Forfeit> {
+    run.own_games(matches).flatten().filter_map(|(_, game, side)| game.forfeit_by(side))
 }
 
-pub(crate) fn overspends(run: &Run, matches: &[Match]) -> bool {
-    forfeits(run, matches).iter().any(|(reason, _)| *reason == Reason::Cpu)
+pub(super) fn overspends(run: &Run, matches: &[Match]) -> bool {
+    forfeits(run, matches).any(|forfeit| forfeit.reason == Reason::Cpu)
 }
 
 impl Row {
@@ -95,9 +107,7 @@ impl Row {
         let is_whole = !matches!(status, Status::CannotStart | Status::Overspends);
         let mean = |total: f64| is_whole.then(|| rounded(total / f64::from(score.games()), 2));
         let (scores, losses) = (Scores::of(run, matches).filter(|_| is_whole), losses.filter(|_| is_whole));
-        let mark = scores
-            .as_ref()
-            .map(|scores| scores.mark(losses.as_ref().is_some_and(|losses| losses.is_perfect)));
+        let mark = scores.as_ref().map(Scores::mark_over_lines);
         Row {
             setting: setting.clone(),
             values: setting.0.iter().cloned().collect(),
@@ -115,6 +125,7 @@ impl Row {
             recommended: false,
             tied: false,
             scores,
+            cpu: score.cpu / f64::from(score.games().max(1)),
             courses: run.own_games(matches).flatten().map(|(_, game, _)| game.course()).collect(),
         }
     }
@@ -136,42 +147,11 @@ pub(crate) fn recommend(rows: &mut [Row], measure: Measure) {
         |best: usize, row: usize| if strength(&rows[row]) > strength(&rows[best]) { row } else { best };
     let Some(best) = fitting.iter().copied().reduce(stronger) else { return };
     rows[best].recommended = true;
-    for row in fitting.into_iter().filter(|&row| row != best) {
+    for &row in fitting.iter().filter(|&&row| row != best) {
         let scores = rows[row].scores.as_ref().zip(rows[best].scores.as_ref());
-        rows[row].tied = scores.is_some_and(|(own, best)| !own.differs_from(best));
+        rows[row].tied =
+            scores.is_some_and(|(own, best)| own.clear_lead_over(best, fitting.len() - 1).is_none());
     }
-}
-
-/// What the table alone would not make plain.
-pub(crate) fn warnings(rows: &[Row]) -> Vec<String> {
-    if rows.iter().all(|row| matches!(row.status, Status::Forfeits | Status::CannotStart)) {
-        let warning = "Every value crashed or forfeited in some other way, so the fault is in the player and not in \
-                       the budget. `referee check` helps to find it.";
-        return vec![warning.to_owned()];
-    }
-    let whole: Vec<&Row> = rows.iter().filter(|row| row.scores.is_some()).collect();
-    let mut warnings = Vec::new();
-    for (index, (name, _)) in rows[0].setting.0.iter().enumerate() {
-        let pairs = whole.iter().flat_map(|a| whole.iter().map(move |b| (a, b)));
-        let mut pairs = pairs.filter(|(a, b)| a.setting.differs_only_in(index, &b.setting)).peekable();
-        if pairs.peek().is_some() && pairs.all(|(a, b)| a.courses == b.courses) {
-            warnings.push(format!(
-                "{name} changed nothing: its values played the very same games. Does the player read it?"
-            ));
-        }
-    }
-    let Some(best) = rows.iter().find(|row| row.recommended) else { return warnings };
-    // A parameter that changed nothing explains its own ties.
-    let tied = rows.iter().filter(|row| row.tied && (warnings.is_empty() || row.courses != best.courses));
-    let tied: Vec<String> = tied.map(|row| row.setting.label(0)).collect();
-    if !tied.is_empty() {
-        let tied = if tied.len() > 4 { format!("{} other values", tied.len()) } else { tied.join(", ") };
-        warnings.push(format!(
-            "By its mark, {} cannot be told apart from {tied}. More --rounds may settle it.",
-            best.setting.label(0)
-        ));
-    }
-    warnings
 }
 
 pub(crate) fn table(rows: &[Row]) -> TextTable {
@@ -201,11 +181,8 @@ pub(crate) fn table(rows: &[Row]) -> TextTable {
             match row.status {
                 Status::Fits if row.recommended => "recommended".to_owned(),
                 Status::Fits if row.tied => "fits; too close to tell".to_owned(),
-                Status::Fits => "fits".to_owned(),
-                Status::InReserve => "eats into the reserve".to_owned(),
-                Status::Overspends => "overspends".to_owned(),
                 Status::Forfeits => format!("forfeits {}", row.forfeits),
-                Status::CannotStart => "cannot start".to_owned(),
+                status => status.to_string(),
             },
         ]);
     }

@@ -12,9 +12,9 @@ use super::{
 use crate::{
     build::Builder,
     entry::Entry,
-    report::{Losses, Sample, Solved},
+    report::{Losses, Sample},
     support::progress::say,
-    tournament::{LocalExecutor, Match, Run, play_until},
+    tournament::{LocalExecutor, Match, Run, grading::Solved, play_until},
 };
 
 pub(crate) struct Sweep<'a> {
@@ -69,8 +69,8 @@ impl Sweep<'_> {
         if overspends(run, matches) {
             return Ok(());
         }
-        if let Some((reason, detail)) = forfeits(run, matches).first() {
-            say(&format!("warning: {label} forfeits ({reason}): {detail}"));
+        if let Some(forfeit) = forfeits(run, matches).next() {
+            say(&format!("warning: {label} forfeits: {}", forfeit.words()));
         }
         self.effort.map_or(Ok(()), |effort| {
             self.sample.solve(run, &self.solved, &[matches.to_vec()], effort, threads)

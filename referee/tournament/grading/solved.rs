@@ -35,15 +35,17 @@ struct SolvedPosition {
 pub(crate) struct Solved(RwLock<HashMap<Position, SolvedPosition>>);
 
 /// One player's part in a game.
-pub(super) struct Review {
+pub(crate) struct Review {
     pub moves: Vec<ReviewedMove>,
     /// By its moves, and by a forfeit the drop to a loss by all the stones.
     pub lost: i32,
     pub exact: bool,
+    /// Whether it is proven to have lost nothing, and played to the end.
+    pub is_perfect: bool,
 }
 
 /// None if `evaluate` does not know some position.
-pub(super) fn review(run: &Run, game: &GameSummary, player: Side, evaluate: &mut Evaluate) -> Option<Review> {
+fn review(run: &Run, game: &GameSummary, player: Side, evaluate: &mut Evaluate) -> Option<Review> {
     let plies = game.plies();
     let line = Line { plies: &plies, capture: run.manifest.game.capture, pie: game.pie };
     let (mut lost, mut exact) = (0, true);
@@ -53,11 +55,9 @@ pub(super) fn review(run: &Run, game: &GameSummary, player: Side, evaluate: &mut
         (lost, exact) = (thrown_away.margin + game.start.stones() as i32, thrown_away.exact);
     }
     let moves = line.review(&[player], evaluate)?;
-    Some(Review {
-        lost: lost + moves.iter().map(|made| made.loss.lost).sum::<i32>(),
-        exact: exact && moves.iter().all(|made| made.loss.exact),
-        moves,
-    })
+    lost += moves.iter().map(|made| made.loss.lost).sum::<i32>();
+    exact &= moves.iter().all(|made| made.loss.exact);
+    Some(Review { moves, lost, exact, is_perfect: lost == 0 && exact && game.forfeit_by(player).is_none() })
 }
 
 impl Solved {
@@ -75,7 +75,12 @@ impl Solved {
         self.0.write().unwrap().insert(entry.position, entry);
     }
 
-    pub(super) fn evaluate(&self, position: &Position) -> Option<Evaluation> {
+    /// None unless all that it needs is solved.
+    pub(crate) fn review(&self, run: &Run, game: &GameSummary, player: Side) -> Option<Review> {
+        review(run, game, player, &mut |position| self.evaluate(position))
+    }
+
+    fn evaluate(&self, position: &Position) -> Option<Evaluation> {
         self.evaluate_with(position, Duration::ZERO)
     }
 
@@ -90,7 +95,7 @@ impl Solved {
     }
 
     /// Solves what the games of these matches' first players need, with at most `effort` for a position.
-    pub(super) fn extend(
+    pub(crate) fn extend(
         &self,
         run: &Run,
         matches: &[Match],
@@ -104,7 +109,7 @@ impl Solved {
         if games.is_empty() {
             return Ok(());
         }
-        let (progress, done) = (Progress::new(games.len() as u64, "games graded"), AtomicU64::new(0));
+        let (progress, done) = (Progress::new(games.len() as u64, "games solved"), AtomicU64::new(0));
         share_out(&games, threads, |share| {
             let mut settings = Settings::default();
             settings.capture = run.manifest.game.capture;
