@@ -1,7 +1,7 @@
-//! Sorts the files of a course site's download by student.
+//! Sorts the files of a course site's download by student and attempt.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
@@ -10,94 +10,89 @@ use anyhow::Result;
 
 use super::{
     gather::Pieces,
-    sites::{self, GRADESCOPE_METADATA},
-    survey::FileType,
+    sites::{self, Owner, gradescope},
 };
-use crate::{
-    player::{Site, Student},
-    support::encoding,
-};
+use crate::player::{Site, Student};
 
-/// What a student or a group uploaded.
-#[derive(Default)]
+/// Brightspace's table of comments.
+const INDEX: &str = "index.html";
+
+/// What a student or a group handed in at once.
 pub(super) struct Upload {
+    pub students: Vec<Student>,
     pub pieces: Pieces,
-    /// Every file and folder of the download that is theirs.
+    /// Every file and folder of the download that is a part of it.
     pub paths: Vec<PathBuf>,
+    /// Greater for a later one. It is empty where the site does not tell.
+    pub time: Vec<u64>,
+    /// Whether its author has others, and there is no telling which came last.
+    pub is_unordered: bool,
 }
 
-/// An upload with its authors.
-type Authored = (Vec<Student>, Upload);
-/// A file of the download, and the name that its author gave it.
-type NamedFile = (PathBuf, String);
+/// Whether the site put it there for its own ends.
+pub(super) fn is_sites_own(path: &Path) -> bool {
+    path.ends_with(gradescope::METADATA) || path.ends_with(INDEX)
+}
 
-/// None unless `paths`, the contents of `folder`, are a download.
-pub(super) fn uploads(folder: &Path, paths: &[PathBuf]) -> Result<Option<Vec<Authored>>> {
-    let metadata = folder.join(GRADESCOPE_METADATA);
-    if metadata.is_file() {
-        let upload = |(name, students): (String, Vec<Student>)| {
-            // A name is only looked for among the folder's own, so it cannot lead elsewhere.
-            let path = paths.iter().find(|path| path.file_name() == Some(name.as_ref()));
-            let pieces = match path {
-                Some(file) if !file.is_dir() => Pieces::of_file(file),
-                folder => Pieces { folder: folder.cloned(), files: Vec::new() },
-            };
-            (students, Upload { pieces, paths: Vec::from_iter(path.cloned()) })
-        };
-        return Ok(Some(sites::gradescope_authors(&metadata)?.into_iter().map(upload).collect()));
+/// Empty unless `paths`, the contents of `folder`, are a download.
+pub(super) fn uploads(folder: &Path, paths: &[PathBuf]) -> Result<Vec<Upload>> {
+    if folder.join(gradescope::METADATA).is_file() {
+        return from_gradescope(folder, paths);
     }
-    let owned = Vec::from_iter(
-        paths.iter().filter_map(|path| Some((path, sites::owner(&path.file_name()?.to_string_lossy())?))),
-    );
-    // Canvas's form has no word of its own, and programs such as `search_6_4_fast` fit it too.
+    let mut owned = sites::owners(paths);
+    // Canvas's form has no word of its own, and programs such as `search_6_4_fast` fit it too. So may a log with the
+    // time in its name fit that of Blackboard's receipts.
     let is_own_program = |path: &Path| {
         path.extension().is_none()
             && path.metadata().is_ok_and(|facts| facts.permissions().mode() & 0o111 != 0)
     };
-    let is_clear =
-        owned.iter().any(|(path, (student, _))| student.site == Site::Moodle || !is_own_program(path));
-    if !is_clear || 2 * owned.len() < paths.len() {
-        return Ok(None);
+    let is_clear = |(path, owner): &(PathBuf, Owner)| match owner.student.site {
+        Site::Canvas => !is_own_program(path),
+        Site::Blackboard => !owner.is_note || !owner.student.name.is_empty(),
+        _ => true,
+    };
+    if !owned.iter().any(is_clear)
+        || 2 * owned.len() < paths.iter().filter(|path| !is_sites_own(path)).count()
+    {
+        return Ok(Vec::new());
     }
-    let mut uploads: BTreeMap<Student, Upload> = BTreeMap::new();
-    for (path, (student, name)) in owned {
-        let upload = uploads.entry(student).or_default();
-        upload.paths.push(path.clone());
-        if name.is_empty() {
-            // Moodle's folder of files sorts before that of typed text.
-            upload.pieces.folder.get_or_insert_with(|| path.clone());
-        } else {
-            upload.pieces.files.push((path.clone(), name));
-        }
+    owned.sort_by(|(_, a), (_, b)| a.time.cmp(&b.time));
+    let mut attempts: BTreeMap<String, Vec<(PathBuf, Owner)>> = BTreeMap::new();
+    for (path, owner) in owned {
+        attempts.entry(owner.attempt_key()).or_default().push((path, owner));
     }
-    for (_, upload) in uploads.iter_mut().filter(|(student, _)| student.site == Site::Canvas) {
-        undo_resubmissions(&mut upload.pieces.files);
+    let mut uploads = Vec::from_iter(attempts.into_values().map(upload));
+    let is_one_authors = |a: &Upload, b: &Upload| a.students[0].is_same(&b.students[0]);
+    for own in uploads.chunk_by_mut(is_one_authors) {
+        let is_unordered = own.len() > 1 && own.iter().any(|upload| upload.time.is_empty());
+        own.iter_mut().for_each(|upload| upload.is_unordered = is_unordered);
     }
-    Ok(Some(uploads.into_iter().map(|(student, upload)| (vec![student], upload)).collect()))
+    uploads.sort_by(|a, b| a.students.cmp(&b.students));
+    Ok(uploads)
 }
 
-/// Gives `player-1.c` back its name, in the place of any `player.c`. A name that the author's own code uses is
-/// meant, and so are `part-1.c` and `part-2.c` with no `part.c`.
-fn undo_resubmissions(files: &mut Vec<NamedFile>) {
-    let texts = files.iter().filter(|(_, name)| FileType::of(Path::new(&plain_name(name))).is_text());
-    let texts =
-        Vec::from_iter(texts.filter_map(|(path, name)| Some((name.clone(), encoding::read(path, 4).ok()?))));
-    let mut versions: BTreeMap<String, Vec<(u8, NamedFile)>> = BTreeMap::new();
-    for (path, name) in files.drain(..) {
-        let stem = name.split('.').next().unwrap_or_default();
-        let is_meant = texts.iter().any(|(other, text)| *other != name && text.contains(stem));
-        let (plain, number) = sites::resubmission(&name).filter(|_| !is_meant).unwrap_or((name.clone(), 0));
-        versions.entry(plain).or_default().push((number, (path, name)));
+/// From the parts of one attempt, the latest last.
+fn upload(parts: Vec<(PathBuf, Owner)>) -> Upload {
+    let Owner { student, time, .. } = parts[parts.len() - 1].1.clone();
+    let has_files = parts.iter().any(|(_, owner)| !owner.is_note);
+    let wanted = parts.iter().filter(|(_, owner)| !(has_files && owner.is_note));
+    let mut files = Vec::from_iter(wanted.map(|(path, owner)| (path.clone(), owner.file.clone())));
+    if student.site == Site::Canvas {
+        sites::undo_renames(&mut files);
     }
-    for (plain, mut versions) in versions {
-        versions.sort();
-        match &versions[..] {
-            [(_, (latest, _))] | [(0, _), .., (_, (latest, _))] => files.push((latest.clone(), plain)),
-            _ => files.extend(versions.into_iter().map(|(_, file)| file)),
-        }
-    }
+    let paths = parts.into_iter().map(|(path, _)| path).collect();
+    Upload { students: vec![student], pieces: Pieces(files), paths, time, is_unordered: false }
 }
 
-fn plain_name(name: &str) -> String {
-    sites::resubmission(name).map_or(name.to_owned(), |(plain, _)| plain)
+fn from_gradescope(folder: &Path, paths: &[PathBuf]) -> Result<Vec<Upload>> {
+    // A name is only looked for among the folder's own, so it cannot lead elsewhere.
+    let by_name: HashMap<_, _> = paths.iter().map(|path| (path.file_name(), path)).collect();
+    let upload = |(name, students): (String, Vec<Student>)| {
+        let path = by_name.get(&Some(name.as_ref())).copied();
+        // Submissions are numbered as they come.
+        let time = Vec::from_iter(name.rsplit('_').next().and_then(|number| number.parse().ok()));
+        let pieces = path.map(|path| Pieces::of(path)).unwrap_or_default();
+        Upload { students, pieces, paths: Vec::from_iter(path.cloned()), time, is_unordered: false }
+    };
+    Ok(gradescope::authors(&folder.join(gradescope::METADATA))?.into_iter().map(upload).collect())
 }

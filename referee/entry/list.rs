@@ -6,13 +6,13 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use kalah::protocol::Protocol;
-use serde::Deserialize;
+use kalah::{input, protocol::Protocol};
+use serde::{Deserialize, Deserializer, de};
 use toml::Value;
 
 use super::{Build, Entry, default_command, words};
 use crate::{
-    player::{Agent, Command, Player, Private, without_protocol},
+    player::{Agent, Command, Player, Private, Status, Student, without_protocol},
     support::{encoding, text, usage::Usage},
 };
 
@@ -43,6 +43,7 @@ struct Tables {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Table {
+    #[serde(default, alias = "id", deserialize_with = "text_or_number")]
     name: Option<String>,
     command: Option<Words>,
     folder: Option<PathBuf>,
@@ -51,6 +52,7 @@ struct Table {
     #[serde(default)]
     env: BTreeMap<String, Value>,
     takes_position: Option<bool>,
+    mark: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +60,15 @@ struct Table {
 enum Words {
     Line(String),
     Split(Vec<String>),
+}
+
+/// An id is often typed without quotes.
+fn text_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(text) => Ok(Some(text)),
+        Value::Integer(number) => Ok(Some(number.to_string())),
+        other => Err(de::Error::custom(format!("expected a name or an id, not a {}", other.type_str()))),
+    }
 }
 
 /// Paths in the file start from the file's own folder.
@@ -104,21 +115,26 @@ pub(super) struct Override {
 }
 
 impl Override {
-    /// Changes the one submission that has its name, as a student's name, an id or the end of a path.
-    pub(super) fn apply<'a>(self, submissions: impl Iterator<Item = &'a mut Entry>) -> Result<()> {
-        let apply = |table: Table| {
+    /// Changes the one entry that has its name: as a student's id, or else as a name or the end of a path.
+    pub(super) fn apply(self, entries: &mut [Entry]) -> Result<()> {
+        let mut apply = |table: Table| {
             let name = table.name.clone().filter(|name| !name.is_empty()).context("it needs a name")?;
-            let is_meant = |submission: &&mut Entry| {
-                let is_author = submission
-                    .player
-                    .students
-                    .iter()
-                    .any(|student| [&student.name, &student.id].contains(&&name));
-                is_author || submission.player.name == name || submission.path.ends_with(&name)
+            let has_id = |student: &Student| student.id == name || student.email.as_ref() == Some(&name);
+            let is_an_id = entries.iter().flat_map(|entry| &entry.player.students).any(has_id);
+            let is_meant = |entry: &&mut Entry| match entry.player.students.iter() {
+                _ if !entry.player.is_program() => false,
+                mut students if is_an_id => students.any(has_id),
+                mut students => {
+                    students.any(|student| student.name == name)
+                        || entry.player.name == name
+                        || entry.other_names.contains(&name)
+                        || std::path::absolute(&entry.path).is_ok_and(|path| path.ends_with(&name))
+                        || entry.path.ends_with(&name)
+                }
             };
-            match &mut Vec::from_iter(submissions.filter(is_meant))[..] {
+            match &mut Vec::from_iter(entries.iter_mut().filter(is_meant))[..] {
                 [] => bail!("no player is named {name:?}; --dry-run lists them"),
-                [submission] => table.change(submission),
+                [entry] => table.change(entry),
                 several => bail!("{} players are named {name:?}; give an id or a longer path", several.len()),
             }
         };
@@ -136,7 +152,7 @@ impl Table {
             self.folder.as_ref().map_or_else(|| argv.join(" "), |folder| folder.display().to_string());
         let name = self.name.clone().unwrap_or(shown);
         if let [word] = &argv[..]
-            && let Ok(opponent) = word.parse()
+            && let Ok(opponent) = input::name(word)
             && (Agent::builtin(word).is_some() || !folder.join(word).is_file())
         {
             return Ok(Entry::new(Player::new(name, Agent::Builtin(opponent)), None));
@@ -149,14 +165,25 @@ impl Table {
             ..Command::default()
         };
         let build = defaults.build.clone().filter(|_| self.folder.is_some());
-        let mut submission = Entry::new(Player::new(name, Agent::Program(program)), build);
-        self.change(&mut submission)?;
-        Ok(submission)
+        let mut entry = Entry::new(Player::new(name, Agent::Program(program)), build);
+        self.change(&mut entry)?;
+        Ok(entry)
     }
 
-    fn change(self, submission: &mut Entry) -> Result<()> {
-        let program = submission.player.agent.command_mut().context("it is built in")?;
+    fn change(self, entry: &mut Entry) -> Result<()> {
+        let program = entry.player.agent.command_mut().context("it is built in")?;
         ensure!(self.build.is_none() || program.private == Private::Folder, "a build needs a folder");
+        if self.command.is_some() || self.build.is_some() || self.folder.is_some() {
+            // The user has looked at it, and says how it is to play.
+            entry.player.status = Status::Ready;
+        }
+        if let Some(mark) = self.mark {
+            ensure!(
+                (0.0..=100.0).contains(&mark),
+                "a mark is from 0 to 100, whatever --points is, and not {mark}"
+            );
+            entry.player.mark = Some(mark);
+        }
         let folder = program.folder.get_or_insert_default();
         folder.extend(self.folder);
         if let Some(mut command) = self.command {
@@ -173,12 +200,12 @@ impl Table {
         }
         if let Some(build) = self.build {
             // What was unpacked has to be copied, even with nothing to build.
-            let only_copy = submission.unpacked.is_some().then_some(Build::Command(Vec::new()));
-            submission.build = Build::of(build.split()?).or(only_copy);
+            let only_copy = entry.unpacked.is_some().then_some(Build::Command(Vec::new()));
+            entry.build = Build::of(build.split()?).or(only_copy);
         }
-        program.protocol = self.protocol.map_or(Ok(program.protocol), |name| name.parse())?;
+        program.protocol = self.protocol.map_or(Ok(program.protocol), |name| input::name(&name))?;
         program.env.extend(self.env.into_iter().map(variable).collect::<Result<Vec<_>>>()?);
-        submission.player.takes_position = self.takes_position.unwrap_or(submission.player.takes_position);
+        entry.player.takes_position = self.takes_position.unwrap_or(entry.player.takes_position);
         Ok(())
     }
 }

@@ -1,17 +1,22 @@
 //! What was named or handed in, before it is built.
 //!
 //! ```text
-//! intake → list, class → download → gather → unpack
+//! intake ─┬─> list (TOML files)
+//!         └─> class ─> download ─> sites
+//!               └────> loose, gather ─> unpack ─> archive
 //! ```
 
+mod archive;
 mod class;
 mod download;
-pub(crate) mod entry_point;
 mod gather;
 mod intake;
 mod layout;
 mod list;
+mod litter;
+mod loose;
 mod names;
+mod private_folder;
 mod sites;
 pub(crate) mod survey;
 mod unpack;
@@ -24,11 +29,11 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use kalah::protocol::Protocol;
-use tempfile::TempDir;
 
 pub(crate) use self::{
     intake::{Intake, LeftOut},
     list::Defaults,
+    private_folder::PrivateFolder,
 };
 use crate::{
     player::{Agent, Command, Player, Private, Student},
@@ -48,11 +53,13 @@ pub(crate) struct Entry {
     /// Whether it is one of a folder of players, and so likely someone else's.
     pub is_in_class: bool,
     /// Where its files were unpacked. They must stay until it is built.
-    pub unpacked: Option<Arc<TempDir>>,
+    pub unpacked: Option<Arc<PrivateFolder>>,
     /// Whether it is a word of the command line as a single game would take it.
     pub is_typed: bool,
     /// Longer names, for when another player has the same.
     other_names: Vec<String>,
+    /// Greater for what a student handed in later. It is empty where the site does not tell.
+    time: Vec<u64>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -142,16 +149,15 @@ impl Entry {
         }
     }
 
-    /// Names it after its authors.
-    fn by(mut self, students: Vec<Student>) -> Entry {
+    /// It is named after them.
+    fn set_students(&mut self, students: Vec<Student>) {
         let known_as = |student: &Student| {
-            if student.name.is_empty() { student.id.clone() } else { student.name.clone() }
+            if student.name.trim().is_empty() { student.key().1.to_owned() } else { student.name.clone() }
         };
         self.player.name = Vec::from_iter(students.iter().map(known_as)).join(" & ");
         self.other_names =
-            Vec::from_iter(students.first().map(|first| format!("{} ({})", self.player.name, first.id)));
+            Vec::from_iter(students.first().map(|first| format!("{} ({})", self.player.name, first.key().1)));
         self.player.students = students;
-        self
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::{
     borrow::Cow,
-    ffi::OsStr,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -10,11 +9,18 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{player::tree::is_left_out, support::encoding};
+use super::litter::{is_litter, is_tool_folder};
+use crate::{player::tree, support::encoding};
 
 /// As many as a submission may hold.
 const MOST_FILES: usize = 20_000;
 const MOST_TEXT_MIB: u64 = 4;
+/// Of all the files together. The deepest then go without.
+const MOST_TEXT_BYTES: usize = 64 << 20;
+
+/// Those that the referee cannot open too, so that their entries are held.
+const ARCHIVES: &str =
+    "zip zipx 7z tar gz tgz xz txz bz2 tbz tbz2 zst tzst rar lz lz4 lzma z cab sitx dmg iso";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
@@ -46,8 +52,12 @@ pub(crate) enum FileType {
 
 impl FileType {
     pub(crate) fn of(path: &Path) -> FileType {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        match (name.as_str(), name.rsplit_once('.').map_or("", |(_, extension)| extension)) {
+        FileType::by_name(path).unwrap_or_else(|| FileType::by_first_bytes(path))
+    }
+
+    pub(super) fn by_name(path: &Path) -> Option<FileType> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        Some(match (name.as_str(), name.rsplit_once('.').map_or("", |(_, extension)| extension)) {
             ("makefile" | "gnumakefile" | "makefile.txt", _) => FileType::Makefile,
             ("cmakelists.txt", _) => FileType::CMakeLists,
             ("cargo.toml", _) => FileType::CargoManifest,
@@ -59,9 +69,9 @@ impl FileType {
             (_, "h" | "hpp" | "hh" | "hxx") => FileType::Header,
             (_, "jar") => FileType::Jar,
             (_, "o" | "obj" | "d" | "gch" | "a" | "so" | "class") => FileType::Object,
-            (_, "zip" | "tar" | "tgz" | "gz" | "rar" | "7z" | "xz" | "bz2" | "zst") => FileType::Archive,
-            _ => FileType::by_first_bytes(path),
-        }
+            (_, extension) if ARCHIVES.split(' ').any(|known| known == extension) => FileType::Archive,
+            _ => return None,
+        })
     }
 
     pub(crate) fn by_first_bytes(path: &Path) -> FileType {
@@ -75,6 +85,15 @@ impl FileType {
             [0x7f, b'E', b'L', b'F', ..] => binary(!cfg!(target_os = "macos")),
             [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => binary(cfg!(target_os = "macos")),
             [b'M', b'Z', _, 0, ..] => FileType::ForeignBinary,
+            // Sites that take only certain files get archives under other names. Documents are zips too.
+            [b'P', b'K', 3, 4, ..]
+            | [b'7', b'z', 0xbc, 0xaf, ..]
+            | [b'R', b'a', b'r', b'!', 0x1a, ..]
+            | [0x1f, 0x8b, ..]
+                if path.extension().is_none_or(|extension| extension == "txt") =>
+            {
+                FileType::Archive
+            }
             _ if encoding::decode(&start).starts_with("#!") => FileType::Script,
             _ => FileType::Other,
         }
@@ -90,6 +109,10 @@ impl FileType {
 
     pub(crate) fn is_program(self) -> bool {
         matches!(self, FileType::Script | FileType::Binary | FileType::Jar)
+    }
+
+    pub(super) fn is_source_or_program(self) -> bool {
+        matches!(self, FileType::Source(_)) || self.is_program()
     }
 
     pub(crate) fn is_code(self) -> bool {
@@ -111,40 +134,42 @@ pub(crate) struct ProjectFile {
 
 /// The files under `root`, the shallowest first, without those that tools put there.
 pub(crate) fn survey(root: &Path) -> Vec<ProjectFile> {
-    survey_to_depth(root, usize::MAX)
-}
-
-pub(crate) fn survey_to_depth(root: &Path, depth: usize) -> Vec<ProjectFile> {
-    let walk = WalkDir::new(root).min_depth(1).max_depth(depth).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| !is_generated(entry)).take(MOST_FILES).flatten();
-    let describe = |entry: DirEntry| {
-        let file_type = FileType::of(entry.path());
-        let text = file_type.is_text().then(|| encoding::read(entry.path(), MOST_TEXT_MIB).ok()).flatten();
-        let path = entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned();
-        ProjectFile { path, file_type, text: text.unwrap_or_default() }
+    let is_hidden = |found: &DirEntry| found.file_name().as_encoded_bytes().starts_with(b".");
+    let walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+    let found =
+        walk.filter_entry(|found| !is_hidden(found) && !is_generated(found)).take(MOST_FILES).flatten();
+    let mut found =
+        Vec::from_iter(found.filter(|found| found.file_type().is_file() && !is_litter(found.path())));
+    found.sort_by_key(DirEntry::depth);
+    let mut text_bytes = 0;
+    let describe = |found: &DirEntry| {
+        let file = match text_bytes {
+            ..MOST_TEXT_BYTES => ProjectFile::read(found.path()),
+            _ => ProjectFile::unread(found.path()),
+        };
+        text_bytes += file.text.len();
+        ProjectFile { path: found.path().strip_prefix(root).unwrap_or(found.path()).to_owned(), ..file }
     };
-    let mut files = Vec::from_iter(entries.filter(|entry| entry.file_type().is_file()).map(describe));
-    files.sort_by_key(ProjectFile::depth);
-    files
+    found.iter().map(describe).collect()
 }
 
-/// What a desktop or Git leaves beside a person's files.
-pub(crate) fn is_litter(name: &OsStr) -> bool {
-    ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"].iter().any(|litter| name == *litter)
-        || name.as_encoded_bytes().starts_with(b"._")
-}
-
-fn is_generated(entry: &DirEntry) -> bool {
-    let (name, path) = (entry.file_name(), entry.path());
-    let marks = ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG"];
-    let is_tools_folder =
-        || name == "node_modules" || is_left_out(path) || marks.iter().any(|mark| path.join(mark).exists());
-    is_litter(name)
-        || name.as_encoded_bytes().starts_with(b".")
-        || entry.file_type().is_dir() && is_tools_folder()
+/// Whether it is a folder of a tool's, or of the referee's.
+pub(super) fn is_generated(found: &DirEntry) -> bool {
+    found.file_type().is_dir()
+        && (is_tool_folder(found.path(), Path::exists) || tree::is_left_out(found.path()))
 }
 
 impl ProjectFile {
+    fn unread(path: &Path) -> ProjectFile {
+        ProjectFile { path: path.to_owned(), file_type: FileType::of(path), text: String::new() }
+    }
+
+    pub(super) fn read(path: &Path) -> ProjectFile {
+        let file = ProjectFile::unread(path);
+        let text = file.file_type.is_text().then(|| encoding::read(path, MOST_TEXT_MIB).ok()).flatten();
+        ProjectFile { text: text.unwrap_or_default(), ..file }
+    }
+
     pub(crate) fn name(&self) -> Cow<'_, str> {
         self.path.file_name().unwrap_or_default().to_string_lossy()
     }
@@ -172,6 +197,10 @@ impl ProjectFile {
         let (_, rest) =
             rules.find(|(left, _)| self.file_type == FileType::Makefile && left.trim_end() == target)?;
         rest.split([';', '#', '|']).next().map(str::trim)
+    }
+
+    pub(super) fn could_be_run(&self) -> bool {
+        self.is_entry_point() || self.file_type.is_program()
     }
 
     /// Whether a program could start here.

@@ -1,17 +1,39 @@
 //! The files of a player: those that are fingerprinted, built and played with. The referee's own output is none
 //! of them, wherever it lies.
 
-use std::{fs, io, path::Path};
+use std::{
+    ffi::OsStr,
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use crate::process::{CopyError, FileList, copy_folder};
 
 pub(crate) const MANIFEST: &str = "tournament.json";
 pub(crate) const LOCK: &str = "tournament.lock";
 const OUTPUT_MARKER: &str = ".kalah-output";
+const RUN_FOLDERS: [&str; 6] = ["builds", "checks", "feedback", "games", "slurm", "solved"];
+/// The extensions of a run's own files, and of notes about them.
+const DATA: [&str; 11] = ["bak", "csv", "html", "json", "lock", "log", "md", "pdf", "svg", "txt", "xlsx"];
 
-/// Whether a folder is a history or the referee's own output, and so no part of a player.
+/// Whether a folder is a history or the referee's own output, and so no part of a player. Where a run was made in a
+/// project's own folder, only the run's sub-folders are.
 pub(crate) fn is_left_out(folder: &Path) -> bool {
-    folder.ends_with(".git") || [LOCK, MANIFEST, OUTPUT_MARKER].iter().any(|name| folder.join(name).exists())
+    let is_run = |folder: &Path| [LOCK, MANIFEST].iter().any(|name| folder.join(name).exists());
+    let is_named_like_a_part = |path: &Path| RUN_FOLDERS.iter().any(|name| path.ends_with(name));
+    let is_authors = |path: PathBuf| match path.extension().and_then(OsStr::to_str) {
+        _ if path.is_dir() => !is_named_like_a_part(&path),
+        extension => !extension.is_some_and(|extension| DATA.contains(&extension)),
+    };
+    let has_authors_files = || {
+        let visible = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut visible = visible.filter(|found| !found.file_name().as_encoded_bytes().starts_with(b"."));
+        visible.any(|found| is_authors(found.path()))
+    };
+    folder.ends_with(".git")
+        || folder.join(OUTPUT_MARKER).exists()
+        || is_named_like_a_part(folder) && folder.with_file_name(LOCK).exists()
+        || is_run(folder) && !has_authors_files()
 }
 
 /// `root` and everything of the player's under it.

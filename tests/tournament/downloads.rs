@@ -1,18 +1,28 @@
 //! Classes as course sites deliver them.
 
-use std::io::{Cursor, Write};
+use std::{
+    fs,
+    io::{Cursor, Write},
+    os::unix::{ffi::OsStrExt, fs::PermissionsExt},
+    path::Path,
+    process::Command,
+};
 
 use serde_json::{Value, json};
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use crate::support::*;
 
 type Files<'a> = &'a [(&'a str, &'a [u8])];
 
 fn zipped(files: Files) -> Vec<u8> {
+    zipped_by(CompressionMethod::Stored, files)
+}
+
+fn zipped_by(method: CompressionMethod, files: Files) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in files {
-        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
         zip.write_all(contents).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -21,8 +31,14 @@ fn zipped(files: Files) -> Vec<u8> {
 /// A name, the size that its header claims, and the target of a link or else the contents.
 type TarEntry<'a> = (&'a str, Option<u64>, Result<&'a [u8], &'a str>);
 
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(bytes).unwrap();
+    gzip.finish().unwrap()
+}
+
 fn tarred(entries: &[TarEntry]) -> Vec<u8> {
-    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    let mut tar = tar::Builder::new(Vec::new());
     for &(name, size, contents) in entries {
         let (mut header, bytes) = (tar::Header::new_gnu(), contents.unwrap_or_default());
         header.set_mode(0o644);
@@ -35,7 +51,7 @@ fn tarred(entries: &[TarEntry]) -> Vec<u8> {
             }
         }
     }
-    tar.into_inner().unwrap().finish().unwrap()
+    gzipped(&tar.into_inner().unwrap())
 }
 
 /// A player's script, as Windows saves it.
@@ -49,27 +65,53 @@ pub(crate) fn play(desk: &Desk, arguments: &str) -> (Value, Value) {
     (report, serde_json::from_str(&desk.read("run/tournament.json")).unwrap())
 }
 
-/// Those that `expected` gives no words play without a forfeit. The others fail, with those words.
+/// Those that `expected` gives no words play without a forfeit. The others cannot play, and those words are in
+/// `failed: REASON` or `held: REASON`.
 #[track_caller]
 pub(crate) fn assert_outcomes((report, manifest): &(Value, Value), expected: &[(&str, &str)]) {
-    let entrants = Vec::from_iter(
-        manifest["players"].as_array().unwrap().iter().filter(|player| player["role"] == "entrant"),
-    );
+    let entrants = entrants(manifest);
     assert_eq!(
         Vec::from_iter(entrants.iter().map(|player| player["name"].as_str().unwrap())),
         Vec::from_iter(expected.iter().map(|it| it.0))
     );
     for (player, &(name, words)) in entrants.iter().zip(expected) {
-        match words {
-            "" => assert!(
-                row(report, name)["forfeits"] == 0 && player["failure"].is_null(),
+        match player["status"].as_object().and_then(|status| status.iter().next()) {
+            None => assert!(
+                words.is_empty() && row(report, name)["forfeits"] == 0,
                 "{player}\n{}",
                 report["forfeits"]
             ),
-            _ => assert_has(player["failure"].as_str().unwrap_or(name), words),
+            Some((fate, facts)) => {
+                assert!(!words.is_empty(), "{player}");
+                assert_has(&format!("{fate}: {}", facts["reason"].as_str().unwrap()), words);
+            }
         }
     }
 }
+
+fn entrants(manifest: &Value) -> Vec<&Value> {
+    manifest["players"].as_array().unwrap().iter().filter(|player| player["role"] == "entrant").collect()
+}
+
+/// Each name with its reason.
+fn left_out(manifest: &Value) -> Vec<String> {
+    let line = |it: &Value| format!("{} {}", it["name"].as_str().unwrap(), it["reason"].as_str().unwrap());
+    manifest["left_out"].as_array().unwrap().iter().map(line).collect()
+}
+
+/// The paths of the files that an entrant played with.
+fn files_of(manifest: &Value, name: &str) -> Vec<String> {
+    let player = entrants(manifest).into_iter().find(|player| player["name"] == name).unwrap();
+    let folder = Path::new(player["kind"]["program"]["folder"].as_str().unwrap());
+    let files =
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(|found| found.unwrap().into_path());
+    files
+        .filter(|path| path.is_file())
+        .map(|path| path.strip_prefix(folder).unwrap().display().to_string())
+        .collect()
+}
+
+const CRASHES: &[u8] = b"#!/bin/sh\nexit 1\n";
 
 #[test]
 fn a_canvas_download_plays_as_an_archive_and_as_its_folder() {
@@ -89,15 +131,16 @@ fn a_canvas_download_plays_as_an_archive_and_as_its_folder() {
     ];
     desk.write("submissions.zip", zipped(files));
     files.iter().for_each(|(name, contents)| desk.write(&format!("unpacked/{name}"), contents));
+    let mut games = Vec::new();
     for class in ["submissions.zip", "unpacked"] {
         let outcome = play(&desk, class);
         let expected = [
             ("leeann (11)", ""),
             ("leeann (12)", ""),
             ("nested", ""),
-            ("ozbob", "only report.pdf"),
-            ("pathfinder", "only link.html"),
-            ("rarely", "mine.rar: it is not a zip"),
+            ("ozbob", "report.pdf"),
+            ("pathfinder", "link.html"),
+            ("rarely", "held: cannot be unpacked: mine.rar: it is not a zip"),
         ];
         assert_outcomes(&outcome, &expected);
         assert_eq!(
@@ -108,10 +151,10 @@ fn a_canvas_download_plays_as_an_archive_and_as_its_folder() {
             outcome.1["left_out"],
             json!([{"name": format!("{class}/notes.txt"), "reason": "is no program"}])
         );
-        // The same files are the same players, however they came.
-        desk.assert_each_once("run", 12);
+        games.push(desk.games("run").len());
     }
-    assert_eq!(std::fs::read_dir(desk.path(".tmp")).unwrap().count(), 0);
+    assert_eq!(games[0], games[1], "the same files are the same players, however they came");
+    assert_eq!(fs::read_dir(desk.path(".tmp")).unwrap().count(), 0);
 }
 
 #[test]
@@ -140,7 +183,7 @@ fn a_gradescope_export_names_its_students_and_groups() {
         &[("export/submission_metadata.yml", metadata.as_bytes()), ("export/submission_1/player", &script)];
     desk.write("submissions.zip", zipped(files));
     let outcome = play(&desk, "submissions.zip");
-    assert_outcomes(&outcome, &[("Ann Lee & Bob Oz", ""), ("Cy Po", "holds no files")]);
+    assert_outcomes(&outcome, &[("Ann Lee & Bob Oz", ""), ("Cy Po", "no files")]);
     let students = &outcome.1["players"][0]["students"];
     assert_eq!(
         [&students[0]["id"], &students[0]["email"], &students[1]["id"]],
@@ -169,7 +212,7 @@ fn an_unsound_archive_fails_its_own_entry_alone() {
     let (outcome, out) = (play(&desk, "class.zip"), "leads out of the archive's folder");
     let expected = [
         ("a", "more than 256 MiB"),
-        ("b", "cannot be unpacked: cut.zip"),
+        ("b", "failed: cannot be unpacked: cut.zip"),
         ("c", out),
         ("d", out),
         ("e", out),
@@ -197,9 +240,9 @@ fn everything_in_a_plain_folder_plays_or_is_listed() {
     let outcome = play(&desk, "class");
     assert_outcomes(&outcome, &[("cy.zip", ""), ("player", "")]);
     let left_out = outcome.1["left_out"].to_string();
-    ["class/ann", "class/bob", "needs --build auto", "has no execute bit"]
-        .iter()
-        .for_each(|words| assert_has(&left_out, words));
+    for words in ["class/ann", "class/bob", "needs --build auto", "has no execute bit"] {
+        assert_has(&left_out, words);
+    }
 
     let outcome = play(&desk, "class --build auto");
     assert_outcomes(
@@ -217,34 +260,386 @@ fn everything_in_a_plain_folder_plays_or_is_listed() {
 }
 
 #[test]
-fn a_dry_run_lists_what_an_override_can_change() {
-    let desk = Desk::new();
-    let two = zipped(&[
-        ("v1/a.py", b"import sys; sys.argv"),
-        ("v2/b.py", b"import sys; sys.argv"),
-        ("v2/go", &script()),
-    ]);
-    desk.write(
-        "class.zip",
-        zipped(&[("ann_LATE_1_1_mine.c", b"int main() {}"), ("bob_2_2_two.zip", &two), ("readme", b"")]),
-    );
+fn an_override_finds_its_student_and_settles_a_held_entry() {
+    let (desk, script) = (Desk::new(), script());
+    let two = zipped(&[("v1/go", CRASHES), ("v2/go", &script)]);
+    let files: Files = &[
+        ("ann_LATE_1_1_mine.c", b"int main() {}"),
+        ("bob_2_2_two.zip", &two),
+        ("bob_3_3_work.rar", b"Rar!"),
+        ("2_4_4_work.rar", b"Rar!"),
+        ("readme", b""),
+    ];
+    desk.write("class.zip", zipped(files));
     let listing = desk.ok("tournament class.zip --dry-run --out run").stdout;
-    for words in [
-        "ann (id 1, late)",
-        "build     cc -O2 -o player ./mine.c",
-        "any of v1/a.py, v2/b.py could be",
-        "class.zip/readme",
-    ] {
-        assert_has(&listing, words);
-    }
+    ["ann (id 1, late)", "work.rar", "class.zip/readme"].iter().for_each(|words| assert_has(&listing, words));
     assert!(!desk.path("run").exists());
 
+    desk.write("by hand/player", &script);
     let fixes = format!(
-        "[[override]]\nname = 'ann'\nbuild = 'cp {} player'\n[[override]]\nname = '2'\nfolder = 'v2'\ncommand = './go'",
-        sample()
+        "[[override]]\nname = 'ann'\nbuild = 'cp {} player'\n\
+         [[override]]\nname = 2\nfolder = 'v2'\ncommand = './go'\n\
+         [[override]]\nname = 'bob (3)'\nfolder = {:?}\n\
+         [[override]]\nid = '4'\nmark = 55",
+        sample(),
+        desk.path("by hand")
     );
     desk.write("fixes.toml", fixes);
-    assert_outcomes(&play(&desk, "class.zip fixes.toml"), &[("ann", ""), ("bob", "")]);
-    desk.write("fixes.toml", "[[override]]\nname = 'anne'\nbuild = 'make'");
-    desk.refuses("tournament class.zip fixes.toml --out run", "override 1: no player is named \"anne\"");
+    let outcome = play(&desk, "class.zip fixes.toml");
+    assert_outcomes(&outcome, &[("2", "held"), ("ann", ""), ("bob (2)", ""), ("bob (3)", "")]);
+    assert_eq!(outcome.1["players"][0]["mark"], 55.0);
+    for (keys, because) in [
+        ("name = 'anne'\nbuild = 'make'", "override 1: no player is named \"anne\""),
+        ("name = 'bob'\nmark = 1", "2 players are named \"bob\""),
+        ("name = 'ann'\nmark = 101", "from 0 to 100"),
+        ("name = 'ann'\nmark = nan", "from 0 to 100"),
+    ] {
+        desk.write("fixes.toml", format!("[[override]]\n{keys}"));
+        desk.refuses("tournament class.zip fixes.toml --out run", because);
+    }
+}
+
+#[test]
+fn every_usual_kind_of_archive_is_unpacked() {
+    let (desk, script) = (Desk::new(), script());
+    let player: Files = &[("kalah/player", &script)];
+    for method in [
+        CompressionMethod::Deflated,
+        CompressionMethod::Bzip2,
+        CompressionMethod::Ppmd,
+        CompressionMethod::Xz,
+    ] {
+        desk.write(&format!("class/{method:?}.zip"), zipped_by(method, player));
+    }
+    desk.write("class/renamed.txt", zipped(player));
+    desk.write("class/single/player.gz", gzipped(&script));
+    // Windows writes names in its old code page.
+    let mut windows = zipped(&[("Zo?/player", &script)]);
+    (3..windows.len())
+        .filter(|&at| windows[at - 2..=at] == *b"Zo?")
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|at| windows[at] = 0x89);
+    desk.write("class/windows.zip", windows);
+    for found in fs::read_dir(in_repository("tests/tournament/archives")).unwrap().flatten() {
+        fs::copy(found.path(), desk.path("class").join(found.file_name())).unwrap();
+    }
+    let (_, manifest) = play(&desk, "class --build auto --protocol board");
+    let mut held = Vec::new();
+    for player in entrants(&manifest) {
+        let name = player["name"].as_str().unwrap();
+        match player["status"]["held"]["reason"].as_str() {
+            Some(reason) => held.push(format!("{name} {}", reason.rsplit(": ").next().unwrap())),
+            None => assert_eq!((name, files_of(&manifest, name)), (name, vec!["player".to_owned()])),
+        }
+    }
+    assert_eq!(held, ["locked.7z it needs a password", "locked.zip it needs a password"]);
+    assert_eq!(entrants(&manifest).len(), 17);
+}
+
+#[test]
+fn what_lies_beside_the_code_spoils_nothing() {
+    let (desk, script) = (Desk::new(), script());
+    let code = zipped(&[("player", &script)]);
+    let huge = |name| (name, Some(300 << 20), Ok(&b""[..]));
+    let litter = zipped(&[
+        ("p/env/lib/python3/m.py", b"import sys; sys.argv"),
+        ("p/env/pyvenv.cfg", b""),
+        ("p/node_modules/x/player", CRASHES),
+        ("p/out/Makefile", b""),
+        ("p/out/CMakeCache.txt", b""),
+        ("p/target/CACHEDIR.TAG", b""),
+        ("p/.git/HEAD", b""),
+        ("p/._player", b"\0\x05\x16\x07"),
+        ("p/player", &script),
+    ]);
+    let files: Files = &[
+        ("a_1_11_code.zip", &code),
+        ("a_1_12_big.tgz", &tarred(&[huge("results")])),
+        ("a_1_13_cut.zip", &code[..50]),
+        ("a_1_14_slides.rar", b"Rar!"),
+        ("b_2_21_bot.sh", &script),
+        ("b_2_22_old.zip", &zipped(&[("bot.sh", CRASHES)])),
+        ("b_2_23_book.gz", &gzipped(b"1,2")),
+        ("c_3_31_work.zip", &litter),
+        (
+            "d_4_41_work.zip",
+            &zipped(&[
+                ("p/player", &script),
+                ("p/tournament.json", b"{}"),
+                ("p/tournament.lock", b""),
+                ("p/builds/1/player", CRASHES),
+            ]),
+        ),
+    ];
+    files.iter().for_each(|(name, contents)| desk.write(&format!("class/{name}"), contents));
+    let outcome = play(&desk, "class");
+    assert_outcomes(&outcome, &[("a", ""), ("b", ""), ("c", ""), ("d", "")]);
+    assert_eq!(files_of(&outcome.1, "b"), ["book.gz", "bot.sh", "old.zip"]);
+    assert_eq!(files_of(&outcome.1, "c"), ["env/pyvenv.cfg", "player"]);
+    assert_eq!(files_of(&outcome.1, "d"), ["player", "tournament.json", "tournament.lock"]);
+}
+
+#[test]
+fn installed_packages_count_against_no_limit() {
+    let desk = Desk::new();
+    for folder in ["class/ann", "class/bob"] {
+        desk.player(&format!("{folder}/player"), 1);
+        desk.write(&format!("{folder}/venv/pyvenv.cfg"), "");
+        desk.write(&format!("{folder}/venv/lib/big.so"), "");
+        fs::File::create(desk.path(&format!("{folder}/venv/lib/big.so")))
+            .unwrap()
+            .set_len(300 << 20)
+            .unwrap();
+    }
+    assert_outcomes(&play(&desk, "class"), &[("ann", ""), ("bob", "")]);
+
+    // The zip's list claims 300 MiB for the first member, before the file that shows what its folder is.
+    let mut zip = zipped(&[("venv/lib/big.so", b""), ("venv/pyvenv.cfg", b""), ("player", &script())]);
+    let list = zip.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
+    zip[list + 24..][..4].copy_from_slice(&(300u32 << 20).to_le_bytes());
+    desk.write("cy.zip", zip);
+    assert_outcomes(&play(&desk, "cy.zip"), &[("cy.zip", "")]);
+}
+
+/// Under a cap on memory. It gives all that the referee printed.
+fn dry_run_in_little_memory(desk: &Desk, class: &str, status: i32) -> String {
+    let mut command = Command::new("sh");
+    command.args([
+        "-c",
+        "ulimit -c 0; ulimit -v 480000; exec \"$0\" \"$@\"",
+        REFEREE,
+        "tournament",
+        class,
+        "random",
+    ]);
+    command.args(["--dry-run", "--out", "run"]).current_dir(desk.path("")).env("KALAH_NO_SANDBOX", "1");
+    let Said { stdout, stderr } = said(command.output().unwrap(), status);
+    stdout + &stderr
+}
+
+#[test]
+fn an_archive_past_a_limit_fails_alone_in_little_memory_and_few_words() {
+    let desk = Desk::new();
+    let long_header = |kind| {
+        let mut header = tar::Header::new_gnu();
+        header.set_entry_type(kind);
+        header.set_size(600 << 20);
+        header.set_cksum();
+        [gzipped(header.as_bytes()), gzipped(&[b'a'; 1 << 16]).repeat(9600)].concat()
+    };
+    let deep = Vec::from_iter((0..340).map(|number| format!("{number}/{}f", "a/".repeat(60))));
+    // A Zip64 record that claims forty million members.
+    let many =
+        [&b"PK\x06\x06\x2c"[..], &[0; 19], &[40_000_000u64.to_le_bytes(); 4].concat(), &zipped(&[])].concat();
+    // An xz block whose dictionary takes 4 GiB.
+    let block = [2, 0, 0x21, 1, 40, 0, 0, 0];
+    let xz =
+        [&b"\xfd7zXZ\0\0\0\xff\x12\xd9\x41"[..], &block, &crc32fast::hash(&block).to_le_bytes(), &[0; 99]]
+            .concat();
+    for (name, contents, because) in [
+        ("name.tgz", long_header(tar::EntryType::GNULongName), "its headers are too long"),
+        ("pax.tgz", long_header(tar::EntryType::XHeader), "its headers are too long"),
+        ("path.zip", zipped(&[(&"a/".repeat(30_000), b"")]), "longer than 1,000 bytes"),
+        (
+            "folders.zip",
+            zipped(&Vec::from_iter(deep.iter().map(|name| (&name[..], &b""[..])))),
+            "256 MiB or 20,000 files",
+        ),
+        ("members.zip", many, "200,000 files"),
+        ("dictionary.tar.xz", xz, "needs more memory"),
+    ] {
+        desk.write("class/ann_1_11_player", script());
+        desk.write(&format!("class/bob_2_21_{name}"), contents);
+        let said = dry_run_in_little_memory(&desk, "class", 0);
+        assert!(said.contains(because) && said.contains("ann (id 1)") && said.len() < 2000, "{name}: {said}");
+        fs::remove_dir_all(desk.path("class")).unwrap();
+    }
+}
+
+#[test]
+fn metadata_past_a_limit_is_refused_and_aliases_cost_nothing() {
+    let desk = Desk::new();
+    let doubled = String::from_iter((1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)));
+    let chained = String::from_iter((1..99).map(|n| format!("  - &a{n} [*a{}]\n", n - 1)));
+    let students = "submission_1:\n  :submitters:\n  - &ann {':name': Ann, ':sid': 7}\nsubmission_2:\n  :submitters: [*ann]\n";
+    for (yaml, status, words) in [
+        ("- ".repeat(200_000) + "x", 2, "nested more than 64 deep"),
+        (format!("a:\n b:\n  - &a0 x\n{chained}"), 2, "nested more than 64 deep"),
+        (format!("[[{}]]", "a,".repeat(200_000)), 2, "too long"),
+        (format!("a0: &a0 x\n{doubled}{students}"), 0, "Ann (id 7)"),
+    ] {
+        desk.write("class/submission_metadata.yml", yaml);
+        assert_has(&dry_run_in_little_memory(&desk, "class", status), words);
+    }
+}
+
+#[test]
+fn what_is_unpacked_is_private_and_goes_once_a_killed_run_is_finished() {
+    let desk = Desk::new();
+    desk.write("class.zip", zipped(&[("ann_1_11_player", &script())]));
+    let [started, go] = ["started", "go"].map(|name| desk.path(name).display().to_string());
+    desk.script("build", &format!("touch {started}; test -e {go} || exec sleep 60"));
+    let command = format!("tournament class.zip random --build {} --out run", desk.path("build").display());
+    let unpacked = || {
+        let files = walkdir::WalkDir::new(desk.path(".tmp")).into_iter().flatten();
+        Vec::from_iter(
+            files.map(walkdir::DirEntry::into_path).filter(|path| path.ends_with("ann_1_11_player")),
+        )
+    };
+    let running = desk.start(&command);
+    wait_until("the build has started", || desk.path("started").exists());
+    let file = unpacked().remove(0);
+    let top = file.ancestors().find(|path| path.parent() == Some(&desk.path(".tmp"))).unwrap();
+    assert_eq!(top.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    desk.ok("tournament class.zip random --dry-run --out other");
+    assert!(file.exists(), "another referee leaves a living one's files alone");
+
+    drop(running);
+    desk.write("go", "");
+    desk.write(".tmp/kalah-private-notes/mine", "");
+    desk.ok(&command);
+    assert!(unpacked().is_empty() && desk.path(".tmp/kalah-private-notes/mine").exists());
+}
+
+#[test]
+fn a_loose_file_gets_none_of_a_classmates() {
+    let desk = Desk::new();
+    let player = |first: &str| {
+        format!("{first}\nimport os, sys\nos.execv({:?}, ['sample'] + sys.argv[1:])\n", sample())
+    };
+    desk.write("class/ann.py", player("import os; os.environ['SAMPLE_DEPTH'] = '1'"));
+    desk.write("class/bob.py", player("import ann"));
+    desk.write("class/cy.py", player("import os; os.environ['SAMPLE_DEPTH'] = '1'  # as in ann.py"));
+    for arguments in ["class --build auto", "class/ann.py class/bob.py class/cy.py"] {
+        let outcome = play(&desk, arguments);
+        assert_outcomes(&outcome, &[("ann.py", ""), ("bob.py", "held: needs ann.py"), ("cy.py", "")]);
+        assert_eq!(files_of(&outcome.1, "cy.py"), ["cy.py"]);
+    }
+    // Named alone, it is someone's own project.
+    assert!(files_of(&play(&desk, "class/bob.py").1, "bob.py").contains(&"ann.py".to_owned()));
+}
+
+#[test]
+fn whatever_its_name_it_plays_or_is_listed() {
+    let (desk, script) = (Desk::new(), script());
+    let names = ["__MACOSX", "level:3", "panel", "random", "src", "tests"];
+    for name in names.iter().chain(&[".hidden", "node_modules"]) {
+        desk.write(&format!("class/{name}/player"), &script);
+    }
+    desk.write("class/tests/tournament.json", "{}");
+    desk.write("class/.DS_Store", "");
+    desk.write("class/._bot", &script);
+    fs::write(desk.path("class").join(std::ffi::OsStr::from_bytes(b"Zo\xeb")), &script).unwrap();
+    let (report, manifest) = play(&desk, "class --build auto");
+    let expected = ["__MACOSX", "level:3", "panel", "class/random", "src", "tests"];
+    assert_outcomes(&(report, manifest.clone()), &expected.map(|name| (name, "")));
+    assert_eq!(
+        left_out(&manifest),
+        [
+            "class/._bot is hidden",
+            "class/.hidden is hidden",
+            "class/node_modules was made by a tool",
+            "class/Zo\u{fffd} has a name that is not UTF-8"
+        ]
+    );
+
+    let names = [". Lee", "._Oz", "__MACOSX", "node_modules"];
+    let paths = Vec::from_iter(
+        (1..).zip(names).map(|(id, name)| format!("{name}_{id}_assignsubmission_file/player")),
+    );
+    desk.write("moodle.zip", zipped(&Vec::from_iter(paths.iter().map(|path| (&path[..], &script[..])))));
+    assert_outcomes(&play(&desk, "moodle.zip"), &names.map(|name| (name, "")));
+
+    desk.write("random/player", &script);
+    assert_has(&desk.ok("tournament random level:1 --dry-run --out other").stderr, "write ./random");
+}
+
+#[test]
+fn canvas_renames_are_undone_up_to_the_uuid() {
+    let (desk, script) = (Desk::new(), script());
+    desk.write("class/team_7_401_9001_player-7", CRASHES);
+    desk.write("class/team_7_401_9002_player-3f2b8c1e-7a4d-4e59-9b10-5c6d7e8f9a0b", &script);
+    let outcome = play(&desk, "class");
+    assert_outcomes(&outcome, &[("team_7", "")]);
+    assert_eq!(outcome.1["players"][0]["students"][0]["id"], "401");
+    assert_eq!(files_of(&outcome.1, "team_7"), ["player"]);
+}
+
+#[test]
+fn blackboards_latest_attempt_plays_under_the_receipts_names() {
+    let (desk, script) = (Desk::new(), script());
+    let (first, last) =
+        ("Lab_1_a_lee_attempt_2025-03-01-10-11-12", "Lab_1_a_lee_attempt_2025-03-02-09-00-00");
+    let receipt = format!(
+        "Name: Ann Lee (a_lee)\r\nAssignment: Lab_1\r\n\r\nFiles:\r\n\tOriginal filename: my book\r\n\tFilename: {last}_my20book\r\n\r\n\
+         \tOriginal filename: player\r\n\tFilename: 1f3a\r\n\r\n"
+    );
+    let files: Files = &[
+        (&format!("{first}_player"), CRASHES),
+        (&format!("{last}.txt"), receipt.as_bytes()),
+        (&format!("{last}_my20book"), b""),
+        ("1f3a", &script),
+        ("Lab_1_b_oz_attempt_2025-03-01-10-11-12_player", &script),
+    ];
+    desk.write("gradebook.zip", zipped(files));
+    let outcome = play(&desk, "gradebook.zip");
+    assert_outcomes(&outcome, &[("b_oz", ""), ("Ann Lee", "")]);
+    assert_eq!(
+        outcome.1["players"][1]["students"],
+        json!([{"site": "blackboard", "name": "Ann Lee", "id": "a_lee", "late": false}])
+    );
+    assert_eq!(files_of(&outcome.1, "Ann Lee"), ["my book", "player"]);
+    assert_eq!(
+        left_out(&outcome.1),
+        [format!("gradebook.zip/{first}_player was replaced by a later submission")]
+    );
+}
+
+#[test]
+fn brightspaces_latest_attempt_with_code_plays() {
+    let (desk, script) = (Desk::new(), script());
+    let files: Files = &[
+        ("11-80 - Ann Lee - Mar 29, 2025 1159 PM/player", CRASHES),
+        ("11-80 - Ann Lee - Apr 2, 2025 905 AM/player", &script),
+        ("11-80 - Ann Lee - Apr 3, 2025 905 AM/report.pdf", b"%PDF"),
+        ("12-80 - Bob Oz - Apr 2, 2025 905 AM - player", &script),
+        ("13-80 - Cy Po - 03-04-2025 905 AM/player", &script),
+        ("13-80 - Cy Po - 04-03-2025 905 AM/player", &script),
+        ("index.html", b""),
+    ];
+    desk.write("download.zip", zipped(files));
+    let outcome = play(&desk, "download.zip");
+    assert_outcomes(&outcome, &[("Ann Lee", ""), ("Bob Oz", ""), ("Cy Po", "held: has several attempts")]);
+    assert_has(&left_out(&outcome.1)[0], "Apr 3, 2025 905 AM has no code, so an earlier submission plays");
+}
+
+#[test]
+fn a_later_download_replaces_a_students_entry_also_in_a_group() {
+    let (desk, script) = (Desk::new(), script());
+    desk.write("first/annlee_1_11_player", CRASHES);
+    desk.write("late/annoz_LATE_1_31_player-1", &script);
+    for (folder, contents) in [("first", CRASHES), ("late", &script)] {
+        desk.write(&format!("{folder}/Bob_1_assignsubmission_file/player"), contents);
+    }
+    assert_outcomes(&play(&desk, "first late"), &[("annoz", ""), ("Bob", "")]);
+    // Canvas's numbers tell which is later, whatever the order of the arguments.
+    assert_has(
+        &desk.ok("tournament late first --dry-run --out other").stderr,
+        "first/annlee_1_11_player, which was replaced",
+    );
+
+    let submission = |number: u32, names: &[&str]| {
+        let submitters = String::from_iter(
+            names.iter().map(|name| format!("  - :name: {name}\n    :email: {name}@example.edu\n")),
+        );
+        desk.write(
+            &format!("export{number}/submission_metadata.yml"),
+            format!("submission_{number}:\n  :submitters:\n{submitters}"),
+        );
+        desk.write(&format!("export{number}/submission_{number}/player"), &script);
+    };
+    submission(1, &["Cy", "Di", "Ed"]);
+    submission(2, &["Di"]);
+    assert_outcomes(&play(&desk, "export1 export2"), &[("Cy & Ed", ""), ("Di", "")]);
 }

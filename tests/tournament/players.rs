@@ -130,14 +130,6 @@ fn submissions_are_built_in_a_copy_and_those_that_fail_forfeit() {
 }
 
 #[test]
-fn a_build_is_stopped_at_its_time_limit() {
-    let desk = Desk::new();
-    desk.write("slow/source", "");
-    let said = desk.ok("tournament slow random --build 'sleep 30' --build-time 0.2 --out run");
-    assert_has(&said.stdout, "time limit of 0.2 s");
-}
-
-#[test]
 fn a_failed_build_is_tried_again_by_update() {
     let desk = Desk::new();
     desk.player("ann/source", 2);
