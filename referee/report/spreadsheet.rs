@@ -33,8 +33,23 @@ pub(crate) fn write_csv(
 }
 
 pub(super) fn to_csv(lines: &[Vec<String>]) -> Result<Vec<u8>> {
+    guarded_csv(lines, never_a_formula)
+}
+
+/// For cells that a site exported and will read back, such as a comment of several lines that begins with a dash. They
+/// stay as they are unless a spreadsheet would run them.
+pub(super) fn to_csv_for_import(lines: &[Vec<String>]) -> Result<Vec<u8>> {
+    guarded_csv(lines, |cell| {
+        let start = cell.trim_start();
+        let is_formula =
+            start.starts_with(['=', '@']) || start.starts_with(['+', '-']) && cell.contains(['(', '|']);
+        if is_formula { format!("'{cell}") } else { cell.to_owned() }
+    })
+}
+
+fn guarded_csv(lines: &[Vec<String>], guard: fn(&str) -> String) -> Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
-    lines.iter().try_for_each(|cells| csv.write_record(cells.iter().map(|cell| never_a_formula(cell))))?;
+    lines.iter().try_for_each(|cells| csv.write_record(cells.iter().map(|cell| guard(cell))))?;
     Ok(csv.into_inner()?)
 }
 
