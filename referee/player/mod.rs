@@ -80,8 +80,9 @@ pub(crate) enum Role {
 
 /// Whether a player can play, and if not, whose fault that is. A reason is words that follow "it", with the
 /// player's own text escaped.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Status {
     #[default]
     Ready,

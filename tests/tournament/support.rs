@@ -177,10 +177,12 @@ pub(crate) fn sorted_names(report: &Value) -> Vec<&str> {
     names
 }
 
-/// The standings without the CPU, which differs from run to run.
+/// The standings without the CPU and the aliases, which differ from run to run.
 pub(crate) fn results(report: &Value) -> Vec<Value> {
     let mut rows = rows(report).to_vec();
-    rows.iter_mut().for_each(|row| row.as_object_mut().unwrap().retain(|key, _| !key.ends_with("cpu")));
+    rows.iter_mut().for_each(|row| {
+        row.as_object_mut().unwrap().retain(|key, _| !key.ends_with("cpu") && key != "alias")
+    });
     rows
 }
 
