@@ -337,3 +337,24 @@ fn parts_of(prefix: &Path) -> Vec<PathBuf> {
 fn can_be_shown(path: &Path) -> bool {
     real_paths([path]).iter().all(|real| closed_folders(real).next().is_none() || os::may_mount())
 }
+
+#[cfg(test)]
+#[cfg(target_os = "linux")]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_programs_need_of_the_system_is_never_hidden() {
+        for (path, is_hidden) in [
+            ("/", false),
+            ("/usr", false),
+            ("/bin", false),
+            ("/etc", false),
+            ("/usr/bin/env", false),
+            ("/dev", true),
+        ] {
+            let settings = Settings { hidden: vec![path.into()], ..Settings::default() };
+            assert_eq!(SystemFolders::new(&settings).hides(Path::new(path)), is_hidden, "{path}");
+        }
+    }
+}

@@ -54,8 +54,9 @@ fn a_folder_with_paths_too_long_stops_nobody_else() {
     // The first cannot be listed; the second can, but its copy's paths are too long.
     for (name, length) in [("deep", 4200), ("edge", 4090)] {
         room.add_player(&format!("class/{name}/player"));
-        let depth = (length - room.path(&format!("class/{name}")).as_os_str().len()) / 5;
-        let script = format!("cd class/{name}; mkdir -p {}", "long/".repeat(depth));
+        let left = length - room.path(&format!("class/{name}")).as_os_str().len();
+        let path = String::from_iter((1..left).map(|at| if at % 200 == 0 { '/' } else { 'x' }));
+        let script = format!("cd class/{name}; mkdir -p {path}");
         room.run(room.command("sh").args(["-ec", &script])).succeeded();
     }
     assert_eq!(scored_games(&room, &["class", "random"]), 2);
@@ -72,6 +73,22 @@ fn whatever_a_player_leaves_in_its_copy_is_removed() {
     command.args(["tournament", "class", "random", "--out", "run"]).env("TMPDIR", room.path("tmp"));
     room.run(&mut command).succeeded();
     assert_eq!(fs::read_dir(room.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_copy_is_closed_to_others_and_goes_even_if_its_supervisor_is_killed() {
+    let room = Room::new();
+    room.add_script(
+        "class/ann/player",
+        "stat -c %a \"$TMPDIR\"/kalah-* >>\"$KALAH_TEST_ROOM/modes\"; kill -9 $PPID",
+    );
+    room.write("tmp/kalah.notes", "not the referee's");
+    let mut command = room.referee(&["tournament", "class", "random", "--out", "run", "--concurrency", "1"]);
+    command.env("TMPDIR", room.path("tmp")).output().unwrap();
+    let modes = room.read("modes");
+    assert!(!modes.is_empty() && modes.lines().all(|mode| mode == "700"), "{modes}");
+    let left = fs::read_dir(room.path("tmp")).unwrap().map(|file| file.unwrap().file_name());
+    assert_eq!(Vec::from_iter(left), ["kalah.notes"]);
 }
 
 #[test]

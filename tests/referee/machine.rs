@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::PermissionsExt};
 
-use crate::harness::{Room, Run, assert_says};
+use crate::harness::{REFEREE, Room, Run, assert_says, is_sandboxed};
 
 /// Runs `script` as an ordinary user who is root of new user and mount namespaces, with the referee as `./referee`.
 fn in_namespace(room: &Room, script: &str) -> Run {
@@ -28,11 +28,31 @@ fn an_inherited_limit_that_stops_a_program_is_named() {
     for (limit, player, words) in [
         ("-v 500000", "./s exit 1", "ulimit -v allows a program 488 MiB"),
         ("-d 500000", "./s exit 1", "ulimit -d"),
+        ("-s 4096", "./s exit 1", "ulimit -s allows a program 4096, less than its due of 8192"),
+        ("-n 100", "./s exit 1", "ulimit -n"),
         ("-t 1", "./s burn 2", "ulimit -t"),
         ("-f 8", "./writer", "ulimit -f"),
     ] {
         let script = format!("ulimit {limit}; exec \"$@\"");
         assert_spoiled(&room.run(&mut room.referee_in_shell(&script, &[player, "./s", "--json"])), &[words]);
+    }
+}
+
+#[test]
+fn a_program_starts_the_same_from_any_shell() {
+    let room = Room::new();
+    let state = "ulimit -s; ulimit -n; ulimit -c; ulimit -t; ulimit -f; umask; grep SigIgn /proc/self/status";
+    room.add_script("show", &format!("{{ {state}; }} >&2; exec ./s \"$@\""));
+    let sandbox = if is_sandboxed() { "--sandbox" } else { "--seed=0" };
+    for shell in [
+        "ulimit -Ss 4096; ulimit -Sn 100; umask 077; trap '' HUP INT TERM CHLD",
+        "ulimit -Ss 65536; ulimit -Sn hard; ulimit -Sc hard; ulimit -St 100; ulimit -Sf 100000; umask 0",
+    ] {
+        let mut command = room.command("bash");
+        command.args(["-c", &format!("{shell}; exec \"$@\""), "bash"]).arg(&*REFEREE);
+        room.run(command.args(["./show", "random", "--json", "--logs", "logs", sandbox])).game().scored();
+        let expected = "8192\n1024\n0\nunlimited\nunlimited\n0022\nSigIgn:\t0000000000000000\n";
+        assert_eq!(room.read("logs/MIN.log"), expected, "{shell}");
     }
 }
 
@@ -50,7 +70,7 @@ fn a_lack_of_descriptors_is_never_a_forfeit() {
     let room = Room::new();
     let outcomes = (4..=20).map(|limit| {
         let script = format!("ulimit -n {limit}; exec \"$@\"");
-        let run = room.run(&mut room.referee_in_shell(&script, &["./s", "./s", "--json"]));
+        let run = room.run(&mut room.referee_in_shell(&script, &["./s", "./s", "--json", "--bowls", "1"]));
         if run.code == Some(0) {
             run.game().scored();
         } else {
@@ -175,7 +195,7 @@ fn forbidden_user_namespaces_are_named_with_their_remedy() {
             .args(["--map-user=1000", "--map-group=1000", "--keep-caps", "sh", "-ec"])
             .arg(script.replace("./referee", "setpriv --inh-caps=-all --ambient-caps=-all ./referee")),
     )
-    .refused(&["bubblewrap cannot run here", "sysctl user.max_user_namespaces="]);
+    .refused(&["bubblewrap cannot run here", "sysctl user.max_user_namespaces=", "--no-sandbox"]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::thread;
 
+use nix::{sched, unistd::Pid};
+
 use crate::harness::{Game, Room, is_sandboxed};
 
 fn game(room: &Room, meter: &str, min: &str, options: &[&str]) -> Game {
@@ -17,13 +19,13 @@ fn the_meter_agrees_with_the_kernel() {
     let room = Room::new();
     for meter in ["perf", "proc"] {
         for habit in ["burn", "threads", "children"] {
-            let game = game(&room, meter, &format!("./s {habit} 0.1"), &["--logs", "logs"]);
+            let game = game(&room, meter, &format!("./s {habit} 0.05"), &["--logs", "logs"]);
             let (ours, kernels) = (game.scored().cpu("MIN"), last_figure(&room.read("logs/MIN.log")));
             assert!(
-                kernels >= 0.1 && (ours - kernels).abs() <= 0.02,
+                kernels >= 0.05 && (ours - kernels).abs() <= 0.02,
                 "{meter} {habit}: {ours} for {kernels}"
             );
-            assert!(game.cpu("MAX") < 0.05, "{}", game.0);
+            assert!(game.cpu("MAX") < 0.04, "{}", game.0);
         }
     }
 }
@@ -32,8 +34,8 @@ fn the_meter_agrees_with_the_kernel() {
 fn orphans_are_charged() {
     let room = Room::new();
     for meter in ["perf", "proc"] {
-        let game = game(&room, meter, "./s orphans 0.1", &[]);
-        assert!((0.1..0.15).contains(&game.scored().cpu("MIN")), "{}", game.0);
+        let game = game(&room, meter, "./s orphans 0.05", &[]);
+        assert!((0.05..0.1).contains(&game.scored().cpu("MIN")), "{}", game.0);
     }
 }
 
@@ -83,9 +85,9 @@ fn add_unreadable_player(room: &Room) {
 fn a_player_whose_work_the_meter_misses_is_flagged() {
     let room = Room::new();
     for (habit, is_flagged) in
-        [("unwaited", true), ("no-zombies", true), ("children", false), ("orphans", false)]
+        [("unwaited 0.2", true), ("no-zombies 0.2", true), ("children 0.1", false), ("orphans 0.1", false)]
     {
-        let game = game(&room, "proc", &format!("./s {habit} 0.4"), &["--record", "game.json"]);
+        let game = game(&room, "proc", &format!("./s {habit}"), &["--record", "game.json"]);
         let is_flagged = is_flagged && !is_sandboxed();
         assert_eq!(game.scored().0["unmetered"]["MIN"], is_flagged, "{habit}");
         assert_eq!(room.read("game.json").contains("\"unmetered\": true"), is_flagged);
@@ -142,7 +144,7 @@ fn a_cgroup_counts_all_work_and_leaves_no_process() {
 
 #[test]
 fn work_on_the_opponents_turn_is_charged_to_its_owner() {
-    let game = Room::new().game("./s nap 20", "./s ponder", &["--budget", "0.1"]);
+    let game = Room::new().game("./s nap 20", "./s ponder", &["--budget", "0.05"]);
     assert_eq!(game.forfeited("MAX", "cpu", &[]).0["moves"], serde_json::json!([]));
 }
 
@@ -150,9 +152,9 @@ fn work_on_the_opponents_turn_is_charged_to_its_owner() {
 fn a_player_is_stopped_soon_after_its_budget() {
     let room = Room::new();
     for meter in ["perf", "proc"] {
-        game(&room, meter, "./s spin", &["--budget", "0.1", "--logs", "logs"]).forfeited("MIN", "cpu", &[]);
+        game(&room, meter, "./s spin", &["--budget", "0.05", "--logs", "logs"]).forfeited("MIN", "cpu", &[]);
         let reached = last_figure(&room.read("logs/MIN.log"));
-        assert!((0.05..0.35).contains(&reached), "{meter}: {reached}");
+        assert!((0.02..0.3).contains(&reached), "{meter}: {reached}");
     }
 }
 
@@ -165,16 +167,41 @@ fn a_budget_passed_in_the_last_move_is_a_forfeit() {
 
 #[test]
 fn a_busy_machine_causes_no_forfeit() {
-    let rooms: Vec<Room> = (0..8).map(|_| Room::new()).collect();
+    // On one core, each move takes longer than the budget and the silence.
+    keep_to_one_core();
+    let rooms: Vec<Room> = (0..4).map(|_| Room::new()).collect();
     thread::scope(|scope| {
         for room in &rooms {
             scope.spawn(|| {
-                let game =
-                    room.game("./s burn 0.1", "./s burn 0.1", &["--budget", "0.2", "--silence", "0.1"]);
-                assert!(game.scored().cpu("MIN") >= 0.1);
+                let limits = ["--budget", "0.1", "--silence", "0.1", "--bowls", "1"];
+                assert!(room.game("./s burn 0.06", "random", &limits).scored().cpu("MIN") >= 0.06);
             });
         }
     });
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_build_is_stopped_for_work_or_sleep_but_not_for_waiting_for_a_core() {
+    keep_to_one_core();
+    let room = Room::new();
+    let busy = "./s burn 0.4 MIN </dev/null; cp s player";
+    for (at, script) in [busy, busy, busy, busy, "while :; do :; done", "sleep 50"].into_iter().enumerate() {
+        room.add_player(&format!("class/{at}/s"));
+        room.add_script(&format!("class/{at}/build"), &format!("{script} # {at}"));
+    }
+    let mut command =
+        room.referee(&["check", "class", "--json", "--sandbox", "--bowls", "1", "--games", "0"]);
+    let run = room.run(command.args(["--build", "./build", "--build-time", "1", "--concurrency", "6"]));
+    let stopped = run.succeeded().lines().map(|line| line.contains("time limit of 1 s"));
+    assert_eq!(Vec::from_iter(stopped), [false, false, false, false, true, true], "{run:?}");
+}
+
+/// For this thread, and all that it starts.
+fn keep_to_one_core() {
+    let mut cores = sched::CpuSet::new();
+    cores.set(sched::sched_getcpu().unwrap()).unwrap();
+    sched::sched_setaffinity(Pid::from_raw(0), &cores).unwrap();
 }
 
 #[test]
@@ -187,7 +214,7 @@ fn address_space_mapped_files_and_shared_pages_are_no_fault() {
 #[test]
 fn each_move_has_its_own_cpu() {
     let room = Room::new();
-    room.game("./s steady 0.01", "./s", &["--record", "game.json"]).scored();
+    room.game("./s steady 0.01", "./s", &["--stones", "2", "--record", "game.json"]).scored();
     let record: serde_json::Value = serde_json::from_str(&room.read("game.json")).unwrap();
     let moves = record["moves"].as_array().unwrap().iter().zip(record["move_cpu"].as_array().unwrap());
     let own: Vec<f64> =

@@ -1,9 +1,14 @@
-//! What `--sandbox` keeps from a player. Each probe is aimed only at files, processes and a port of the test's
+//! What the sandbox keeps from a player. Each probe is aimed only at files, processes and a port of the test's
 //! own, and first shown to work without the sandbox where that is harmless.
 
-use std::{fs, net::TcpListener, os::unix::fs::PermissionsExt};
+use std::{
+    fs,
+    net::TcpListener,
+    os::unix::fs::{PermissionsExt, symlink},
+    process::Command,
+};
 
-use crate::harness::{Room, assert_says};
+use crate::harness::{REFEREE, Room, assert_says};
 
 /// What `ann/player` prints on stderr when it runs `probe` and then plays against `bob/player`.
 fn probed(room: &Room, probe: &str, sandboxed: bool) -> String {
@@ -28,7 +33,7 @@ fn a_player_sees_its_own_files_and_no_others() {
     for file in ["ann/book", "bob/book", "marks"] {
         room.write(file, format!("{file}\n"));
     }
-    std::os::unix::fs::symlink(room.path("bob/book"), room.path("ann/link")).unwrap();
+    symlink(room.path("bob/book"), room.path("ann/link")).unwrap();
     let probe = format!("cat ann/book bob/book marks ann/link {}", room.path("bob/book").display());
     assert_eq!(probed(&room, &probe, false), "ann/book\nbob/book\nmarks\nbob/book\nbob/book\n");
     assert_eq!(probed(&room, &probe, true), "ann/book\n");
@@ -125,7 +130,7 @@ fn a_folder_is_opened_for_reading_through_links() {
     room.write("data/conda-1/library", "library\n");
     room.write("opt/other", "");
     for (target, link) in [("conda-1", "data/conda"), ("../data/conda", "opt/conda")] {
-        std::os::unix::fs::symlink(target, room.path(link)).unwrap();
+        symlink(target, room.path(link)).unwrap();
     }
     room.add_script("ann/player", &format!("cat {} >&2", room.path("opt/conda/library").display()));
     // The link may lie in a folder that is itself in sight, as /opt is.
@@ -159,4 +164,198 @@ fn an_old_bubblewrap_serves_with_one_warning() {
     let run = room.run(room.referee(&["./s", "./s", "--sandbox", "--json"]).env("PATH", path));
     assert_eq!((&run.json()["reason"], run.stderr.lines().count()), (&"score".into(), 1));
     assert_says(&run.stderr, &["older than 0.8", "write files", "user namespaces"]);
+}
+
+#[test]
+fn without_bubblewrap_a_class_is_refused_with_both_ways_out() {
+    let room = Room::new();
+    room.add_player("class/ann/player");
+    room.add_script("broken/bwrap", "echo 'bwrap: cannot mount proc' >&2; exit 1");
+    for (path, remedy) in [("none", "apt install bubblewrap"), ("broken", "able to mount /proc")] {
+        let mut command = room.referee(&["tournament", "class", "random", "--out", "run"]);
+        command.env_remove("KALAH_NO_SANDBOX").env("PATH", room.path(path));
+        room.run(&mut command).refused(&[remedy, "--no-sandbox"]);
+    }
+}
+
+/// A room that every user may enter, and in which `ann/player` runs `probe` with its output in the log.
+fn open_room(probe: &str) -> Room {
+    let room = Room::new();
+    fs::set_permissions(room.path(""), PermissionsExt::from_mode(0o777)).unwrap();
+    let probe = probe.replace("ROOM", room.path("").to_str().unwrap());
+    room.add_script("ann/player", &format!("{{ {probe}\n}} >&2 2>/dev/null"));
+    room
+}
+
+/// What `ann/player` logs in a sandboxed game under this command.
+fn logged(room: &Room, command: &mut Command) -> String {
+    room.run(command.args(["ann/player", "random", "--json", "--logs", "logs", "--sandbox"])).game();
+    room.read("logs/MIN.log")
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_environment_is_clean_and_the_locale_fixed() {
+    let room = open_room(
+        "echo $TOKEN,$WANTED,$KALAH_SEED,$KALAH_NO_SANDBOX,$LC_ALL,$HOME,$TMPDIR; cat /proc/1/environ",
+    );
+    let variables = [("TOKEN", "secret"), ("WANTED", "yes"), ("KALAH_SEED", "7"), ("LC_ALL", "C")];
+    assert_eq!(logged(&room, room.referee(&[]).envs(variables)), ",,,,C.UTF-8,/tmp,/tmp\n");
+    let mut command = room.referee(&["--keep-env", "WANTED,LC_ALL"]);
+    assert_eq!(logged(&room, command.envs(variables)), ",yes,,,C,/tmp,/tmp\n");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_class_and_the_run_are_hidden_wherever_they_lie() {
+    // `share` is the name of a system folder, and `closed` one that root's bubblewrap cannot enter.
+    for place in ["share", "closed"] {
+        let room = open_room("");
+        room.write("library", "library\n");
+        room.write("tmp/unpacked", "secret\n");
+        let [class, run, list] = ["class", "run", "list.toml"].map(|name| format!("{place}/{name}"));
+        let probe = format!("cd {}; cat library tmp/* {list} {class}/bob/* {run}/*", room.path("").display());
+        room.add_script(
+            &format!("{class}/ann/player"),
+            &format!("({probe}) >&2 2>/dev/null; exec ./s \"$@\""),
+        );
+        room.add_player(&format!("{class}/ann/s"));
+        room.add_script(&format!("{class}/bob/player"), "# secret");
+        room.add_player("cy/player");
+        room.write(&list, "[[player]]\nname = \"cy\"\nfolder = \"../cy\"\ncommand = \"./player\"\n");
+        let mode = if place == "closed" { 0o700 } else { 0o755 };
+        fs::set_permissions(room.path(place), PermissionsExt::from_mode(mode)).unwrap();
+        let mut command = room.referee(&["tournament", &class, &list, "--against", "random", "--out", &run]);
+        command.args(["--bowls", "1", "--logs", "logs", "--sandbox", "--sandbox-read", "."]);
+        room.run(command.env("TMPDIR", room.path("tmp"))).succeeded();
+        let logs = room.run(room.command("sh").args(["-c", "find logs -name '*.log' -exec cat {} +"]));
+        assert_eq!(logs.stdout, "library\n".repeat(2), "{place}");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_class_that_holds_a_shown_folder_still_plays() {
+    let room = open_room("");
+    room.write("class/.venv/lib/library", "library\n");
+    room.add_script(
+        "class/ann/player",
+        &format!("cat {} >&2 && exec ./s \"$@\"", room.path("class/.venv/lib/library").display()),
+    );
+    room.add_player("class/ann/s");
+    let mut command =
+        room.referee(&["tournament", "class", "random", "--out", "run", "--sandbox", "--bowls", "1"]);
+    room.run(command.args(["--sandbox-read", ".:class/.venv"])).succeeded();
+    let games = room.run(room.command("sh").args(["-c", "cat run/games/*"]));
+    assert_eq!(games.stdout.matches("\"reason\":\"score\"").count(), 2, "{games:?}");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn our_programs_are_out_of_reach_unless_the_user_names_them() {
+    let files =
+        "tools/referee tools/player prefix/bin/player store/engine-1.0 on/the/path/player tools/other";
+    let room = open_room(&format!(
+        "cd ROOM; for file in {files}; do head -c 1 $file >/dev/null && echo $file; done"
+    ));
+    for file in ["tools/player", "tools/other", "store/engine-1.0", "on/the/path/player"] {
+        room.add_player(file);
+    }
+    room.run(room.command("cp").arg(&*REFEREE).arg("tools/referee")).succeeded();
+    fs::create_dir_all(room.path("prefix/bin")).unwrap();
+    symlink("../../store/engine-1.0", room.path("prefix/bin/player")).unwrap();
+    let referee = || {
+        let mut command = room.command(room.path("tools/referee"));
+        let path = format!("/usr/bin:/bin:{}", room.path("on/the/path").display());
+        command.env("PATH", path).env("KALAH_SANDBOX_READ", room.path(""));
+        command
+    };
+    assert_eq!(logged(&room, &mut referee()), "tools/other\n");
+    for named in ["tools/player", "prefix/bin/player", "player"] {
+        room.run(referee().args([named, "random", "--json", "--sandbox"])).game().scored();
+        room.run(referee().env_remove("KALAH_SANDBOX_READ").args([named, "random", "--json", "--sandbox"]))
+            .game()
+            .scored();
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_referees_file_cannot_be_had_through_proc() {
+    let room = open_room(
+        "for file in /proc/1/exe /proc/1/fd/1 /proc/1/task/1/exe; do head -c 4 $file; $file --version; done",
+    );
+    assert_eq!(logged(&room, &mut room.referee(&[])), "");
+    // Until its `exec`, a program's process is a copy of the referee.
+    room.add_executable("ann/inner", "#! /proc/thread-self/exe --version\n");
+    for script in ["#!/proc/self/exe --version\n", "#!ann/inner\n"] {
+        room.add_executable("ann/player", script);
+        let run = room.run(&mut room.referee(&["ann/player", "random", "--sandbox"]));
+        run.refused(&["neither a program"]);
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_python_on_path_runs_with_its_libraries_and_shows_nothing_else() {
+    let room = open_room(
+        "python3 -c 'import course; print(course.NAME)'; cat ROOM/home/env/marks ROOM/home/.local/share/key",
+    );
+    room.run(room.command("/usr/bin/python3").args(["-m", "venv", "--without-pip", "home/env"])).succeeded();
+    let version = fs::read_dir(room.path("home/env/lib")).unwrap().next().unwrap().unwrap().file_name();
+    for (prefix, name) in [("env", "venv"), (".local", "user")] {
+        let library = format!("home/{prefix}/lib/{}/site-packages/course.py", version.display());
+        room.write(&library, format!("NAME = '{name}'"));
+    }
+    room.write("home/env/marks", "secret");
+    room.write("home/.local/share/key", "secret");
+    room.add_script(
+        "home/shims/python3",
+        &format!("exec {} \"$@\"", room.path("home/env/bin/python3").display()),
+    );
+    fs::create_dir(room.path("home/.local/bin")).unwrap();
+    symlink("/usr/bin/python3", room.path("home/.local/bin/python3")).unwrap();
+    // As /root is.
+    fs::set_permissions(room.path("home"), PermissionsExt::from_mode(0o700)).unwrap();
+    for (folder, found) in [("env/bin", "venv\n"), ("shims", "venv\n"), (".local/bin", "user\n")] {
+        let path = format!("{}:/usr/bin:/bin", room.path("home").join(folder).display());
+        assert_eq!(
+            logged(&room, room.referee(&[]).env("PATH", path).env("HOME", room.path("home"))),
+            found,
+            "{folder}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs root"]
+fn as_root_gradescope_builds_and_plays_as_nobody() {
+    // The room, with the submission and the temporary folder in it, is closed to `nobody`.
+    let (room, staff) = (Room::new(), open_room(""));
+    fs::set_permissions(room.path(""), PermissionsExt::from_mode(0o700)).unwrap();
+    staff.write("notes", "secret");
+    staff.write("seen", "");
+    for (file, mode) in [("notes", 0o640), ("seen", 0o666)] {
+        fs::set_permissions(staff.path(file), PermissionsExt::from_mode(mode)).unwrap();
+    }
+    let probe = format!(
+        "echo $0 $(id -u; id -G; echo $TOKEN; cat {}; touch own $HOME/own && echo writes; touch {}
+        kill -0 $PPID || kill -0 {} && echo signals) >>{}",
+        staff.path("notes").display(),
+        room.path("forged").display(),
+        std::process::id(),
+        staff.path("seen").display(),
+    );
+    room.add_script("ann/build", &format!("{probe}\ncp start player"));
+    room.add_script("ann/start", &format!("{probe}\nexec ./s \"$@\""));
+    room.add_player("ann/s");
+    let mut command = room.command("setpriv");
+    command.args(["--groups", "0,4"]).arg(&*REFEREE).env("TOKEN", "secret").env("TMPDIR", room.path(""));
+    command.args(["check", "ann", "--build", "./build", "--bowls", "1", "--gradescope", "results.json"]);
+    assert_says(room.run(&mut command).succeeded(), &[": fit"]);
+    let seen = staff.read("seen");
+    let mut lines = Vec::from_iter(seen.lines());
+    lines.dedup();
+    assert_eq!(lines, ["./build 65534 65534 writes", "./player 65534 65534 writes"]);
+    assert!(!room.path("forged").exists());
 }

@@ -9,7 +9,7 @@ source tests/system/packages.bash
 # shellcheck source=tests/referee/home.bash
 source tests/referee/home.bash
 
-need_packages bubblewrap procps util-linux
+need_packages bubblewrap procps python3 util-linux
 command -v javac >/dev/null || need_packages default-jdk-headless
 
 make_test_home
@@ -17,11 +17,15 @@ home=$TEST_HOME
 cgroup=
 trap 'rm -rf "$home"; [[ -z $cgroup ]] || find "$cgroup" -depth -type d -delete' EXIT
 
-# These two depend on the machine's set-up, and are named when they cannot run.
+# These depend on the machine's set-up, and are named when they cannot run.
 skipped=(--skip a_cgroup_)
 if (($(</proc/sys/kernel/perf_event_paranoid) > 2)); then
     echo "Not run: the tests of the perf meter, which kernel.perf_event_paranoid forbids." >&2
     skipped+=(--skip task_clock)
+fi
+if ((EUID != 0)); then
+    echo "Not run: the test of running programs as nobody, which needs root." >&2
+    skipped+=(--skip as_root_)
 fi
 own_cgroup=$(findmnt --noheadings --first-only --types cgroup2 --output TARGET || true)$(sed -n 's/^0:://p' /proc/self/cgroup)
 if [[ -w $own_cgroup/cgroup.procs ]]; then
@@ -35,7 +39,7 @@ run_all() {
     local which=$1
     shift
     "$@" "$home/tests" "$which" "${skipped[@]}"
-    "$@" env TEST_SANDBOX=1 "$home/tests" --include-ignored "${skipped[@]}" verdicts:: metering:: cleanup::
+    "$@" env TEST_SANDBOX=1 "$home/tests" --include-ignored "${skipped[@]}" verdicts:: metering:: cleanup:: from_any_shell
     [[ -z $cgroup ]] || (
         echo "$BASHPID" >"$cgroup/cgroup.procs"
         "$@" "$home/tests" --ignored a_cgroup_
@@ -45,6 +49,7 @@ run_all() {
 
 run_all --ignored
 if ((EUID == 0)); then
+    skipped+=(--skip as_root_)
     chown -R nobody "$home" ${cgroup:+"$cgroup"}
     run_all --include-ignored setpriv --reuid nobody --regid nogroup --clear-groups \
         env --chdir "$home" "HOME=$home" PATH=/usr/bin:/bin
