@@ -1,6 +1,7 @@
 //! Runs a build under the same supervision as any program.
 
 use std::{
+    env,
     fs::{self, File},
     io::{self, Read, Seek},
     mem,
@@ -14,7 +15,7 @@ use super::{
     Job, Limits, Settings, Workspace,
     blame::Blame,
     files::{self, FileList},
-    link::{Link, State},
+    link::{Link, State, copy_name},
     sandbox,
     wire::{Activity, Breach, Ending},
 };
@@ -89,7 +90,14 @@ impl BuildJob<'_> {
         };
         let mut bytes = Vec::new();
         log.rewind().and_then(|()| log.read_to_end(&mut bytes)).context("cannot read a build's log")?;
-        Ok(Build { failure, log: String::from_utf8_lossy(&bytes).into_owned(), time })
+        let mut log = String::from_utf8_lossy(&bytes).into_owned();
+        if job.workspace == Workspace::TemporaryCopy {
+            // So that it names the files as they lie once they are back.
+            for parent in [env::temp_dir(), "/tmp".into()] {
+                log = log.replace(&*parent.join(copy_name(&job)).to_string_lossy(), "");
+            }
+        }
+        Ok(Build { failure, log, time })
     }
 
     fn job(&self, folder: &Path) -> Job {

@@ -272,7 +272,7 @@ impl Drop for Link {
 }
 
 /// It cannot be guessed. The steps of one build get the same, since CMake and the like remember their folder.
-fn copy_name(job: &Job) -> String {
+pub(super) fn copy_name(job: &Job) -> String {
     static SECRET: LazyLock<RandomState> = LazyLock::new(RandomState::new);
     format!(
         "kalah-{:016x}",

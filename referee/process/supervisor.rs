@@ -95,7 +95,7 @@ fn serve(channel: &Channel) -> Result<()> {
         tree,
         child_ended,
         pipes,
-        log: Log::new(log, job.log_bytes),
+        log: Log::new(log, &job),
         farewell: Vec::new(),
         is_held: false,
         disk_was_full: false,

@@ -286,13 +286,23 @@ pub(super) struct Log {
     head_bytes: u64,
     total: u64,
     tail: Vec<u8>,
+    /// The working folder, escaped and with a slash.
+    folder: Option<String>,
 }
 
 impl Log {
-    /// The file never passes `most_bytes`.
-    pub(super) fn new(file: Option<File>, most_bytes: u64) -> Log {
+    /// Made in the job's folder. The file never passes its `log_bytes`.
+    pub(super) fn new(file: Option<File>, job: &Job) -> Log {
         const NOTE_BYTES: u64 = 64;
-        Log { file, head_bytes: most_bytes - TAIL_BYTES as u64 - NOTE_BYTES, total: 0, tail: Vec::new() }
+        let folder = env::current_dir().ok().filter(|folder| job.folder.is_some() && folder != "/");
+        let folder = folder.map(|folder| text::escape_bytes(folder.as_os_str().as_encoded_bytes()) + "/");
+        Log {
+            file,
+            head_bytes: job.log_bytes - TAIL_BYTES as u64 - NOTE_BYTES,
+            total: 0,
+            tail: Vec::new(),
+            folder,
+        }
     }
 
     pub(super) fn push(&mut self, bytes: &[u8]) {
@@ -319,7 +329,8 @@ impl Log {
         self.file.take_if(|file| file.write_all(bytes).is_err());
     }
 
-    /// The last lines that are not blank, shortened and escaped.
+    /// The last lines that are not blank, shortened and escaped. Their paths start from the working folder, whose
+    /// own path means nothing to a student.
     pub(super) fn last_lines(&self) -> Vec<String> {
         let lines = self
             .tail
@@ -327,8 +338,11 @@ impl Log {
             .map(<[u8]>::trim_ascii_end)
             .filter(|line| !line.is_empty());
         let shown = |line: &[u8]| {
-            let start = &line[..line.len().min(4 * SHOWN_CHARACTERS + 1)];
-            text::shorten(&text::escape_bytes(start), SHOWN_CHARACTERS)
+            let mut line = text::escape_bytes(line);
+            if let Some(folder) = &self.folder {
+                line = line.replace(&format!("{folder}./"), "").replace(folder, "");
+            }
+            text::shorten(&line, SHOWN_CHARACTERS)
         };
         let mut lines: Vec<String> = lines.take(SHOWN_LINES).map(shown).collect();
         lines.reverse();

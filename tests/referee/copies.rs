@@ -92,6 +92,15 @@ fn a_copy_is_closed_to_others_and_goes_even_if_its_supervisor_is_killed() {
 }
 
 #[test]
+fn a_verdict_names_a_players_files_as_they_lie_in_its_own_folder() {
+    let room = Room::new();
+    room.add_script("class/ann/player", "echo \"File <$PWD/./player.py>, <$PWD/lib/b.py>\" >&2; exit 1");
+    room.run(&mut room.referee(&["tournament", "class", "random", "--out", "run"])).succeeded();
+    let games = room.run(room.command("sh").args(["-c", "cat run/games/*"]));
+    assert_says(&games.stdout, &["File <player.py>, <lib/b.py>"]);
+}
+
+#[test]
 fn a_clean_environment_holds_only_what_is_named() {
     let room = Room::new();
     room.add_script("show", "echo \"$TOKEN,$WANTED,$LC_TIME,$KALAH_OWN,$KALAH_BOWLS,${PATH:+path}\" >&2");

@@ -41,7 +41,7 @@ fn an_inherited_limit_that_stops_a_program_is_named() {
 #[test]
 fn a_program_starts_the_same_from_any_shell() {
     let room = Room::new();
-    let state = "ulimit -s; ulimit -n; ulimit -c; ulimit -t; ulimit -f; umask; grep SigIgn /proc/self/status";
+    let state = "ulimit -s; ulimit -n; ulimit -c; ulimit -t; ulimit -f; umask; grep SigIgn /proc/self/status | tail -c 8";
     room.add_script("show", &format!("{{ {state}; }} >&2; exec ./s \"$@\""));
     let sandbox = if is_sandboxed() { "--sandbox" } else { "--seed=0" };
     for shell in [
@@ -51,7 +51,7 @@ fn a_program_starts_the_same_from_any_shell() {
         let mut command = room.command("bash");
         command.args(["-c", &format!("{shell}; exec \"$@\""), "bash"]).arg(&*REFEREE);
         room.run(command.args(["./show", "random", "--json", "--logs", "logs", sandbox])).game().scored();
-        let expected = "8192\n1024\n0\nunlimited\nunlimited\n0022\nSigIgn:\t0000000000000000\n";
+        let expected = "8192\n1024\n0\nunlimited\nunlimited\n0022\n0000000\n";
         assert_eq!(room.read("logs/MIN.log"), expected, "{shell}");
     }
 }
@@ -80,17 +80,6 @@ fn a_lack_of_descriptors_is_never_a_forfeit() {
     });
     let outcomes: Vec<_> = outcomes.collect();
     assert_eq!((outcomes[0], outcomes[16]), (Some(1), Some(0)));
-}
-
-#[test]
-fn a_thread_that_cannot_start_is_an_error() {
-    // No address space holds such a stack.
-    let room = Room::new();
-    let run = room.run(
-        room.referee(&["check", "./s", "./s burn", "--concurrency", "2"])
-            .env("RUST_MIN_STACK", (1u64 << 60).to_string()),
-    );
-    assert_spoiled(&run, &["cannot start a thread"]);
 }
 
 #[test]

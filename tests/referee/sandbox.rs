@@ -213,8 +213,9 @@ fn the_class_and_the_run_are_hidden_wherever_they_lie() {
         let room = open_room("");
         room.write("library", "library\n");
         room.write("tmp/unpacked", "secret\n");
-        let [class, run, list] = ["class", "run", "list.toml"].map(|name| format!("{place}/{name}"));
-        let probe = format!("cd {}; cat library tmp/* {list} {class}/bob/* {run}/*", room.path("").display());
+        let [class, run, archive] = ["class", "run", "late.tar"].map(|name| format!("{place}/{name}"));
+        let probe =
+            format!("cd {}; cat library tmp/* {archive} {class}/bob/* {run}/*", room.path("").display());
         room.add_script(
             &format!("{class}/ann/player"),
             &format!("({probe}) >&2 2>/dev/null; exec ./s \"$@\""),
@@ -222,10 +223,11 @@ fn the_class_and_the_run_are_hidden_wherever_they_lie() {
         room.add_player(&format!("{class}/ann/s"));
         room.add_script(&format!("{class}/bob/player"), "# secret");
         room.add_player("cy/player");
-        room.write(&list, "[[player]]\nname = \"cy\"\nfolder = \"../cy\"\ncommand = \"./player\"\n");
+        room.run(room.command("tar").args(["cf", &archive, "cy"])).succeeded();
         let mode = if place == "closed" { 0o700 } else { 0o755 };
         fs::set_permissions(room.path(place), PermissionsExt::from_mode(mode)).unwrap();
-        let mut command = room.referee(&["tournament", &class, &list, "--against", "random", "--out", &run]);
+        let mut command =
+            room.referee(&["tournament", &class, &archive, "--against", "random", "--out", &run]);
         command.args(["--bowls", "1", "--logs", "logs", "--sandbox", "--sandbox-read", "."]);
         room.run(command.env("TMPDIR", room.path("tmp"))).succeeded();
         let logs = room.run(room.command("sh").args(["-c", "find logs -name '*.log' -exec cat {} +"]));
