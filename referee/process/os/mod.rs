@@ -69,8 +69,9 @@ pub(crate) fn thread_cpu() -> Duration {
     ClockId::CLOCK_THREAD_CPUTIME_ID.now().map(Duration::from).unwrap_or_default()
 }
 
+/// By the real user, which [`act_as_nobody`] leaves as it is.
 pub(super) fn is_root() -> bool {
-    unistd::geteuid().is_root()
+    unistd::getuid().is_root()
 }
 
 /// Takes on the rights of `nobody` over files. The real user stays root, so `nobody` can neither signal nor trace
