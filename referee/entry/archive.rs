@@ -9,10 +9,11 @@ use std::{
 };
 
 use sevenz_rust2::{ArchiveReader, EntryDecision, Password};
-use zip::{ZipArchive, result::ZipError};
+use zip::{CompressionMethod, ZipArchive, result::ZipError};
 
 /// For a decoder's dictionary. The strongest usual settings of xz, 7-Zip and zstd need no more.
 const MOST_DICTIONARY_KIB: u32 = 130 << 10;
+const MOST_LZMA_MEMBER_BYTES: u64 = 256 << 20;
 const MOST_TAR_HEADER_BYTES: u64 = 1 << 20;
 /// What the list of members of a zip or a 7z may take, for each member that is allowed.
 const LIST_BYTES_A_MEMBER: u64 = 100;
@@ -165,12 +166,17 @@ fn read_zip(mut file: BufReader<File>, quota: &mut Quota, visit: Visit) -> Resul
     let mut archive = ZipArchive::new(Rationed { inner: file, left: &left })?;
     left.set(u64::MAX);
     quota.take(0, archive.len() as u64)?;
+    let has_dictionary = |method| [CompressionMethod::Lzma, CompressionMethod::Xz].contains(&method);
     for index in 0..archive.len() {
         // Windows PowerShell writes its own separator.
         let name = archive.name_for_index(index).transpose()?.unwrap_or_default().replace('\\', "/");
         match archive.by_index(index) {
             _ if name.ends_with('/') => visit(&name, Member::Folder)?,
             Err(error) => visit(&name, Member::Unreadable(error.into()))?,
+            // Here the crate has no limit on the dictionary, but that never outgrows the file.
+            Ok(file) if file.size() > MOST_LZMA_MEMBER_BYTES && has_dictionary(file.compression()) => {
+                visit(&name, Member::Unreadable(UnpackError::needs_memory()))?;
+            }
             Ok(mut file) => visit(&name, member_with_mode(file.unix_mode(), file.size(), &mut file))?,
         }
     }

@@ -60,6 +60,7 @@ impl Intake {
             let protocol = prefix.or(defaults.protocol);
             if is_toml(path) {
                 let list = list::read(path, &Defaults { protocol, ..defaults.clone() })?;
+                intake.sources.push(std::path::absolute(path)?);
                 intake.entries.extend(list.players);
                 overrides.extend(list.overrides);
             } else if let Some(found) = found_at(path, defaults.build.clone(), is_alone, &typed)? {
@@ -117,19 +118,24 @@ impl Intake {
         }
     }
 
-    /// Adds the files and folders of players that lie in no class: those that were listed, typed or unpacked.
+    /// Adds the files and folders of players that lie in no class: those that were listed, typed, linked or unpacked.
     fn add_own_sources(&mut self) -> Result<()> {
         let mut known: HashSet<PathBuf> = self.sources.iter().cloned().collect();
         for entry in &self.entries {
             let Some(command) = entry.player.command() else { continue };
             let folder = command.folder.clone().unwrap_or_default();
             let own = match &command.argv[..] {
-                _ if command.private == Private::Folder => Some(folder),
-                // A longer command may name an interpreter, which has to stay in sight.
-                [file] if file.contains('/') => Some(folder.join(file)),
-                _ => None,
+                _ if command.private == Private::Folder => vec![folder],
+                [file] if file.contains('/') => vec![folder.join(file)],
+                // An interpreter and its libraries have to stay in sight.
+                _ => (command.possible_paths().map(|word| folder.join(word)))
+                    .filter(|file| matches!(FileType::by_name(file), Some(FileType::Source(_))))
+                    .collect(),
             };
-            for path in entry.unpacked.iter().map(|private| private.root().to_owned()).chain(own) {
+            // Only the user can have put a link among the entries: those of an archive are left out.
+            let linked = entry.path.is_symlink().then(|| entry.path.canonicalize().ok()).flatten();
+            let unpacked = entry.unpacked.as_ref().map(|private| private.root().to_owned());
+            for path in unpacked.into_iter().chain(linked).chain(own) {
                 let path = std::path::absolute(path)?;
                 if !path.ancestors().any(|above| known.contains(above)) {
                     known.insert(path.clone());

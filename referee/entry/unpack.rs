@@ -261,7 +261,7 @@ pub(super) fn unpack_class(archive: &Path, into: &Path) -> Result<BTreeMap<PathB
 struct Outline {
     /// The paths that tell a tool's folder.
     signs: HashSet<PathBuf>,
-    /// The folders around all its files.
+    /// The folders around all its files that are not hidden.
     wrapper: Option<Vec<String>>,
 }
 
@@ -285,6 +285,9 @@ impl Outline {
     }
 
     fn narrow_wrapper(&mut self, parts: &[&str]) {
+        if parts.iter().any(|part| part.starts_with('.') && sites::owner(part).is_none()) {
+            return;
+        }
         let folders = &parts[..parts.len().saturating_sub(1)];
         let around =
             || folders.iter().take_while(|name| sites::owner(name).is_none()).map(|&name| name.to_owned());

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::process::{CopyError, FileList, copy_folder};
+use crate::process::{CopyError, FileList};
 
 pub(crate) const MANIFEST: &str = "tournament.json";
 pub(crate) const LOCK: &str = "tournament.lock";
@@ -39,11 +39,6 @@ pub(crate) fn is_left_out(folder: &Path) -> bool {
 /// `root` and everything of the player's under it.
 pub(crate) fn list(root: &Path) -> Result<FileList, CopyError> {
     FileList::strict().with(root, |path, is_folder| is_folder && is_left_out(path))
-}
-
-/// Replaces `copy` by a writable copy of `source`, which has the same fingerprint.
-pub(crate) fn copy(source: &Path, copy: &Path) -> Result<(), CopyError> {
-    copy_folder(&list(source)?, source, copy)
 }
 
 /// As `create_dir_all`, but marks the outermost folder that it makes as the referee's output. A folder of the

@@ -51,7 +51,7 @@ pub(crate) struct GradebookArgs {
     points: Option<f64>,
     /// Put the marks into a copy of this sheet, which the course site exported
     #[arg(long, value_name = "FILE")]
-    worksheet: Option<PathBuf>,
+    pub worksheet: Option<PathBuf>,
     /// The worksheet's column for the marks, by a part of its heading [default: its only assignment, or Kalah]
     #[arg(long, value_name = "TEXT")]
     column: Option<String>,
