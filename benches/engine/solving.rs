@@ -38,10 +38,15 @@ pub(crate) fn usual_start(irving: Option<Irving>) -> Result<()> {
         ("empty", 10, irving.map(|irving| irving.seconds), "girving/kalah"),
         ("opposite", 8, peers::cmancala()?, "CMancala"),
     ];
+    let baseline = baseline()?;
     for (capture, value, theirs, name) in peers {
-        let mut runs = [Vec::new(), Vec::new()];
+        let (mut runs, mut baseline_runs) = ([Vec::new(), Vec::new()], Vec::new());
         for threads in [1, 2].repeat(RUNS) {
-            let (run, answer) = solve(&format!("--capture {capture} --threads {threads}"))?;
+            let arguments = format!("--capture {capture} --threads {threads}");
+            if let Some(program) = baseline.as_ref().filter(|_| threads == 1) {
+                baseline_runs.push(solve_with(program, &arguments)?.0.cpu);
+            }
+            let (run, answer) = solve(&arguments)?;
             ensure!(answer["value"] == value, "wrong value: {answer}");
             runs[threads - 1].push((run, answer));
         }
@@ -51,6 +56,12 @@ pub(crate) fn usual_start(irving: Option<Irving>) -> Result<()> {
         println!(
             "6,4 {capture}, one thread: {mean:.2} s of CPU ({least:.2} to {most:.2}), {nodes} nodes{against}"
         );
+        if baseline.is_some() {
+            println!(
+                "6,4 {capture}, one thread: {:.3} times the baseline's CPU",
+                mean / baseline_runs.mean()
+            );
+        }
         let [one, two] = runs.map(|runs| runs.iter().map(|(run, _)| run.wall).mean());
         println!("6,4 {capture}, two threads: {two:.2} s by the wall, {:.2}x one thread", one / two);
     }
@@ -101,7 +112,7 @@ pub(crate) fn six_stones(irving: Option<Irving>) -> Result<()> {
 }
 
 fn baseline() -> Result<Option<PathBuf>> {
-    peers::path_in("BENCH_BASELINE", "the `player` of an earlier commit")
+    peers::path_in("BENCH_BASELINE", "another build of `player`")
 }
 
 /// At most so many MiB, and no more than three quarters of what is free.

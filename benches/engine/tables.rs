@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use kalah::{Settings, tools};
+use kalah::{Settings, VectorLevel, precompute::EndgameTable};
 
 use crate::{
     measure::spread,
@@ -14,14 +14,14 @@ const STONES: u32 = 20;
 const RUNS: usize = 5;
 
 pub(crate) fn run(irving: Option<Irving>) -> Result<()> {
-    let levels = tools::vector_levels();
+    let levels = VectorLevel::available();
     let widest = levels.last().map(|&level| (level, 2));
     for (level, threads) in levels.iter().map(|&level| (level, 1)).chain(widest) {
         let mut settings = Settings::default();
-        settings.threads = threads;
+        (settings.threads, settings.vector) = (threads, level);
         let once = |_| {
             let began = Instant::now();
-            let (_, entries) = tools::build_table(&settings, 6, STONES, Some(level), None)?;
+            let entries = EndgameTable::build(&settings, 6, STONES)?.entries();
             anyhow::Ok(began.elapsed().as_nanos() as f64 / entries as f64)
         };
         let [least, median, most] = spread((0..RUNS).map(once).collect::<Result<Vec<_>>>()?);
@@ -31,7 +31,8 @@ pub(crate) fn run(irving: Option<Irving>) -> Result<()> {
             "girving/kalah",
         );
         println!(
-            "{STONES} stones, {level}, {threads} thread(s): {median:.2} ns an entry ({least:.2} to {most:.2}){against}"
+            "{STONES} stones, {}, {threads} thread(s): {median:.2} ns an entry ({least:.2} to {most:.2}){against}",
+            level.name()
         );
     }
     Ok(())

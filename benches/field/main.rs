@@ -3,13 +3,12 @@
 mod rivals;
 mod table;
 
-use std::{collections::BTreeMap, path::Path, process::Command, sync::Mutex};
+use std::{collections::BTreeMap, path::Path, process::Command};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use kalah::Side;
+use kalah::{Side, input, support::work_queue};
 
-const DEPTHS: [u32; 4] = [6, 10, 14, 18];
 const STYLES: [&str; 2] = ["perfect", "cunning"];
 
 #[derive(Parser)]
@@ -17,10 +16,16 @@ struct Args {
     /// The opponents' seeds; 0 breaks the sample player's ties the same way every time
     #[arg(long, value_delimiter = ',', default_value = "0,101,102,103,104,105,106,107")]
     seeds: Vec<u64>,
-    #[arg(long, value_delimiter = ',', default_value = "MAX,MIN")]
+    #[arg(long, value_delimiter = ',', default_value = "MAX,MIN", value_parser = input::name::<Side>)]
     sides: Vec<Side>,
+    /// The sample player's depths
+    #[arg(long, value_delimiter = ',', default_value = "6,10,14,18")]
+    depths: Vec<u32>,
     #[arg(long, default_value = "10")]
     budget: String,
+    /// The absolute path of the player to measure
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_player"))]
+    player: String,
     /// Games at a time
     #[arg(long, default_value_t = 2)]
     concurrency: usize,
@@ -56,63 +61,47 @@ fn main() -> Result<()> {
     ensure!(
         Command::new("cc").args(["-O3", "-o", "sample", source]).current_dir(&folder).status()?.success()
     );
-    let field = field(&args.seeds)?;
+    let field = field(&args.seeds, &args.depths)?;
     for &side in &args.sides {
-        let waiting = Mutex::new(
-            field.iter().flat_map(|opponent| STYLES.map(|style| (opponent, style))).collect::<Vec<_>>(),
-        );
-        let games = Mutex::new(Games::new());
-        let work = || {
-            while let Some((opponent, style)) = (|| waiting.lock().ok()?.pop())() {
-                let game = play(opponent, style, side, &args.budget, folder.path())?;
-                games
-                    .lock()
-                    .expect("no panic")
-                    .entry((opponent.group.clone(), style))
-                    .or_default()
-                    .push(game);
-            }
-            anyhow::Ok(())
-        };
-        std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..args.concurrency).map(|_| scope.spawn(work)).collect();
-            threads.into_iter().try_for_each(|thread| thread.join().expect("no panic"))
-        })?;
-        table::print(side, &games.into_inner()?);
+        let jobs = Vec::from_iter(field.iter().flat_map(|opponent| STYLES.map(|style| (opponent, style))));
+        let work = |&(opponent, style): &_| play(opponent, style, side, &args, folder.path());
+        let mut games = Games::new();
+        for (&(opponent, style), game) in jobs.iter().zip(work_queue::map(&jobs, args.concurrency, work)) {
+            games.entry((opponent.group.clone(), style)).or_default().push(game?);
+        }
+        table::print(side, &games);
     }
     Ok(())
 }
 
-fn field(seeds: &[u64]) -> Result<Vec<Opponent>> {
+fn field(seeds: &[u64], depths: &[u32]) -> Result<Vec<Opponent>> {
     let own_path = std::env::current_exe()?;
     let own_path = shlex::try_quote(own_path.to_str().context("a path that is not UTF-8")?)?;
     let mut field = Vec::new();
     for (&seed, variant) in seeds.iter().flat_map(|seed| (0..3).map(move |variant| (seed, variant))) {
         let number = 3 * seed + variant;
-        let samples = DEPTHS.map(|depth| {
+        let samples = depths.iter().map(|depth| {
             let command =
                 format!("env SAMPLE_DEPTH={depth} SAMPLE_SIDE={variant} SAMPLE_SEED={seed} ./sample");
             (format!("depth {depth:>2}"), command)
         });
         let rivals = rivals::KINDS
             .map(|kind| (kind.to_owned(), format!("{own_path} --rival {kind} --seeds {number}")));
-        let opponents = samples.into_iter().chain(rivals).zip(100 * number..);
+        let opponents = samples.chain(rivals).zip(100 * number..);
         field.extend(opponents.map(|((group, command), our_seed)| Opponent { group, command, our_seed }));
     }
     Ok(field)
 }
 
-fn play(opponent: &Opponent, style: &str, side: Side, budget: &str, folder: &Path) -> Result<Game> {
+fn play(
+    opponent: &Opponent,
+    style: &str,
+    side: Side,
+    Args { budget, player, .. }: &Args,
+    folder: &Path,
+) -> Result<Game> {
     let seed = opponent.our_seed.to_string();
-    let ours = shlex::try_join([
-        env!("CARGO_BIN_EXE_player"),
-        "--style",
-        style,
-        "--budget",
-        budget,
-        "--seed",
-        &seed,
-    ])?;
+    let ours = shlex::try_join([player.as_str(), "--style", style, "--budget", budget, "--seed", &seed])?;
     let mut players = [&ours, &opponent.command];
     players.rotate_left(side.index());
     let output = Command::new(env!("CARGO_BIN_EXE_referee"))

@@ -14,7 +14,8 @@ pub(crate) fn print(side: Side, games: &Games) {
     let groups: Vec<&str> =
         games.keys().map(|(group, _)| group.as_str()).collect::<BTreeSet<_>>().into_iter().collect();
     let rows = groups.iter().map(|group| (*group, std::slice::from_ref(group)));
-    for (name, groups) in rows.chain([("depths to 14", &groups[..3]), ("all", &groups[..])]) {
+    let shallow = &groups[..groups.partition_point(|&group| group <= "depth 14")];
+    for (name, groups) in rows.chain([("depths to 14", shallow), ("all", &groups[..])]) {
         let summaries = |margins: fn(&[Game]) -> Vec<f64>| {
             STYLES
                 .map(|style| Summary::of(groups.iter().map(|&group| margins(&games[&(group.into(), style)]))))

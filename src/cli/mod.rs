@@ -1,30 +1,18 @@
 //! The command line: one game by default, or a subcommand.
 
+mod checks;
 mod game;
-mod interrupt;
-mod lines;
 mod options;
-mod perft;
-mod positions;
-mod progress;
-mod rebuild;
+mod precompute;
 mod solve;
-mod stderr;
-mod stream;
-mod unused;
+mod streams;
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::{io, process::ExitCode, time::Duration};
 
 use anyhow::Result;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
-use kalah::{
-    Side,
-    tools::{self, protocol::Protocol, usage},
-};
-use options::Options;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
+use kalah::{Side, input, protocol::Protocol, support::usage};
+use nix::time::ClockId;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,14 +32,12 @@ Examples:
 )]
 struct Cli {
     /// The side to play: MIN moves first
-    #[arg(value_name = "MIN|MAX")]
+    #[arg(value_name = "MIN|MAX", value_parser = input::name::<Side>)]
     side: Option<Side>,
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     game: game::Args,
-    #[command(flatten)]
-    options: Options,
 }
 
 #[derive(Subcommand)]
@@ -59,19 +45,15 @@ enum Command {
     /// Prove the value of a position
     Solve(solve::Args),
     /// Count the sequences of exactly DEPTH moves
-    Perft(perft::Args),
+    Perft(checks::PerftArgs),
     /// Do a fixed amount of work, and print the nodes and the nodes a second
-    Bench {
-        /// The vector instructions to use [default: the widest]
-        #[arg(long, env = "KALAH_VECTOR", value_parser = tools::vector_levels())]
-        vector: Option<String>,
-    },
+    Bench(checks::BenchArgs),
     /// Store an endgame table for --tables
-    Tables(rebuild::TablesArgs),
+    Tables(precompute::TablesArgs),
     /// Compute the opening books that the player embeds
-    Book(rebuild::BookArgs),
+    Book(precompute::BookArgs),
     /// Train the networks that the player embeds
-    Train(rebuild::TrainArgs),
+    Train(precompute::TrainArgs),
     /// Write man pages and shell completions
     #[cfg(feature = "referee")]
     #[command(hide = true)]
@@ -80,6 +62,10 @@ enum Command {
 
 pub(crate) fn main() -> ExitCode {
     let mut command = without_empty_variables(Cli::command());
+    if std::env::args_os().nth(1).is_some_and(|word| command.find_subcommand(word).is_some()) {
+        // A command reads only its own variables, so a game's cannot make it fail.
+        command = command.mut_args(|arg| arg.env(None));
+    }
     let matches = command.get_matches_mut();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let is_game = cli.command.is_none();
@@ -91,8 +77,16 @@ pub(crate) fn main() -> ExitCode {
             .error(ErrorKind::MissingRequiredArgument, "give MIN or MAX, a --protocol or a command")
             .exit();
     }
-    unused::warn(&matches, cli.game.protocol);
-    match run(cli) {
+    let misplaced = command.get_arguments().find(|arg| {
+        !is_game
+            && matches.ids().any(|id| id == arg.get_id())
+            && options::is_typed(&matches, arg.get_id().as_str())
+    });
+    if let Some(option) = misplaced.and_then(clap::Arg::get_long) {
+        let advice = format!("a command's options come after its name, but --{option} comes before it");
+        command.error(ErrorKind::ArgumentConflict, advice).exit();
+    }
+    match run(cli, matches.subcommand().map_or(&matches, |(_, own)| own)) {
         // A reader that has seen enough, such as `head`, is no failure; a referee that has left is.
         Err(error)
             if !is_game
@@ -115,21 +109,21 @@ fn without_empty_variables(command: clap::Command) -> clap::Command {
         .mut_subcommands(without_empty_variables)
 }
 
-fn run(Cli { side, command, game, options }: Cli) -> Result<()> {
+fn run(Cli { side, command, game }: Cli, matches: &ArgMatches) -> Result<()> {
     match command {
-        None => game::play(side, &game, &options),
-        Some(Command::Solve(args)) => solve::run(&args, &options),
-        Some(Command::Perft(args)) => perft::run(&args, &options),
-        Some(Command::Bench { vector }) => {
-            let before = tools::process_cpu();
-            let nodes = tools::bench(vector.as_deref())?;
-            let seconds = (tools::process_cpu() - before).as_secs_f64();
-            Ok(writeln!(io::stdout(), "{nodes} nodes\n{:.0} nodes a second", nodes as f64 / seconds)?)
-        }
-        Some(Command::Tables(args)) => rebuild::tables(&args, &options),
-        Some(Command::Book(args)) => rebuild::book(&args, &options),
-        Some(Command::Train(args)) => rebuild::train(&args, &options),
+        None => game::play(side, &game, matches),
+        Some(Command::Solve(args)) => solve::run(&args, matches),
+        Some(Command::Perft(args)) => checks::perft(&args, matches),
+        Some(Command::Bench(args)) => checks::bench(&args),
+        Some(Command::Tables(args)) => precompute::tables(&args),
+        Some(Command::Book(args)) => precompute::book(&args),
+        Some(Command::Train(args)) => precompute::train(&args),
         #[cfg(feature = "referee")]
-        Some(Command::Manual { folder }) => tools::manual::write(Cli::command(), &folder),
+        Some(Command::Manual { folder }) => kalah::support::manual::write(Cli::command(), &folder),
     }
+}
+
+/// The CPU that this process has used, user and system, on all its threads.
+fn process_cpu() -> Duration {
+    ClockId::CLOCK_PROCESS_CPUTIME_ID.now().expect("a process can read its own CPU clock").into()
 }

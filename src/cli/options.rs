@@ -1,12 +1,13 @@
-//! The options that the commands share. A course referee passes none, so each is also an environment variable.
+//! The groups of options that several commands take. A course referee passes none, so each is also an environment
+//! variable.
 
 use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
-use clap::{builder::FalseyValueParser, value_parser};
-use kalah::{
-    Algorithm, Capture, EngineError, Evaluation, Pace, Position, Settings, Style, tools::usage::Usage,
-};
+use clap::{ArgMatches, builder::FalseyValueParser, parser::ValueSource, value_parser};
+use kalah::{Algorithm, Capture, EngineError, Evaluation, Position, Settings, input, support::usage::Usage};
+
+use super::streams::note;
 
 /// Set by `make CAPTURE=opposite`.
 const DEFAULT_CAPTURE: Capture = match option_env!("KALAH_DEFAULT_CAPTURE") {
@@ -22,65 +23,82 @@ const USUAL_BOWLS: usize = 6;
 const USUAL_STONES: u32 = 4;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Shared options")]
-pub(crate) struct Options {
+pub(crate) struct SizeArgs {
     /// Bowls a side, 1 to 8 [default: 6]
-    #[arg(long, global = true, env = "KALAH_BOWLS", value_name = "N")]
+    #[arg(long, env = "KALAH_BOWLS", value_name = "N")]
     bowls: Option<usize>,
-    /// Stones in each bowl at the start [default: 4]
-    #[arg(long, global = true, env = "KALAH_STONES", value_name = "N")]
-    stones: Option<u32>,
-    #[arg(long = "capture", global = true, env = "KALAH_CAPTURE", value_name = "empty|opposite")]
-    #[arg(help = format!("Whether a capture needs stones opposite [default: {DEFAULT_CAPTURE}, until a move disproves it]"))]
-    pub named_capture: Option<Capture>,
     /// Start here instead: the counts in order, then the side to move
-    #[arg(long, global = true, env = "KALAH_POSITION")]
+    #[arg(long, env = "KALAH_POSITION", value_parser = input::position)]
     position: Option<Position>,
-    /// CPU for the whole game, for each position solved, or for perft [default: 120 in a game]
-    #[arg(long, global = true, env = "KALAH_BUDGET", value_name = "SECONDS", value_parser = seconds)]
-    pub budget: Option<Duration>,
-    /// The most memory to use [default: 512 in a game, otherwise half of what is free]
-    #[arg(long, global = true, env = "KALAH_MEMORY", value_name = "MIB", value_parser = value_parser!(u32).range(1..))]
-    memory: Option<u32>,
-    /// Threads for tables and proofs [default: 1 in a game, otherwise all cores]
-    #[arg(long, global = true, env = "KALAH_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+}
+
+#[derive(clap::Args)]
+pub(crate) struct StartArgs {
+    /// Stones in each bowl at the start [default: 4]
+    #[arg(long, env = "KALAH_STONES", value_name = "N")]
+    stones: Option<u32>,
+    #[command(flatten)]
+    size: SizeArgs,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RuleArgs {
+    #[arg(long = "capture", env = "KALAH_CAPTURE", value_name = "empty|opposite", value_parser = input::name::<Capture>)]
+    #[arg(help = format!("Whether a capture needs stones opposite [default: {DEFAULT_CAPTURE}]"))]
+    pub named: Option<Capture>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ThreadArgs {
+    /// Threads to work on [default: 1 in a game, otherwise all cores]
+    #[arg(long, env = "KALAH_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
-    /// Look this many moves ahead and no further, with no book, table or proof
-    #[arg(long, global = true, env = "KALAH_DEPTH", value_name = "N", value_parser = value_parser!(u32).range(1..=200))]
-    depth: Option<u32>,
-    /// Strength in a game
-    #[arg(long, global = true, env = "KALAH_LEVEL", default_value_t = 10, value_name = "1..10")]
-    #[arg(value_parser = value_parser!(u8).range(1..=10))]
-    level: u8,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct TableArgs {
+    #[command(flatten)]
+    pub rule: RuleArgs,
+    /// The most memory to use [default: 512 in a game, otherwise half of what is free]
+    #[arg(long, env = "KALAH_MEMORY", value_name = "MIB", value_parser = value_parser!(u32).range(1..))]
+    memory: Option<u32>,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    /// A folder of endgame tables stored by `player tables`
+    #[arg(long, env = "KALAH_TABLES", value_name = "DIR")]
+    tables: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct SearchArgs {
+    #[command(flatten)]
+    pub tables: TableArgs,
     /// The depth-limited search: minimax, alphabeta, negascout or mtdf
-    #[arg(long, global = true, env = "KALAH_ALGORITHM", default_value_t, value_name = "NAME")]
+    #[arg(long, env = "KALAH_ALGORITHM", default_value_t, value_name = "NAME", value_parser = input::name::<Algorithm>)]
     algorithm: Algorithm,
     /// The evaluation of that search: learned, handmade or difference
-    #[arg(long, global = true, env = "KALAH_EVALUATION", default_value_t, value_name = "NAME")]
+    #[arg(long, env = "KALAH_EVALUATION", default_value_t, value_name = "NAME", value_parser = input::name::<Evaluation>)]
     evaluation: Evaluation,
-    /// How unproven moves share the budget: simple, defensive, aggressive or adaptive
-    #[arg(long, global = true, env = "KALAH_PACE", default_value_t, value_name = "NAME")]
-    pace: Pace,
-    /// Play for the opponent's mistakes, or only the proven best
-    #[arg(long, global = true, env = "KALAH_STYLE", default_value_t, value_name = "cunning|perfect")]
-    style: Style,
-    /// What cunning may give up of its first proven value [default: 4 from a lost start, otherwise 0]
-    #[arg(long, global = true, env = "KALAH_RISK", value_name = "STONES")]
-    risk: Option<u32>,
-    /// Fixes the random choices [default: a new one each game; 0 for training]
-    #[arg(long, global = true, env = "KALAH_SEED", value_name = "N")]
-    seed: Option<u64>,
+}
+
+// What both a game and `solve` take.
+#[derive(clap::Args)]
+pub(crate) struct EngineArgs {
+    #[command(flatten)]
+    pub start: StartArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+    /// CPU for the whole game, or for each position solved [default: 120 in a game]
+    #[arg(long, env = "KALAH_BUDGET", value_name = "SECONDS", value_parser = seconds)]
+    pub budget: Option<Duration>,
+    /// Look this many moves ahead and no further, with no book, table or proof
+    #[arg(long, env = "KALAH_DEPTH", value_name = "N", value_parser = value_parser!(u32).range(1..=200))]
+    depth: Option<u32>,
     /// Use no opening book
-    #[arg(long, global = true, env = "KALAH_NO_BOOK", value_parser = FalseyValueParser::new())]
+    #[arg(long, env = "KALAH_NO_BOOK", value_parser = FalseyValueParser::new())]
     no_book: bool,
-    /// A folder of endgame tables stored by `player tables`
-    #[arg(long, global = true, env = "KALAH_TABLES", value_name = "DIR")]
-    pub tables: Option<PathBuf>,
-    /// Write a CSV row for each move of a game
-    #[arg(long, global = true, env = "KALAH_STATS", value_name = "FILE")]
-    pub stats: Option<PathBuf>,
     /// Print each delta, the running value and the board to stderr
-    #[arg(long, global = true, env = "KALAH_TRACE", value_parser = FalseyValueParser::new())]
+    #[arg(long, env = "KALAH_TRACE", value_parser = FalseyValueParser::new())]
     pub trace: bool,
 }
 
@@ -91,58 +109,104 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected a number of seconds above 0 and at most 1e9, such as 0.5")
 }
 
-impl Options {
-    pub(crate) fn capture(&self) -> Capture {
-        self.named_capture.unwrap_or(DEFAULT_CAPTURE)
+impl SizeArgs {
+    pub(crate) fn bowls(&self) -> Result<usize> {
+        Ok(self.start(USUAL_BOWLS, USUAL_STONES)?.bowls())
+    }
+
+    fn start(&self, bowls: usize, stones: u32) -> Result<Position> {
+        let start = || input::start(self.bowls.unwrap_or(bowls), stones);
+        self.position.map_or_else(start, Ok).context(Usage::new("no such board"))
+    }
+}
+
+impl StartArgs {
+    pub(crate) const IDS: [&str; 3] = ["bowls", "stones", "position"];
+
+    /// Where a game starts, given the board that is meant if none was named.
+    pub(crate) fn start(&self, bowls: usize, stones: u32) -> Result<Position> {
+        self.size.start(bowls, self.stones.unwrap_or(stones))
     }
 
     /// The position spelt by `words`, or without any, where a game would start.
     pub(crate) fn position_or_start(&self, words: &[String]) -> Result<Position> {
         match words {
             [] => self.start(USUAL_BOWLS, USUAL_STONES),
-            _ => words.join(" ").parse().context(Usage::new("bad position")),
+            _ => input::position(&words.join(" ")).context(Usage::new("bad position")),
         }
     }
+}
 
-    /// Where a game starts, given the board that is meant if none was named.
-    pub(crate) fn start(&self, bowls: usize, stones: u32) -> Result<Position> {
-        let start = || Position::start(self.bowls.unwrap_or(bowls), self.stones.unwrap_or(stones));
-        self.position.map_or_else(start, Ok).context(Usage::new("no such board"))
+impl RuleArgs {
+    pub(crate) fn capture(&self) -> Capture {
+        self.named.unwrap_or(DEFAULT_CAPTURE)
     }
+}
 
-    pub(crate) fn for_game(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.capture = self.capture();
-        settings.budget = self.budget.unwrap_or(settings.budget);
+impl ThreadArgs {
+    pub(crate) fn over(&self, default: usize) -> usize {
+        self.threads.map_or(default, usize::from)
+    }
+}
+
+impl TableArgs {
+    /// The settings that were asked for, with `defaults` for the rest.
+    pub(crate) fn over(&self, defaults: Settings) -> Settings {
+        let mut settings = defaults;
+        (settings.capture, settings.tables) = (self.rule.capture(), self.tables.clone());
         settings.memory = self.memory.map_or(settings.memory, |memory| memory as usize);
-        settings.threads = self.threads.map_or(settings.threads, usize::from);
-        (settings.depth, settings.level) = (self.depth, self.level);
-        (settings.algorithm, settings.evaluation, settings.pace) =
-            (self.algorithm, self.evaluation, self.pace);
-        (settings.style, settings.risk) = (self.style, self.risk);
-        settings.seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
-        (settings.book, settings.tables) = (!self.no_book, self.tables.clone());
-        settings
-    }
-
-    /// Outside a game, the defaults take what the machine has.
-    pub(crate) fn for_analysis(&self) -> Settings {
-        let mut settings = self.for_game();
-        if self.memory.is_none() {
-            settings.memory = Settings::half_of_free_memory().unwrap_or(4 * settings.memory);
-        }
-        if self.threads.is_none() {
-            settings.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
-        }
-        settings.seed = self.seed.unwrap_or(0);
+        settings.threads = self.threads.over(settings.threads);
         settings
     }
 }
 
-/// A stored table that cannot be used is a bad input, and so exits with 2.
+impl SearchArgs {
+    pub(crate) fn over(&self, defaults: Settings) -> Settings {
+        let mut settings = self.tables.over(defaults);
+        (settings.algorithm, settings.evaluation) = (self.algorithm, self.evaluation);
+        settings
+    }
+}
+
+impl EngineArgs {
+    pub(crate) fn rule(&self) -> &RuleArgs {
+        &self.search.tables.rule
+    }
+
+    pub(crate) fn over(&self, defaults: Settings) -> Settings {
+        let mut settings = self.search.over(defaults);
+        settings.budget = self.budget.unwrap_or(settings.budget);
+        (settings.depth, settings.book) = (self.depth, !self.no_book);
+        settings
+    }
+}
+
+/// The defaults outside a game, which take what the machine has.
+pub(crate) fn whole_machine() -> Settings {
+    let mut settings = Settings::default();
+    settings.memory = Settings::half_of_free_memory().unwrap_or(4 * settings.memory);
+    settings.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
+    settings
+}
+
+/// Whether an option stands on the command line. A variable does not count, since it is set for all commands at once.
+pub(crate) fn is_typed(matches: &ArgMatches, id: &str) -> bool {
+    matches.value_source(id) == Some(ValueSource::CommandLine)
+}
+
+/// Warns of options that a command takes, but that another of its arguments leaves without effect.
+pub(crate) fn warn_if_typed(matches: &ArgMatches, ids: &[&str], when: &str) {
+    for id in ids.iter().filter(|id| is_typed(matches, id)) {
+        note(format_args!("player: --{} has no effect {when}", id.replace('_', "-")));
+    }
+}
+
+/// A file or a board that cannot be used is a bad input, and so exits with 2.
 pub(crate) fn starting_error(error: EngineError) -> anyhow::Error {
     match error {
-        EngineError::Table(error) => Usage::new(error.to_string()).into(),
+        EngineError::Table(_) | EngineError::Checkpoint(_) | EngineError::Size(_) => {
+            Usage::new(error.to_string()).into()
+        }
         other => other.into(),
     }
 }

@@ -7,15 +7,15 @@ use std::{
 
 use super::{
     EngineError, Settings, Style, Worth,
-    deadlines::Deadlines,
-    handicap::Handicap,
-    strategy::{Decision, Strategy},
+    levels::Handicap,
+    strategy::{Deadlines, Decision, Strategy},
 };
 use crate::{
+    board::{Bowl, Rules, check_size},
     book::Oracle,
     opponent::Cunning,
     rules::Position,
-    system::{clock::Deadline, vector::Level},
+    system::clock::Deadline,
 };
 
 /// A player's move, and what it knows of it.
@@ -34,7 +34,7 @@ pub struct Choice {
 
 /// Chooses one side's moves through one game. Any position may be put to it, so a game can be taken back.
 pub struct Player {
-    pub(super) strategy: Strategy,
+    strategy: Strategy,
     /// The CPU left for the game; none for a built-in opponent.
     left: Option<Duration>,
     cancel: Option<Arc<AtomicBool>>,
@@ -45,16 +45,20 @@ impl Player {
     /// A player for a game from `start`.
     ///
     /// # Errors
-    /// If stored tables were named and cannot be used.
+    /// If the board is [too big](crate::Solver::check_size), or stored tables were named and cannot be used.
     pub fn new(settings: &Settings, start: &Position) -> Result<Player, EngineError> {
+        check_size(start)?;
         let handicap = Handicap::of_level(settings.level);
         let mut player = Player { left: Some(settings.budget), ..Player::built_in(settings, handicap) };
         let time = player.deadlines();
         player.oracle = Some(player.new_oracle(start, &time)?);
         player.left = time.game.left();
         if settings.style == Style::Cunning && handicap.is_none() && settings.depth.is_none() {
-            player.strategy.cunning =
-                Some(Cunning::new(start.rules(settings.capture), 2 * settings.search_bytes(), settings.risk));
+            player.strategy.cunning = Some(Cunning::new(
+                Rules::new(start.bowls(), settings.capture),
+                2 * settings.search_bytes(),
+                settings.risk,
+            ));
         }
         Ok(player)
     }
@@ -67,8 +71,10 @@ impl Player {
     /// Tells the player that its opponent sowed `bowl` in `before`.
     pub fn observe(&mut self, before: &Position, bowl: usize) {
         let same_board = self.oracle.as_ref().is_some_and(|oracle| oracle.rules.bowls() == before.bowls());
-        if let (Some(cunning), Ok(bowl), true) =
-            (&mut self.strategy.cunning, before.own_bowl(bowl), same_board)
+        if let Some(cunning) = &mut self.strategy.cunning
+            && same_board
+            && check_size(before).is_ok()
+            && let Some(bowl) = Bowl::at(before, bowl)
         {
             cunning.observe(before, bowl);
         }
@@ -92,7 +98,7 @@ impl Player {
     /// Chooses a move for the side to move.
     ///
     /// # Errors
-    /// If the game is over, or the system refuses even the smallest tables.
+    /// If the board is [too big](crate::Solver::check_size), the game is over, or the system refuses even the smallest tables.
     pub fn choose(&mut self, position: &Position) -> Result<Choice, EngineError> {
         self.choose_preferring(position, &[])
     }
@@ -110,15 +116,16 @@ impl Player {
             .with_oracle(position, |strategy, oracle, time| {
                 strategy.decide(oracle, position, preferred, time)
             })?;
-        Ok(Choice { bowl: position.place_of(bowl), worth, depth, nodes })
+        Ok(Choice { bowl: bowl.place(position), worth, depth, nodes })
     }
 
     /// Does one move's work with the oracle for this board, and charges its CPU. Returns its nodes too.
-    pub(super) fn with_oracle<T>(
+    fn with_oracle<T>(
         &mut self,
         position: &Position,
         work: impl FnOnce(&mut Strategy, &mut Oracle, &Deadlines) -> T,
     ) -> Result<(T, u64), EngineError> {
+        check_size(position)?;
         if position.is_over() {
             return Err(EngineError::GameOver);
         }
@@ -143,10 +150,53 @@ impl Player {
     }
 
     fn new_oracle(&self, position: &Position, time: &Deadlines) -> Result<Oracle, EngineError> {
-        self.strategy.settings.oracle(position.bowls(), Level::widest(), &time.this_move.share(0.3))
+        self.strategy.settings.oracle(position.bowls(), &time.this_move.share(0.3))
     }
 
     fn nodes(&self, oracle: &Oracle) -> u64 {
         oracle.nodes() + self.strategy.cunning.as_ref().map_or(0, Cunning::nodes)
+    }
+}
+
+/// A player's two decisions under the pie rule.
+impl Player {
+    /// The move for [`Position::play_pie_opening`] that leaves the game nearest to even. The opponent will take
+    /// the better side, so the choice's worth is never above zero.
+    ///
+    /// # Errors
+    /// As [`Player::choose`].
+    pub fn choose_pie_opening(&mut self, start: &Position) -> Result<Choice, EngineError> {
+        let (openings, nodes) = self.with_oracle(start, |strategy, oracle, time| {
+            let (bowls, capture) = (start.legal_moves(), oracle.rules.capture());
+            let appraise = |(index, &bowl): (usize, &usize)| {
+                let after = start.play_pie_opening(bowl, capture).expect("the move is legal");
+                (bowl, strategy.appraise(oracle, &after, &time.part(bowls.len(), bowls.len() - index)))
+            };
+            bowls.iter().enumerate().map(appraise).collect::<Vec<_>>()
+        })?;
+        let (bowl, nearest) = (openings.iter())
+            .min_by(|(_, a), (_, b)| a.margin.abs().total_cmp(&b.margin.abs()))
+            .expect("the game is not over");
+        let value = -nearest.worth.value.abs();
+        let worth = match openings.iter().all(|(_, opening)| opening.worth.is_exact()) {
+            true => Worth { value, lower: value, upper: value },
+            false => Worth { value, lower: -(start.stones() as i32), upper: 0 },
+        };
+        Ok(Choice { bowl: *bowl, worth, depth: nearest.depth, nodes })
+    }
+
+    /// Whether the side to move does better to swap than to play on, which is when it stands to lose. Whatever
+    /// is decided, go on calling [`Player::choose`] on the turns of the side that the player then has.
+    ///
+    /// # Errors
+    /// As [`Player::choose`].
+    pub fn wants_swap(&mut self, position: &Position) -> Result<bool, EngineError> {
+        // An opening that was chosen to be even says nothing of how the opponent plays to win.
+        if let Some(cunning) = &mut self.strategy.cunning {
+            cunning.forget_pending();
+        }
+        let (appraisal, _) =
+            self.with_oracle(position, |strategy, oracle, time| strategy.appraise(oracle, position, time))?;
+        Ok(appraisal.margin < 0.0)
     }
 }

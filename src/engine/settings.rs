@@ -1,22 +1,20 @@
 use std::{path::PathBuf, time::Duration};
 
-use super::{EngineError, handicap::FULL_STRENGTH};
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+use super::{EngineError, levels::FULL_STRENGTH};
 use crate::{
-    book::{Book, Oracle},
+    board::{Rules, check_bowls},
+    book::{Oracle, Setup},
     eval::Evaluation,
-    rules::{Capture, Rules, named_enum},
-    search::{
-        depth_limited::{Algorithm, DepthLimitedSearch},
-        proof::{Prover, Resources},
-        time_manager::Pace,
-    },
+    rules::{Capture, ParseError},
+    search::{depth_limited::Algorithm, proof::Resources, time_manager::Pace},
     support::work_queue::STACK_BYTES,
     system::{
         clock::{Clock, Deadline},
-        limits::{MIB, free_memory, memory_allowed},
+        memory::{MIB, free_memory, memory_allowed},
         vector::Level,
     },
-    tables::Endgame,
 };
 
 /// The program itself, its stack, the networks and the book.
@@ -24,14 +22,38 @@ const BYTES_BESIDE_TABLES: usize = 8 * MIB;
 /// A sixteenth of the memory, up to this, goes to the depth-limited search.
 const MOST_SEARCH_BYTES: usize = 64 * MIB;
 
-named_enum! {
-    /// What a player does with the time that its proofs leave.
-    Style, "cunning or perfect" {
-        /// Plays for the opponent's mistakes, within a proven floor.
-        #[default]
-        Cunning = "cunning",
-        /// Plays a move of the best proven value, at once.
-        Perfect = "perfect",
+/// What a player does with the time that its proofs leave.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames,
+)]
+#[strum(serialize_all = "lowercase", parse_err_ty = ParseError, parse_err_fn = ParseError::unknown::<Style>)]
+#[non_exhaustive]
+pub enum Style {
+    /// Plays for the opponent's mistakes, within a proven floor.
+    #[default]
+    Cunning,
+    /// Plays a move of the best proven value, at once.
+    Perfect,
+}
+
+impl Style {
+    /// Every variant, in order.
+    pub const ALL: &[Style] = <Style as VariantArray>::VARIANTS;
+}
+
+/// Vector instructions that this processor has, written `portable`, `avx2` or `avx512`. All give the same results.
+#[derive(Clone, Copy, Debug)]
+pub struct VectorLevel(pub(super) Level);
+
+impl VectorLevel {
+    /// Every level that runs here, narrowest first.
+    pub fn available() -> Vec<VectorLevel> {
+        Level::available().into_iter().map(VectorLevel).collect()
+    }
+
+    /// The name that it is written by.
+    pub fn name(self) -> &'static str {
+        self.0.into()
     }
 }
 
@@ -73,6 +95,8 @@ pub struct Settings {
     pub book: bool,
     /// A folder of stored endgame tables.
     pub tables: Option<PathBuf>,
+    /// The vector instructions to use; by default the widest that the processor has.
+    pub vector: VectorLevel,
 }
 
 impl Default for Settings {
@@ -94,6 +118,7 @@ impl Default for Settings {
             seed: 0,
             book: true,
             tables: None,
+            vector: VectorLevel(Level::widest()),
         }
     }
 }
@@ -120,30 +145,15 @@ impl Settings {
     }
 
     /// A stored table is verified for as long as the deadline allows.
-    pub(super) fn oracle(
-        &self,
-        bowls: usize,
-        vector: Level,
-        deadline: &Deadline,
-    ) -> Result<Oracle, EngineError> {
-        let rules = Rules::new(bowls, self.capture);
-        let stored = match self.tables.as_ref().map(|folder| Endgame::open(folder, rules, deadline)) {
-            Some(Err(error)) if error.is_out_of_memory() => None,
-            stored => stored.transpose()?,
-        };
+    pub(super) fn oracle(&self, bowls: usize, deadline: &Deadline) -> Result<Oracle, EngineError> {
+        check_bowls(bowls)?;
+        let Settings { book, algorithm, evaluation, .. } = *self;
         let search_bytes = self.search_bytes();
         // A cunning player's models take twice as much as the depth-limited search.
-        let resources = Resources {
-            memory: self.table_bytes().saturating_sub(3 * search_bytes),
-            threads: self.threads.max(1),
-            vector,
-        };
-        Ok(Oracle {
-            rules,
-            book: if self.book { Book::embedded(rules) } else { Book::NONE },
-            prover: Prover::new(rules, resources, stored)?,
-            search: DepthLimitedSearch::new(rules, self.algorithm, self.evaluation, vector, search_bytes)
-                .on_threads(resources.threads),
-        })
+        let memory = self.table_bytes().saturating_sub(3 * search_bytes);
+        let proofs = Resources { memory, threads: self.threads.max(1), vector: self.vector.0 };
+        let setup =
+            Setup { book, tables: self.tables.as_deref(), algorithm, evaluation, search_bytes, proofs };
+        Oracle::new(Rules::new(bowls, self.capture), &setup, deadline)
     }
 }

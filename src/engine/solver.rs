@@ -1,19 +1,21 @@
 //! Answers questions about positions.
 
 use std::{
+    path::Path,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
 use super::{EngineError, Settings};
 use crate::{
+    board::{Board, Bowl, PACKED_BOWLS, PACKED_STONES, SizeError, check_size},
     book::Oracle,
-    rules::{Board, Bowl, Position},
+    rules::Position,
     search::{
-        depth_limited::{Estimate, Limits, MAX_DEPTH},
+        depth_limited::Estimate,
         proof::{Bounds, Checkpoint, CheckpointError, Progress, Watcher},
     },
-    system::{clock::Deadline, vector::Level},
+    system::clock::Deadline,
 };
 
 /// A proof is not begun if it is likely to need this many times the CPU allowed.
@@ -95,14 +97,13 @@ pub struct Solution {
 pub struct Solver {
     settings: Settings,
     oracle: Option<Oracle>,
-    pub(super) vector: Level,
 }
 
 impl Solver {
     /// The most bowls a side that the engine takes.
-    pub const MAX_BOWLS: usize = 8;
+    pub const MAX_BOWLS: usize = PACKED_BOWLS;
     /// The most stones, kalahs included, that the engine takes.
-    pub const MAX_STONES: u32 = 240;
+    pub const MAX_STONES: u32 = PACKED_STONES;
 
     /// A solver that has built no table yet.
     ///
@@ -110,19 +111,19 @@ impl Solver {
     /// If stored tables were named and their folder cannot be read.
     pub fn new(settings: &Settings) -> Result<Solver, EngineError> {
         settings.tables.as_deref().map(crate::tables::check_folder).transpose()?;
-        Ok(Solver { settings: settings.clone(), oracle: None, vector: Level::widest() })
+        Ok(Solver { settings: settings.clone(), oracle: None })
     }
 
     /// Gets ready for boards of this size. [`Solver::solve`] does as much, but builds its own table where
     /// this would report a stored one as unfit.
     ///
     /// # Errors
-    /// If the stored table for this board is missing, damaged or for other rules.
+    /// If the engine does not take so many bowls, or the stored table for this board is missing, damaged or for other rules.
     pub fn prepare(&mut self, bowls: usize, budget: Option<Duration>) -> Result<(), EngineError> {
         if self.oracle.as_ref().is_none_or(|oracle| oracle.rules.bowls() != bowls) {
             self.oracle = None;
             let deadline = Deadline::after(self.settings.clock(), budget, None).share(0.3);
-            self.oracle = Some(self.settings.oracle(bowls, self.vector, &deadline)?);
+            self.oracle = Some(self.settings.oracle(bowls, &deadline)?);
         }
         Ok(())
     }
@@ -130,27 +131,37 @@ impl Solver {
     /// Values a position, as exactly as the query's budget allows.
     ///
     /// # Panics
-    /// If the system refuses even the smallest tables, which take well under a MiB.
+    /// Where [`Solver::try_solve`] returns an error. Call that for a board whose size is not known to fit.
     pub fn solve(&mut self, position: &Position, query: &Query) -> Solution {
+        self.try_solve(position, query).unwrap_or_else(|error| panic!("cannot solve {position}: {error}"))
+    }
+
+    /// Values a position, as exactly as the query's budget allows.
+    ///
+    /// # Errors
+    /// If the board is [too big](Solver::check_size), or the system refuses even the smallest tables, which take
+    /// well under a MiB.
+    pub fn try_solve(&mut self, position: &Position, query: &Query) -> Result<Solution, EngineError> {
+        check_size(position)?;
         let deadline = Deadline::after(self.settings.clock(), query.budget, query.cancel.clone());
         let depth = self.settings.depth;
-        let oracle = self.oracle_for(position.bowls(), query.budget, &deadline);
-        oracle.prover.watcher = query.progress.clone().map(|tell| Watcher { position: *position, tell });
-        let (board, lead, nodes) = (position.board(), position.lead(), oracle.nodes());
+        let oracle = self.oracle_for(position.bowls(), query.budget)?;
+        let (board, lead, nodes) = (Board::of(position), position.lead(), oracle.nodes());
+        oracle.watch(query.progress.clone().map(|tell| Watcher { board, lead, tell }));
         let worth = Worth::proven(lead, Bounds::exactly(0));
         let mut solution = Solution { worth, best: None, moves: Vec::new(), line: Vec::new(), nodes: 0 };
         if board.is_over() {
-            return solution;
+            return Ok(solution);
         }
         let mut analysis = Analysis { oracle, depth };
         let (worth, best) =
             analysis.board(board, lead, &deadline.share(if query.all_moves { 0.5 } else { 1.0 }));
-        (solution.worth, solution.best) = (worth, Some(position.place_of(best)));
+        (solution.worth, solution.best) = (worth, Some(best.place(position)));
         if query.all_moves {
             for (left, bowl) in (1..=board.moves().count()).rev().zip(board.moves()) {
                 let worth =
                     analysis.one_move(board, bowl, lead, &deadline.share(1.0 / (0.5 + left as f64 / 2.0)));
-                solution.moves.push((position.place_of(bowl), worth));
+                solution.moves.push((bowl.place(position), worth));
             }
             solution.agree_with_moves();
         }
@@ -158,45 +169,52 @@ impl Solver {
             solution.line = analysis.line(*position, &solution, &deadline);
         }
         solution.nodes = analysis.oracle.nodes() - nodes;
-        solution
+        Ok(solution)
     }
 
-    /// As [`Solver::solve`].
-    ///
-    /// # Errors
-    /// As [`Solver::check_size`].
-    pub fn try_solve(&mut self, position: &Position, query: &Query) -> Result<Solution, EngineError> {
-        Ok(self.solve(position, query))
-    }
-
-    /// Whether the engine takes a board of this size.
+    /// Whether the engine takes a board of this size. A [`Player`](crate::Player) has the same limits.
     ///
     /// # Errors
     /// If it has more than [`Solver::MAX_BOWLS`] or [`Solver::MAX_STONES`].
-    pub fn check_size(position: &Position) -> Result<(), crate::PositionError> {
-        Position::new(&position.counts(), position.mover()).map(drop)
+    pub fn check_size(position: &Position) -> Result<(), SizeError> {
+        check_size(position)
     }
 
-    fn oracle_for(&mut self, bowls: usize, budget: Option<Duration>, deadline: &Deadline) -> &mut Oracle {
+    /// Goes on from what a file holds of the proof of `position`, and saves to it at each `interval` of the
+    /// solves that follow. The file is written at once, so that no work is begun that cannot be saved. A later
+    /// failure to save goes to `warn`, and the solve goes on.
+    ///
+    /// # Errors
+    /// If the file is damaged, is for another position or rule, or cannot be read or written; and as
+    /// [`Solver::try_solve`].
+    pub fn open_checkpoint(
+        &mut self,
+        path: &Path,
+        position: &Position,
+        interval: Duration,
+        warn: fn(CheckpointError),
+    ) -> Result<(), EngineError> {
+        check_size(position)?;
+        let checkpoint = Checkpoint::open(path, *position, self.settings.capture, interval, warn)?;
+        self.oracle_for(position.bowls(), None)?.resume(checkpoint);
+        Ok(())
+    }
+
+    /// Saves to the checkpoint for the last time, if one is open. Call it before a solve with another number of
+    /// bowls, which starts with new tables and no checkpoint.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn close_checkpoint(&mut self) -> Result<(), CheckpointError> {
+        self.oracle.as_mut().map_or(Ok(()), Oracle::close_checkpoint)
+    }
+
+    fn oracle_for(&mut self, bowls: usize, budget: Option<Duration>) -> Result<&mut Oracle, EngineError> {
         if self.prepare(bowls, budget).is_err() {
             self.oracle =
-                Settings { tables: None, ..self.settings.clone() }.oracle(bowls, self.vector, deadline).ok();
+                Some(Settings { tables: None, ..self.settings.clone() }.oracle(bowls, &Deadline::NEVER)?);
         }
-        self.oracle.as_mut().expect("memory for the smallest tables")
-    }
-}
-
-impl Checkpoint {
-    /// Solves its position, going on from what it holds. The second result is that of the last save.
-    ///
-    /// # Panics
-    /// If the solver is for the other capture rule.
-    pub fn solve(self, solver: &mut Solver, query: &Query) -> (Solution, Result<(), CheckpointError>) {
-        assert_eq!(self.capture, solver.settings.capture);
-        let position = self.position;
-        solver.oracle_for(position.bowls(), query.budget, &Deadline::NEVER).prover.resume(self);
-        let solution = solver.solve(&position, query);
-        (solution, solver.oracle_for(position.bowls(), None, &Deadline::NEVER).prover.close_checkpoint())
+        Ok(self.oracle.as_mut().expect("one of the two has made it"))
     }
 }
 
@@ -233,14 +251,14 @@ struct Analysis<'a> {
 impl Analysis<'_> {
     /// Most of the time goes to the proof, unless it cannot finish.
     fn proof_deadline(&self, board: Board, deadline: &Deadline) -> Deadline {
-        let likely = self.oracle.prover.likely_seconds(board);
+        let likely = self.oracle.likely_seconds(board);
         let hopeless = deadline.left().is_some_and(|left| likely > HOPELESS * left.as_secs_f64());
         deadline.share(if hopeless { 0.0 } else { 0.85 })
     }
 
     fn board(&mut self, board: Board, lead: i32, deadline: &Deadline) -> (Worth, Bowl) {
         if let Some(depth) = self.depth {
-            let estimate = self.oracle.search.deepen(board, Limits::exactly(depth), deadline, |_| true);
+            let estimate = self.oracle.search(board, depth, deadline);
             return (Worth::estimated(lead, Bounds::widest(board), estimate), estimate.best);
         }
         let bounds = self.oracle.prove(board, &self.proof_deadline(board, deadline));
@@ -256,19 +274,14 @@ impl Analysis<'_> {
     fn one_move(&mut self, board: Board, bowl: Bowl, lead: i32, deadline: &Deadline) -> Worth {
         if let Some(depth) = self.depth {
             let (child, gain) = self.oracle.rules.child(board, bowl);
-            let estimate = self.oracle.search.after(board, bowl, Limits::exactly(depth), deadline);
+            let estimate = self.oracle.search_after(board, bowl, depth, deadline);
             return Worth::estimated(lead, Bounds::widest(child).before(gain), estimate);
         }
         let bounds = self.oracle.prove_after(board, bowl, &self.proof_deadline(board, deadline));
         if bounds.is_exact() {
             return Worth::proven(lead, bounds);
         }
-        let Oracle { prover, search, .. } = self.oracle;
-        Worth::estimated(
-            lead,
-            bounds,
-            search.after(board, bowl, Limits::selective(MAX_DEPTH, Some(prover.table())), deadline),
-        )
+        Worth::estimated(lead, bounds, self.oracle.estimate_after(board, bowl, deadline))
     }
 
     fn line(&mut self, mut position: Position, solution: &Solution, deadline: &Deadline) -> Vec<usize> {
@@ -282,8 +295,8 @@ impl Analysis<'_> {
                 break;
             }
             let margin = if position.mover() == side { solution.worth.value } else { -solution.worth.value };
-            let best = self.oracle.move_reaching(position.board(), margin - position.lead(), deadline);
-            next = best.map(|best| position.place_of(best));
+            let best = self.oracle.move_reaching(Board::of(&position), margin - position.lead(), deadline);
+            next = best.map(|best| best.place(&position));
         }
         line
     }

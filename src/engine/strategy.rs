@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{Settings, Worth, deadlines::Deadlines, handicap::Handicap};
+use super::{Settings, Worth, levels::Handicap};
 use crate::{
+    board::{Board, Bowl},
     book::Oracle,
     eval::STONE,
     opponent::{Cunning, CunningTime},
-    rules::{Board, Bowl, Position},
+    rules::Position,
     search::{
-        depth_limited::{Estimate, Limits},
+        depth_limited::Estimate,
         proof::{Bounds, likely_nodes},
         time_manager::TimeManager,
     },
@@ -86,7 +87,7 @@ impl Strategy {
         position: &Position,
         time: &Deadlines,
     ) -> Appraisal {
-        let (board, lead) = (position.board(), position.lead());
+        let (board, lead) = (Board::of(position), position.lead());
         let fixed_depth = self.settings.depth.or(self.handicap.map(|handicap| handicap.depth));
         let bounds = match fixed_depth {
             _ if board.is_over() => Bounds::exactly(0),
@@ -108,7 +109,7 @@ impl Strategy {
     }
 
     fn think(&mut self, oracle: &mut Oracle, position: &Position, time: &Deadlines) -> Decision {
-        let (board, lead) = (position.board(), position.lead());
+        let (board, lead) = (Board::of(position), position.lead());
         let estimated = |bounds, estimate: Estimate| Decision {
             bowl: estimate.best,
             worth: Worth::estimated(lead, bounds, estimate),
@@ -159,10 +160,10 @@ impl Strategy {
         let this_move = &time.this_move;
         let Some(left) = time.game.left().and(this_move.left()).map(|left| left.as_secs_f64()) else {
             let is_quick = self.proving || likely_nodes(oracle.rules, board) <= QUICK_PROOF_NODES as f64;
-            oracle.prover.node_limit = oracle.prover.nodes + 10 * QUICK_PROOF_NODES;
+            oracle.limit_nodes(10 * QUICK_PROOF_NODES);
             return if is_quick { oracle.prove(board, this_move) } else { oracle.known(board) };
         };
-        let likely = oracle.prover.likely_seconds(board);
+        let likely = oracle.likely_seconds(board);
         let share = match () {
             () if self.proving => 0.6,
             () if board.moves().count() == 1 && likely > 0.01 * left => 0.0,
@@ -199,7 +200,7 @@ impl Strategy {
 }
 
 fn search_to(depth: u32, oracle: &mut Oracle, board: Board, time: &Deadlines) -> Estimate {
-    oracle.search.deepen(board, Limits::exactly(depth), &time.capped(&time.game.share(0.3)), |_| true)
+    oracle.search(board, depth, &time.capped(&time.game.share(0.3)))
 }
 
 /// One of the `preferred` places that is proven to be as good as the decision, unless that is among them.
@@ -210,11 +211,40 @@ fn as_good(
     preferred: &[usize],
     deadline: &Deadline,
 ) -> Option<Bowl> {
-    let preferred: Vec<Bowl> = preferred.iter().filter_map(|&place| position.own_bowl(place).ok()).collect();
+    let preferred: Vec<Bowl> = preferred.iter().filter_map(|&place| Bowl::at(position, place)).collect();
     if preferred.is_empty() || preferred.contains(&decision.bowl) {
         return None;
     }
-    let (board, best_gain) = (position.board(), decision.worth.upper - position.lead());
+    let (board, best_gain) = (Board::of(position), decision.worth.upper - position.lead());
     let need = oracle.prove_after(board, decision.bowl, deadline).upper.min(best_gain);
     preferred.into_iter().find(|&bowl| oracle.move_reaches(board, bowl, need, deadline) == Some(true))
+}
+
+/// The most of a move's time that one search takes. The rest is for checking its result.
+const MOST_FOR_A_SEARCH: f64 = 0.9;
+
+/// The two limits on a player's move: the budget of the game, and the time for one move.
+pub(super) struct Deadlines {
+    pub(super) game: Deadline,
+    /// Never later than `game`.
+    pub(super) this_move: Deadline,
+}
+
+impl Deadlines {
+    pub(super) fn new(game: Deadline, move_time: Option<Duration>) -> Deadlines {
+        Deadlines { this_move: move_time.map_or_else(|| game.clone(), |time| game.within(time)), game }
+    }
+
+    /// Brings a deadline that was planned from the game's budget within the time for this move.
+    pub(super) fn capped(&self, planned: &Deadline) -> Deadline {
+        match self.this_move.left() {
+            Some(left) => planned.within(left.mul_f64(MOST_FOR_A_SEARCH)),
+            None => planned.clone(),
+        }
+    }
+
+    /// The deadlines for one of `parts` equal tasks in this move, of which `left` are still to do.
+    pub(super) fn part(&self, parts: usize, left: usize) -> Deadlines {
+        Deadlines::new(self.game.share(1.0 / parts as f64), self.this_move.share(1.0 / left as f64).left())
+    }
 }

@@ -8,7 +8,7 @@ use super::{
     network::{Accumulator, Network, OUTPUT_SCALE},
 };
 use crate::{
-    rules::{Board, Bowl, MAX_BOWLS},
+    board::{Board, Bowl, PACKED_BOWLS},
     system::vector::{Batch, EVERY_BYTE, Vector},
 };
 
@@ -16,7 +16,7 @@ const USUAL_BOWLS: usize = 6;
 /// Fuller bowls count as the last of these.
 pub(crate) const COUNTS: usize = 32;
 /// A bowl of the mover and one of the other side, in turn.
-pub(crate) const PLACES: usize = 2 * MAX_BOWLS;
+pub(crate) const PLACES: usize = 2 * PACKED_BOWLS;
 /// More stones in play count as the last of these.
 pub(crate) const TOTALS: usize = 128;
 pub(crate) const UNITS: usize = 128;
@@ -62,7 +62,7 @@ impl ValueNetwork {
 /// The features of the board after each move.
 pub(crate) struct BatchFeatures {
     /// The counts of the mover and of the other side, by move and then by bowl.
-    sides: [[[u8; MAX_BOWLS]; MAX_BOWLS]; 2],
+    sides: [[[u8; PACKED_BOWLS]; PACKED_BOWLS]; 2],
 }
 
 impl BatchFeatures {
@@ -83,7 +83,7 @@ impl BatchFeatures {
         for place in 0..2 * USUAL_BOWLS {
             sums.add(row(place));
         }
-        for bowl in USUAL_BOWLS..MAX_BOWLS {
+        for bowl in USUAL_BOWLS..PACKED_BOWLS {
             if bowl < bowls {
                 sums.add(row(2 * bowl));
                 sums.add(row(2 * bowl + 1));

@@ -1,6 +1,6 @@
 use super::{Evaluator, STONE};
 use crate::{
-    rules::{Board, Bowls, Delta, Observer},
+    board::{Board, Bowls, Delta, Observer},
     system::vector::Vector,
 };
 

@@ -11,7 +11,7 @@ use super::{
     network::{Accumulator, Network},
 };
 use crate::{
-    rules::{Board, Bowl, Bowls, Delta, Observer, Rules},
+    board::{Board, Bowl, Bowls, Delta, Observer, Rules},
     system::vector::Vector,
 };
 

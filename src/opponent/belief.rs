@@ -4,7 +4,7 @@ use super::{
     fixed_depth::{FixedDepthModel, Regrets},
     model::{LOW_PRIORITY, MoveFeatures, OpponentModel, Policy, Ties, softmax},
 };
-use crate::rules::Bowl;
+use crate::board::Bowl;
 
 /// Deeper than a fixed-depth player can search in two minutes a game.
 const DEEPEST: u8 = 26;

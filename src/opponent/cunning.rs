@@ -6,17 +6,17 @@ use super::{
     Promise,
     belief::{Belief, weight_of},
     expansion::{Expander, search_effort},
-    expectimax::{Context, Expectimax, efforts},
+    expectimax::{Context, Expectimax, efforts, move_probabilities},
     fixed_depth::ModelSearch,
+    limits::CunningTime,
     model::ByBowl,
     prepared,
-    time::CunningTime,
     tree::{GameState, Node},
-    utility::move_probabilities,
 };
 use crate::{
+    board::{Board, Bowl, Rules},
     book::Oracle,
-    rules::{Bowl, Position, Rules},
+    rules::Position,
     search::proof::likely_nodes,
     system::{clock::Deadline, pages::affordable_bytes},
 };
@@ -76,7 +76,7 @@ impl Cunning {
 
     /// The belief is updated later, so that no CPU is used on the opponent's turn.
     pub(crate) fn observe(&mut self, before: &Position, bowl: Bowl) {
-        if before.board().moves().count() > 1 {
+        if Board::of(before).moves().count() > 1 {
             self.pending.push((GameState::of(before, before.mover().other()), bowl));
         }
     }
@@ -101,15 +101,13 @@ impl Cunning {
             let start = self
                 .pending
                 .first()
-                .and_then(|&(start, _)| Some(start.margin(oracle.book.find(start.board)?.gain)));
+                .and_then(|&(start, _)| Some(start.margin(oracle.book().find(start.board)?.gain)));
             Promise::new(start.unwrap_or(value), self.risk)
         });
         let (least, promise) = (promise.least(value), *promise);
         // Off the book, every later move has to be proven with the time that is left.
         let for_proofs = time.player.left()?.as_secs_f64();
-        if for_proofs < LEAST_SECONDS + 3.0 * oracle.prover.likely_seconds(board)
-            || board.moves().count() == 1
-        {
+        if for_proofs < LEAST_SECONDS + 3.0 * oracle.likely_seconds(board) || board.moves().count() == 1 {
             return None;
         }
         let share = 1.0 / (1.7 + 0.15 * f64::from(board.stones().saturating_sub(16)));
@@ -122,7 +120,7 @@ impl Cunning {
         }
         let left = time.game.left()?.as_secs_f64();
         let nodes = likely_nodes(oracle.rules, board).max(left * NODES_A_SECOND_LEFT);
-        oracle.prover.grow_for(board, nodes, &time.share(0.3));
+        oracle.grow_for(board, nodes, &time.share(0.3));
         self.model_search
             .transpositions
             .grow((self.memory / 5).min(affordable_bytes(time.game.left(), 0.02) as usize));

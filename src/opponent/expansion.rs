@@ -5,13 +5,7 @@ use super::{
     model::OpponentModel,
     tree::{GameState, ModelRegrets, Node},
 };
-use crate::{
-    book::Oracle,
-    eval::STONE,
-    search::{depth_limited::Limits, proof::Bounds},
-    system::clock::Deadline,
-    tables::Lookup,
-};
+use crate::{book::Oracle, eval::STONE, search::proof::Bounds, system::clock::Deadline, tables::Index};
 
 /// The effort of an expansion while memory is plentiful.
 const EXPANSION_EFFORT: f32 = 10.0;
@@ -72,7 +66,7 @@ impl<'a> Expander<'a> {
         if node.is_proven() {
             return;
         }
-        if self.affords(proof_effort(self.oracle.prover.table(), state.board.stones()), effort) {
+        if self.affords(proof_effort(self.oracle, state.board.stones()), effort) {
             match self.prove(state, node.value.round() as i32, least) {
                 Some(value) => (node.value, node.value_effort) = (value as f32, f32::INFINITY),
                 None => self.stopped = true,
@@ -93,7 +87,7 @@ impl<'a> Expander<'a> {
         let mut bounds = self.oracle.known(state.board);
         if !enough(bounds) {
             let guess = state.sign() * (guess.max(least.unwrap_or(guess)) - state.lead);
-            bounds = self.oracle.prover.narrow(state.board, guess, self.deadline, enough);
+            bounds = self.oracle.narrow(state.board, guess, self.deadline, enough);
         }
         enough(bounds).then(|| most(bounds))
     }
@@ -101,8 +95,7 @@ impl<'a> Expander<'a> {
     fn estimate(&mut self, state: GameState, known: Bounds, depth: u32, deadline: &Deadline) -> f32 {
         let mut gain = known.lower as f32;
         if !known.is_exact() {
-            let limits = Limits::up_to(depth, self.oracle.prover.table());
-            let estimate = self.oracle.search.deepen(state.board, limits, deadline, |_| true);
+            let estimate = self.oracle.estimate_to(state.board, depth, deadline);
             gain = (estimate.value as f32 / STONE as f32).clamp(gain, known.upper as f32);
         }
         state.lead as f32 + state.sign() as f32 * gain
@@ -187,11 +180,12 @@ pub(super) fn search_effort(model: &OpponentModel, state: GameState) -> f32 {
 
 /// The estimated effort of one proof among many that share a transposition table.
 /// Fitted on six bowls, from 22 to 42 stones.
-fn proof_effort(table: Lookup, stones: u32) -> f32 {
+fn proof_effort(oracle: &Oracle, stones: u32) -> f32 {
     const BOARDS_OF_20_STONES: f32 = 2.26e8;
-    if stones > table.index.most_stones() {
+    let index = Index::of(oracle.rules.bowls());
+    if stones > index.most_stones() {
         return f32::INFINITY;
     }
-    let boards = |stones| table.index.level(stones).end as f32 / BOARDS_OF_20_STONES;
-    2.0 + boards(stones).powf(1.37) / boards(table.stones).powf(0.8)
+    let boards = |stones| index.level(stones).end as f32 / BOARDS_OF_20_STONES;
+    2.0 + boards(stones).powf(1.37) / boards(oracle.table_stones()).powf(0.8)
 }

@@ -11,11 +11,10 @@ use super::{
     Promise,
     belief::{Belief, error_rate_of, priority_of, weight_of},
     expansion::Expander,
-    model::softmax,
+    model::{ByBowl, softmax},
     tree::{GameState, Node},
-    utility::{losable_margin, move_probabilities, utility},
 };
-use crate::rules::{Bowl, MAX_BOWLS};
+use crate::board::{Bowl, PACKED_BOWLS};
 
 /// A node is visited again once its effort has grown by this factor.
 const GROWTH: f32 = 1.3;
@@ -91,7 +90,7 @@ impl<'a> Expectimax<'a> {
         let Context { state, posterior, mut promise } = context;
         let least = promise.least(node.value.round() as i32);
         let (rules, error_rate) = (self.expander.oracle.rules, posterior.error_rate());
-        let mut logits = [f32::NEG_INFINITY; MAX_BOWLS];
+        let mut logits = [f32::NEG_INFINITY; PACKED_BOWLS];
         for (bowl, child) in state.board.moves().zip(&node.children) {
             let as_leaf = || utility(state.after(rules, bowl), child.value, error_rate);
             let expected = if child.effort > 0.0 { child.utility } else { as_leaf() };
@@ -152,9 +151,9 @@ impl<'a> Expectimax<'a> {
         node: &mut Node,
         context: Context,
         effort: f32,
-    ) -> ([Belief; MAX_BOWLS], f32) {
+    ) -> ([Belief; PACKED_BOWLS], f32) {
         let Context { state, posterior, .. } = context;
-        let (mut posteriors, mut unsearched_rate): ([Belief; MAX_BOWLS], f32) = Default::default();
+        let (mut posteriors, mut unsearched_rate): ([Belief; PACKED_BOWLS], f32) = Default::default();
         let features = node.features(self.expander.oracle.rules, state);
         let by_loss = |a: &Bowl, b: &Bowl| features.losses[*a].total_cmp(&features.losses[*b]);
         let best = state.board.moves().rev().min_by(by_loss).expect("an expanded node has a move");
@@ -184,4 +183,32 @@ impl<'a> Expectimax<'a> {
         }
         (posteriors, unsearched_rate * losable_margin(state, node.value))
     }
+}
+
+/// A win is worth this many stones more than a draw.
+const WIN_BONUS: f32 = 2.0;
+
+/// The margin that an opponent with an error rate of 1 would lose from here on. It is about twice the stones
+/// that perfect play would still bring it, and less as the board empties. Fitted to played games.
+pub(super) fn losable_margin(state: GameState, value: f32) -> f32 {
+    let stones = state.board.stones() as f32;
+    let at_stake = stones - (value - state.lead as f32);
+    (at_stake * (0.15 + stones / 45.0).min(1.3) - 1.5).max(0.0)
+}
+
+/// The expected final margin, with a bonus for a win. It includes the opponent's expected errors beyond the
+/// leaf; otherwise deeper lines would look better only for being deeper.
+pub(super) fn utility(state: GameState, value: f32, error_rate: f32) -> f32 {
+    let margin = value + error_rate * losable_margin(state, value);
+    margin + WIN_BONUS * margin / (margin.abs() + 0.5 + state.board.stones() as f32 / 8.0)
+}
+
+/// The probability of each of our moves.
+///
+/// The temperature is high in the first half of a game, and highest if it looks lost, so that an opponent cannot
+/// repeat a winning line every time. Any higher, and the style does worse than perfect play against deep searches.
+pub(super) fn move_probabilities(state: GameState, utilities: ByBowl) -> ByBowl {
+    let best = utilities.into_iter().fold(f32::NEG_INFINITY, f32::max);
+    let temperature = if state.is_early() { 0.4 + 0.2 / (1.0 + best.exp()) } else { 0.05 };
+    softmax(utilities.map(|utility| utility / temperature))
 }

@@ -5,7 +5,7 @@
 //! transposition table finds them for a fraction of what they cost the player.
 
 use crate::{
-    rules::{Board, Bowl, MAX_BOWLS, Rules},
+    board::{Board, Bowl, PACKED_BOWLS, Rules},
     search::{
         depth_limited::{DepthEntry, DepthTranspositions},
         move_picker::{MovePicker, plain_score},
@@ -23,12 +23,12 @@ const WIDEST_REGRET: i32 = 8 * KALAH_STONE;
 
 /// How far each of the mover's bowls falls short of the best, in quarters of a stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Regrets([u8; MAX_BOWLS]);
+pub(super) struct Regrets([u8; PACKED_BOWLS]);
 
 impl Regrets {
     /// The moves that tie for best, a bit each.
     pub(super) fn best(self) -> u8 {
-        (0..MAX_BOWLS).map(|bowl| u8::from(self.0[bowl] == 0) << bowl).sum()
+        (0..PACKED_BOWLS).map(|bowl| u8::from(self.0[bowl] == 0) << bowl).sum()
     }
 
     pub(super) fn stones(self, bowl: Bowl) -> f32 {
@@ -74,7 +74,7 @@ impl ModelSearch {
         for depth in (known.min(depth - 1) + 1..=depth).filter(|shallower| (depth - shallower) % 4 == 0) {
             value = search.mtdf(board, depth, value)?;
         }
-        let (mut regrets, widest) = ([u8::MAX; MAX_BOWLS], if graded { WIDEST_REGRET } else { 1 });
+        let (mut regrets, widest) = ([u8::MAX; PACKED_BOWLS], if graded { WIDEST_REGRET } else { 1 });
         for bowl in board.moves() {
             let mut most = value;
             while most > value - widest

@@ -8,17 +8,15 @@ mod cunning;
 mod expansion;
 mod expectimax;
 mod fixed_depth;
+mod limits;
 mod model;
 pub(crate) mod prepared;
-mod promise;
 mod student;
 #[cfg(test)]
 mod tests;
-mod time;
 mod tree;
-mod utility;
 
 pub(crate) use cunning::Cunning;
-use promise::Promise;
+pub(crate) use limits::CunningTime;
+use limits::Promise;
 pub(crate) use student::Student;
-pub(crate) use time::CunningTime;

@@ -1,13 +1,13 @@
 //! One opponent model, and the probability that it gives to each move.
 
 use super::fixed_depth::{FixedDepthModel, Regrets};
-use crate::rules::{Bowl, MAX_BOWLS};
+use crate::board::{Bowl, PACKED_BOWLS};
 
 /// The [priority](OpponentModel::priority) of a model whose moves cannot be predicted far ahead.
 pub(super) const LOW_PRIORITY: f32 = 0.25;
 
 /// A number for each of the mover's bowls.
-pub(super) type ByBowl = [f32; MAX_BOWLS];
+pub(super) type ByBowl = [f32; PACKED_BOWLS];
 
 /// What is known of a board's moves without running a model's search.
 pub(super) struct MoveFeatures {

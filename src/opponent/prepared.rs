@@ -10,15 +10,15 @@ use super::{
     Promise,
     belief::Belief,
     expansion::Expander,
-    expectimax::{Context, Expectimax, efforts},
+    expectimax::{Context, Expectimax, efforts, move_probabilities},
     fixed_depth::ModelSearch,
     model::ByBowl,
     tree::{GameState, Node},
-    utility::move_probabilities,
 };
 use crate::{
+    board::{Board, Bowl, Bowls, PACKED_BOWLS},
     book::{self, Oracle},
-    rules::{Bowl, Bowls, Capture, MAX_BOWLS, Position, Side},
+    rules::{Capture, Position, Side},
     system::clock::Deadline,
 };
 
@@ -33,7 +33,7 @@ const OWN_SEARCH_FACTOR: f64 = 2.0;
 /// The file that goes with an oracle's book; empty if it has none.
 pub(crate) fn embedded(oracle: &Oracle) -> &'static str {
     match oracle.rules.capture() {
-        _ if oracle.book.is_empty() => "",
+        _ if oracle.book().is_empty() => "",
         Capture::Empty => include_str!("../../embedded/prepared-empty.tsv"),
         Capture::Opposite => include_str!("../../embedded/prepared-opposite.tsv"),
     }
@@ -52,7 +52,7 @@ pub(super) fn find(file: &str, state: GameState, least: i32, seconds: f64) -> Op
     if OWN_SEARCH_FACTOR * fields.next()?.parse::<f64>().ok()? < seconds {
         return None;
     }
-    let mut utilities = [f32::NEG_INFINITY; MAX_BOWLS];
+    let mut utilities = [f32::NEG_INFINITY; PACKED_BOWLS];
     for field in fields {
         let [bowl, value, utility] = field.split(':').collect::<Vec<_>>()[..] else { return None };
         if value.parse::<i32>().ok()? >= least {
@@ -73,7 +73,7 @@ pub(crate) fn compile(
 ) -> String {
     let mut model_search = ModelSearch::new(oracle.rules);
     model_search.transpositions.grow(bytes / 32);
-    let gain = oracle.prove(start.board(), &Deadline::NEVER).lower;
+    let gain = oracle.prove(Board::of(start), &Deadline::NEVER).lower;
     let (whole, mut done, mut lines) = (seconds * EFFORT_A_SECOND, 0.0, BTreeMap::new());
     for (side, share) in SHARES {
         let (state, posterior) = (GameState::of(start, side), &Belief::prior());

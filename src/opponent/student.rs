@@ -7,7 +7,7 @@ use super::{
     model::Ties,
 };
 use crate::{
-    rules::{Board, Bowl, Rules},
+    board::{Board, Bowl, Rules},
     system::clock::Deadline,
 };
 
@@ -52,8 +52,8 @@ mod tests {
 
     use super::*;
     use crate::{
+        board::testing::{boards_of, captures, check},
         opponent::tests::minimax,
-        rules::testing::{boards_of, captures, check},
     };
 
     #[test]

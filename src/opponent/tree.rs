@@ -4,7 +4,10 @@ use super::{
     fixed_depth::{FixedDepthModel, Regrets},
     model::{ByBowl, MoveFeatures, OpponentModel},
 };
-use crate::rules::{Board, Bowl, MAX_BOWLS, Position, Rules, Side};
+use crate::{
+    board::{Board, Bowl, PACKED_BOWLS, Rules},
+    rules::{Position, Side},
+};
 
 /// How far below a floor an estimate may lie and still be believed to reach it.
 const SLACK: f32 = 0.75;
@@ -27,7 +30,12 @@ pub(super) struct GameState {
 impl GameState {
     pub(super) fn of(position: &Position, us: Side) -> GameState {
         let banked = position.kalah(Side::Min) + position.kalah(Side::Max);
-        GameState { board: position.board(), ours: position.mover() == us, lead: position.margin(us), banked }
+        GameState {
+            board: Board::of(position),
+            ours: position.mover() == us,
+            lead: position.margin(us),
+            banked,
+        }
     }
 
     /// Whether most of the stones are still in play.
@@ -108,7 +116,7 @@ impl Node {
 
     /// The features of an expanded node's moves, for its mover.
     pub(super) fn features(&self, rules: Rules, state: GameState) -> MoveFeatures {
-        let mut features = MoveFeatures { losses: [f32::INFINITY; MAX_BOWLS], gains: [0.0; MAX_BOWLS] };
+        let mut features = MoveFeatures { losses: [f32::INFINITY; PACKED_BOWLS], gains: [0.0; PACKED_BOWLS] };
         for (bowl, child) in state.board.moves().zip(&self.children) {
             features.losses[bowl] = (state.sign() as f32 * (self.value - child.value)).max(0.0);
             let (_, gain) = rules.child(state.board, bowl);
@@ -119,7 +127,7 @@ impl Node {
 
     /// The utilities of our visited moves that reach `least`; minus infinity for the others.
     pub(super) fn utilities(&self, state: GameState, least: i32) -> ByBowl {
-        let mut utilities = [f32::NEG_INFINITY; MAX_BOWLS];
+        let mut utilities = [f32::NEG_INFINITY; PACKED_BOWLS];
         for (bowl, child) in state.board.moves().zip(&self.children) {
             if child.reaches(least) && child.effort > 0.0 {
                 utilities[bowl] = child.utility - RISK_PENALTY * (self.value - child.value).max(0.0);

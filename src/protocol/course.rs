@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::line::{LineError, integer, trim};
+use super::line::{LineError, integer};
 
 /// A bowl's number, in either direction. A player may write any number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,6 @@ impl FromStr for Move {
     type Err = LineError;
 
     fn from_str(line: &str) -> Result<Move, LineError> {
-        integer(trim(line)).map(Move).ok_or_else(|| LineError::new(Move::EXPECTED, line))
+        integer(line.trim_ascii()).map(Move).ok_or_else(|| LineError::new(Move::EXPECTED, line))
     }
 }

@@ -1,8 +1,8 @@
-//! What the parsers of all protocols share.
+//! What the lines of several protocols share.
 
-use std::num::IntErrorKind;
+use std::{fmt, num::IntErrorKind};
 
-use crate::rules::PositionError;
+use crate::rules::{Position, PositionError};
 
 const SHOWN_CHARACTERS: usize = 80;
 
@@ -20,7 +20,7 @@ pub struct LineError {
 impl LineError {
     /// Also for a line that is well formed but comes at the wrong time.
     pub fn new(expected: &'static str, line: &str) -> LineError {
-        let mut characters = trim(line).chars();
+        let mut characters = line.trim_ascii().chars();
         let shown: String = characters.by_ref().take(SHOWN_CHARACTERS).collect();
         let found = shown + if characters.next().is_some() { "..." } else { "" };
         LineError { expected, found, cause: None }
@@ -29,11 +29,6 @@ impl LineError {
     pub(super) fn because(self, cause: PositionError) -> LineError {
         LineError { cause: Some(cause), ..self }
     }
-}
-
-/// The line without the blank space around it, or the byte order mark that some runtimes write first.
-pub(super) fn trim(line: &str) -> &str {
-    line.trim_start_matches('\u{feff}').trim_ascii()
 }
 
 /// Digits, perhaps after a sign. One that overflows is still a number, and so an illegal move, not a bad line.
@@ -54,4 +49,27 @@ pub(super) fn parse_counts(text: &str) -> Option<Vec<u32>> {
 
 pub(super) fn join_counts<'a>(counts: impl IntoIterator<Item = &'a u32>) -> String {
     counts.into_iter().map(u32::to_string).collect::<Vec<_>>().join(",")
+}
+
+/// One of the mover's bowls, counted from 1 towards its kalah, as `manchester` and `kgp` number a move.
+/// A player may write any number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hole(pub i64);
+
+impl Hole {
+    /// The hole that is `bowl`, one of the mover's in `position`.
+    pub fn of_bowl(position: &Position, bowl: usize) -> Hole {
+        Hole(1 + bowl as i64 - position.bowls_of(position.mover()).start as i64)
+    }
+
+    /// The number of this bowl in `position`, if the mover has such a hole.
+    pub fn bowl(self, position: &Position) -> Option<usize> {
+        position.bowls_of(position.mover()).nth(usize::try_from(self.0).ok()?.checked_sub(1)?)
+    }
+}
+
+impl fmt::Display for Hole {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
 }

@@ -4,10 +4,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{
-    holes::Hole,
-    line::{LineError, integer, join_counts, parse_counts, trim},
-};
+use super::line::{Hole, LineError, integer, join_counts, parse_counts};
 use crate::rules::{Position, Side};
 
 /// What a player does on its turn. As a line, it is `MOVE;3` or `SWAP`.
@@ -82,7 +79,7 @@ impl FromStr for Action {
     type Err = LineError;
 
     fn from_str(line: &str) -> Result<Action, LineError> {
-        let action = match trim(line) {
+        let action = match line.trim_ascii() {
             "SWAP" => Some(Action::Swap),
             other => other.strip_prefix("MOVE;").and_then(integer).map(Hole).map(Action::Move),
         };
@@ -118,7 +115,7 @@ impl FromStr for Message {
 
     fn from_str(line: &str) -> Result<Message, LineError> {
         let error = || LineError::new(Message::EXPECTED, line);
-        match trim(line).split(';').collect::<Vec<_>>()[..] {
+        match line.trim_ascii().split(';').collect::<Vec<_>>()[..] {
             ["START", "South"] => Ok(Message::Start(Side::Min)),
             ["START", "North"] => Ok(Message::Start(Side::Max)),
             ["END"] => Ok(Message::End),

@@ -1,4 +1,7 @@
-use std::{fmt::Debug, fmt::Display, str::FromStr};
+use std::{
+    fmt::{Debug, Display},
+    str::FromStr,
+};
 
 use proptest::prelude::*;
 
@@ -7,11 +10,14 @@ use super::{
     kgp::{self, Client, Line, Server},
     manchester::{Action, Message, Turn},
 };
-use crate::rules::{Capture, Position, PositionError, Side, testing::check};
+use crate::{
+    board::testing::check,
+    rules::{Capture, MAX_BOWLS, Position, PositionError, Side},
+};
 
 /// Positions that are not over.
 fn positions() -> impl Strategy<Value = Position> {
-    let counts = (1..=8usize).prop_flat_map(|bowls| prop::collection::vec(0..=13u32, 2 * bowls + 2));
+    let counts = (1..=MAX_BOWLS).prop_flat_map(|bowls| prop::collection::vec(0..=13u32, 2 * bowls + 2));
     (counts, prop::sample::select(&Side::BOTH[..]))
         .prop_map(|(counts, mover)| Position::new(&counts, mover).unwrap())
         .prop_filter("over", |position| !position.is_over())
@@ -21,7 +27,7 @@ fn round_trip<T: Display + FromStr<Err = LineError> + PartialEq + Debug>(protoco
     let line = value.to_string();
     assert!(!line.contains(['\r', '\n']), "{line:?}");
     assert_eq!(format!("{line}{}", protocol.line_end()).parse::<T>().as_ref(), Ok(&value));
-    assert_eq!(format!("\u{feff}{line} \r\n").parse(), Ok(value));
+    assert_eq!(format!(" {line} \r\n").parse(), Ok(value));
 }
 
 #[test]
@@ -39,7 +45,10 @@ fn moves_and_positions_survive_every_protocol() {
         }
         let state = kgp::Board::from(&position);
         let as_min = state.position().unwrap();
-        assert_eq!((as_min.board(), as_min.lead()), (position.board(), position.lead()));
+        assert_eq!(
+            (as_min.side(Side::Min), as_min.side(Side::Max), as_min.lead()),
+            (position.side(position.mover()), position.side(position.mover().other()), position.lead())
+        );
         let simple = state.simple_move().and_then(|hole| hole.bowl(&position)).unwrap();
         assert!(position.legal_moves().contains(&simple));
         round_trip(Protocol::Kgp, Line::plain(Server::State(state)));
@@ -78,8 +87,10 @@ fn any_line_is_read_as_it_would_be_written_or_refused() {
         "CHANGE;[0-9]{0,2};([0-9]{1,2},){0,19}[0-9]{0,11};(YOU|OPP|END)",
         "[0-9]{0,2}@?[0-9]{0,2} state <[0-3](,[0-9]{1,10}){0,9}>",
     ];
-    let pieces = prop::collection::vec(piece, 0..12).prop_map(|pieces| pieces.concat());
-    check(4000, prop_oneof![pieces, near_misses[0], near_misses[1]], |line| {
+    // A bare pattern would be compiled again for each case.
+    let compiled = |pattern| prop::string::string_regex(pattern).unwrap();
+    let pieces = prop::collection::vec(compiled(piece), 0..12).prop_map(|pieces| pieces.concat());
+    check(4000, prop_oneof![pieces, compiled(near_misses[0]), compiled(near_misses[1])], |line| {
         parse::<course::Move>(&line);
         parse::<board::Request>(&line);
         parse::<Action>(&line);
@@ -117,9 +128,9 @@ fn kgp_shows_the_board_from_the_mover() {
 
 #[test]
 fn a_kgp_board_too_large_for_a_position_still_has_a_move() {
-    let line = format!("state <10,0,0,1,9,1,0,0,0,0,3,0,0{}>", ",1".repeat(10));
+    let line = format!("state <17,0,0,1,9,1,0,0,0,0,0,0,0,0,0,0,0,3,0,0{}>", ",1".repeat(17));
     let Ok(Line { command: Server::State(board), .. }) = line.parse() else { panic!("{line}") };
-    assert_eq!((board.position(), board.simple_move()), (Err(PositionError::Bowls(10)), Some(Hole(8))));
+    assert_eq!((board.position(), board.simple_move()), (Err(PositionError::Bowls(17)), Some(Hole(15))));
 }
 
 #[test]

@@ -3,8 +3,43 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use strum::VariantNames;
+use thiserror::Error;
 
-use super::{ParseError, Position, PositionError, Side, cells};
+use super::{Position, PositionError, Side};
+
+/// A word that is none of those expected.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("expected {expected}, found {found:?}")]
+pub struct ParseError {
+    expected: String,
+    found: String,
+}
+
+impl ParseError {
+    const SHOWN_CHARACTERS: usize = 40;
+
+    pub(crate) fn new(expected: &str, found: &str) -> ParseError {
+        ParseError {
+            expected: expected.to_owned(),
+            found: found.chars().take(Self::SHOWN_CHARACTERS).collect(),
+        }
+    }
+
+    /// For a word that names no variant of `T`.
+    pub(crate) fn unknown<T: VariantNames>(found: &str) -> ParseError {
+        let (last, others) = T::VARIANTS.split_last().expect("an enumeration has variants");
+        ParseError::new(&format!("{} or {last}", others.join(", ")), found)
+    }
+
+    pub(crate) fn no_count(found: &str) -> ParseError {
+        ParseError::new("a count of stones", found)
+    }
+
+    pub(crate) fn no_mover(found: &str) -> ParseError {
+        ParseError::new("MIN or MAX after the counts", found)
+    }
+}
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -15,15 +50,25 @@ impl fmt::Display for Position {
     }
 }
 
-/// Counts may be set apart by spaces, tabs, commas or semicolons, and stand in quotes or brackets. A row with
-/// blank cells is refused.
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Position({self})")
+    }
+}
+
+/// Reads what `Display` writes: counts in digits and then `MIN` or `MAX`, with blank space between them.
+/// `kalah::input::position` reads the other ways in which people write a position.
 impl FromStr for Position {
     type Err = PositionError;
 
     fn from_str(text: &str) -> Result<Position, PositionError> {
-        let (counts, last) = cells::split(text)?;
-        let mover = last.parse().map_err(|_| ParseError::new("MIN or MAX after the counts", last))?;
-        Position::new(&counts.into_iter().map(cells::count).collect::<Result<Vec<_>, _>>()?, mover)
+        let mut words = text.split_ascii_whitespace();
+        let last = words.next_back().unwrap_or_default();
+        let mover = last.parse().map_err(|_| ParseError::no_mover(last))?;
+        let count = |word: &str| {
+            word.parse().ok().filter(|_| !word.starts_with('+')).ok_or_else(|| ParseError::no_count(word))
+        };
+        Position::new(&words.map(count).collect::<Result<Vec<_>, _>>()?, mover)
     }
 }
 

@@ -1,9 +1,17 @@
+//! A position, and what can be read from it.
+
 use std::ops::Range;
 
-use super::{
-    Board, Bowl, Bowls, Capture, Delta, IllegalMove, MAX_BOWLS, MAX_STONES, Observer, PositionError, Rules,
-    Side,
-};
+use thiserror::Error;
+
+use super::{ParseError, Side};
+
+/// The most bowls a side of a [`Position`]. The engine takes fewer.
+pub const MAX_BOWLS: usize = 16;
+/// The most stones of a [`Position`], kalahs included. The engine takes fewer.
+pub const MAX_STONES: u32 = 1000;
+
+const MAX_PLACES: usize = 2 * MAX_BOWLS + 2;
 
 /// The stones in every bowl and kalah, and the side to move.
 ///
@@ -17,12 +25,35 @@ use super::{
 /// assert_eq!(after.to_string(), "4 4 0 5 5 5 1 4 4 4 4 4 4 0 MIN");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
-    board: Board,
-    kalahs: [u8; 2],
-    mover: Side,
+    /// By place, and zero past the last.
+    pub(super) counts: [u16; MAX_PLACES],
+    pub(super) mover: Side,
     bowls: u8,
+}
+
+/// Why some counts or a text are no position.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PositionError {
+    /// This many bowls a side are too few or too many.
+    #[error("a board has 1 to {MAX_BOWLS} bowls a side, not {0}")]
+    Bowls(usize),
+    /// This many stones are too many.
+    #[error("a board holds at most {MAX_STONES} stones, not {0}")]
+    TooManyStones(u64),
+    /// A start with empty bowls.
+    #[error("a game starts with at least one stone in each bowl")]
+    NoStones,
+    /// No board has this many places.
+    #[error(
+        "a position has an even number of counts, at least 4 (each side's bowls, then its kalah), not {0}"
+    )]
+    Counts(usize),
+    /// A word is neither a count nor a side.
+    #[error(transparent)]
+    Word(#[from] ParseError),
 }
 
 impl Position {
@@ -44,23 +75,22 @@ impl Position {
     /// The position with these counts, in the order of the places. If a side is empty, the rest is swept.
     ///
     /// # Errors
-    /// If the counts are no board, or hold more than [`MAX_STONES`].
+    /// If the counts are no board, or one past [`MAX_BOWLS`] or [`MAX_STONES`].
     pub fn new(counts: &[u32], mover: Side) -> Result<Position, PositionError> {
-        if !counts.len().is_multiple_of(2) || !(4..=2 * MAX_BOWLS + 2).contains(&counts.len()) {
+        if !counts.len().is_multiple_of(2) || counts.len() < 4 {
             return Err(PositionError::Counts(counts.len()));
         }
-        let stones: u64 = counts.iter().copied().map(u64::from).sum();
+        let (bowls, stones) = (counts.len() / 2 - 1, counts.iter().copied().map(u64::from).sum());
+        if bowls > MAX_BOWLS {
+            return Err(PositionError::Bowls(bowls));
+        }
         if stones > u64::from(MAX_STONES) {
             return Err(PositionError::TooManyStones(stones));
         }
-        let counts: Vec<u8> = counts.iter().map(|&count| count as u8).collect();
-        let bowls = counts.len() / 2 - 1;
-        let side = |side: Side| Bowls::from_counts(&counts[side.index() * (bowls + 1)..][..bowls]);
-        let mut board = Board { mine: side(mover), theirs: side(mover.other()) };
-        let kalahs = [counts[bowls], counts[2 * bowls + 1]];
-        let mut position = Position { board, kalahs, mover, bowls: bowls as u8 };
-        if board.is_over() {
-            board.apply(Delta::Sweep { mine: board.mine, theirs: board.theirs }, &mut position);
+        let counts = std::array::from_fn(|place| counts.get(place).map_or(0, |&count| count as u16));
+        let mut position = Position { counts, mover, bowls: bowls as u8 };
+        if position.is_over() {
+            position.sweep();
         }
         Ok(position)
     }
@@ -77,21 +107,17 @@ impl Position {
 
     /// Whether either side has no stone left in its bowls.
     pub fn is_over(&self) -> bool {
-        self.board.is_over()
+        Side::BOTH.into_iter().any(|side| self.side(side).iter().all(|&count| count == 0))
     }
 
     /// The stones in every place, in order, kalahs included.
     pub fn counts(&self) -> Vec<u32> {
-        let from_min = if self.mover == Side::Min { self.board } else { self.board.flipped() };
-        let side = |bowls: Bowls, side| {
-            Bowl::all(self.bowls()).map(move |bowl| bowls.get(bowl)).chain([self.kalah(side)])
-        };
-        side(from_min.mine, Side::Min).chain(side(from_min.theirs, Side::Max)).collect()
+        self.counts[..self.places()].iter().copied().map(u32::from).collect()
     }
 
     /// The stones in a side's kalah.
     pub fn kalah(&self, side: Side) -> u32 {
-        u32::from(self.kalahs[side.index()])
+        u32::from(self.counts[self.bowls_of(side).end])
     }
 
     /// A side's kalah less the other's.
@@ -101,7 +127,7 @@ impl Position {
 
     /// All the stones, kalahs included.
     pub fn stones(&self) -> u32 {
-        self.board.stones() + self.kalah(Side::Min) + self.kalah(Side::Max)
+        self.counts.iter().copied().map(u32::from).sum()
     }
 
     /// The numbers of a side's bowls; its kalah is the range's end.
@@ -110,70 +136,27 @@ impl Position {
         first..first + self.bowls()
     }
 
-    /// The mover's non-empty bowls, in rising order.
-    pub fn legal_moves(&self) -> Vec<usize> {
-        self.board.moves().map(|bowl| self.place_of(bowl)).collect()
-    }
-
-    /// The position after the mover sows `bowl`.
-    ///
-    /// # Errors
-    /// If `bowl` is not among [`Position::legal_moves`].
-    pub fn play(&self, bowl: usize, capture: Capture) -> Result<Position, IllegalMove> {
-        let mut next = *self;
-        self.rules(capture).play(self.board, self.own_bowl(bowl)?, &mut next);
-        Ok(next)
-    }
-
-    pub(crate) fn board(&self) -> Board {
-        self.board
-    }
-
-    pub(crate) fn rules(&self, capture: Capture) -> Rules {
-        Rules::new(self.bowls(), capture)
-    }
-
     /// The mover's margin so far.
     pub(crate) fn lead(&self) -> i32 {
         self.margin(self.mover)
     }
 
-    /// The place of one of the mover's bowls.
-    pub(crate) fn place_of(&self, bowl: Bowl) -> usize {
-        self.bowls_of(self.mover).start + bowl.index()
+    /// The stones in a side's bowls.
+    pub(crate) fn side(&self, side: Side) -> &[u16] {
+        &self.counts[self.bowls_of(side)]
     }
 
-    /// The mover's bowl at a place, if sowing it is legal.
-    pub(crate) fn own_bowl(&self, place: usize) -> Result<Bowl, IllegalMove> {
-        let (mine, owner) = (self.bowls_of(self.mover), self.mover.other());
-        if self.is_over() {
-            Err(IllegalMove::GameOver)
-        } else if place > self.bowls_of(Side::Max).end {
-            Err(IllegalMove::NoSuchBowl(place))
-        } else if self.bowls_of(owner).contains(&place) {
-            Err(IllegalMove::OtherSide { bowl: place, owner })
-        } else if !mine.contains(&place) {
-            Err(IllegalMove::Kalah(place))
-        } else {
-            let bowl = Bowl::new(place - mine.start);
-            if self.board.mine.get(bowl) == 0 { Err(IllegalMove::Empty(place)) } else { Ok(bowl) }
-        }
+    pub(super) fn places(&self) -> usize {
+        2 * self.bowls() + 2
     }
-}
 
-impl Observer for Position {
-    fn observe(&mut self, delta: Delta, _: Board, after: Board) {
-        self.board = after;
-        let (mover, waiter) = (self.mover.index(), self.mover.other().index());
-        match delta {
-            Delta::Lift { .. } => {}
-            Delta::Sow { banked, .. } => self.kalahs[mover] += banked as u8,
-            Delta::Capture { taken, .. } => self.kalahs[mover] += 1 + taken as u8,
-            Delta::Sweep { mine, theirs } => {
-                self.kalahs[mover] += mine.total() as u8;
-                self.kalahs[waiter] += theirs.total() as u8;
-            }
-            Delta::Pass => self.mover = self.mover.other(),
-        }
+    /// Moves what is left on each side to its kalah. Returns MIN's stones and MAX's.
+    pub(super) fn sweep(&mut self) -> [u32; 2] {
+        Side::BOTH.map(|side| {
+            let bowls = self.bowls_of(side);
+            let left: u16 = self.counts[bowls.clone()].iter_mut().map(std::mem::take).sum();
+            self.counts[bowls.end] += left;
+            u32::from(left)
+        })
     }
 }

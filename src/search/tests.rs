@@ -1,14 +1,15 @@
-use std::cell::Cell;
+use std::{array, cell::Cell};
 
 use super::turn_bound::TurnBound;
 use crate::{
-    rules::{
-        Board, Bowls, Capture, MAX_BOWLS, MAX_STONES, Rules,
+    board::{
+        Board, Bowls, PACKED_BOWLS, PACKED_STONES, Rules,
         testing::{boards_of, captures, check, plain_gain},
     },
+    rules::Capture,
     system::{
         clock::Deadline,
-        vector::{Batch, Level, Portable, Vector, with_vector},
+        vector::{Batch, LANES, Level, Portable, Vector, with_vector},
     },
     tables::{Endgame, Index},
 };
@@ -17,13 +18,14 @@ use crate::{
 fn least_gain(vector: impl Vector, rules: Rules, board: Board) -> i32 {
     let [mine, theirs] = [board.mine, board.theirs].map(|side| Batch::splat(vector, side.0));
     let sure = TurnBound::new(rules).sure_stones(mine, theirs).words;
-    assert_eq!(sure, [sure[0]; MAX_BOWLS]);
+    assert_eq!(sure, [sure[0]; PACKED_BOWLS]);
     2 * sure[0] as i32 - board.stones() as i32
 }
 
 #[test]
 fn the_turn_bound_is_never_above_plain_minimax() {
-    for (bowls, capture) in (1..=MAX_BOWLS).flat_map(|bowls| Capture::BOTH.map(|capture| (bowls, capture))) {
+    for (bowls, capture) in (1..=PACKED_BOWLS).flat_map(|bowls| Capture::BOTH.map(|capture| (bowls, capture)))
+    {
         let (rules, met) = (Rules::new(bowls, capture), Cell::new(0));
         check(200, boards_of(bowls..=bowls, 11), |(_, board)| {
             let (least, gain) = (least_gain(Portable, rules, board), plain_gain(rules, board));
@@ -37,18 +39,30 @@ fn the_turn_bound_is_never_above_plain_minimax() {
 /// These tables have laps, which boards small enough for plain minimax seldom have.
 #[test]
 fn the_turn_bound_is_never_above_any_entry_of_an_endgame_table() {
+    let widest = Level::widest();
     for (bowls, stones) in [(1, 120), (2, 50), (3, 28), (4, 19), (5, 15), (6, 13), (7, 10), (8, 9)] {
         for rules in Capture::BOTH.map(|capture| Rules::new(bowls, capture)) {
             let table = Endgame::new(rules, stones).unwrap();
-            table.grow(stones, Level::widest(), 1, &Deadline::NEVER);
+            table.grow(stones, widest, 1, &Deadline::NEVER);
             let table = table.lookup();
             let sides: Vec<_> = (0..stones).map(|total| Index::of(bowls).sides(total)).collect();
             for (total, &mine) in
                 (1..stones).flat_map(|total| sides[total as usize].iter().map(move |side| (total, side)))
             {
-                for &theirs in sides[1..=(stones - total) as usize].iter().flatten() {
-                    let board = Board { mine, theirs };
-                    assert!(Some(least_gain(Portable, rules, board)) <= table.gain(board), "{board:x?}");
+                let others = Vec::from_iter(sides[1..=(stones - total) as usize].iter().flatten().copied());
+                for theirs in others.chunks(LANES) {
+                    let sure = with_vector!(widest, vector => {
+                        let mine = Batch::splat(vector, mine.0);
+                        let theirs = mine.with(array::from_fn(|lane| theirs[lane % theirs.len()].0));
+                        TurnBound::new(rules).sure_stones(mine, theirs).words
+                    });
+                    for (&theirs, sure) in theirs.iter().zip(sure) {
+                        let board = Board { mine, theirs };
+                        assert!(
+                            Some(2 * sure as i32 - board.stones() as i32) <= table.gain(board),
+                            "{board:x?}"
+                        );
+                    }
                 }
             }
         }
@@ -67,8 +81,8 @@ fn least_gain_for_us(rules: Rules, board: Board, we_move: bool) -> i32 {
 /// Games are finite, so a bound that some move always keeps against every reply is a true one.
 #[test]
 fn on_full_boards_a_move_keeps_the_turn_bound_and_every_vector_level_agrees() {
-    for most_stones in [30, 70, MAX_STONES] {
-        check(5000, (boards_of(1..=MAX_BOWLS, most_stones), captures()), |((bowls, board), capture)| {
+    for most_stones in [30, 70, PACKED_STONES] {
+        check(5000, (boards_of(1..=PACKED_BOWLS, most_stones), captures()), |((bowls, board), capture)| {
             let rules = Rules::new(bowls, capture);
             let least = least_gain(Portable, rules, board);
             let mut moves = board.moves().map(|bowl| rules.child(board, bowl));

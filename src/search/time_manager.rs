@@ -2,25 +2,43 @@
 
 use std::time::Duration;
 
-use super::depth_limited::Estimate;
-use crate::{
-    eval::STONE,
-    rules::{Board, named_enum},
-    system::clock::Deadline,
-};
+use strum::{Display, EnumString, VariantArray, VariantNames};
 
-named_enum! {
-    /// How the CPU budget is shared between moves.
-    Pace, "simple, defensive, aggressive or adaptive" {
-        /// Equal shares.
-        Simple = "simple",
-        /// More for early moves.
-        Defensive = "defensive",
-        /// More for late moves.
-        Aggressive = "aggressive",
-        /// More while the choice is unsettled.
-        #[default]
-        Adaptive = "adaptive",
+use super::depth_limited::Estimate;
+use crate::{board::Board, eval::STONE, rules::ParseError, system::clock::Deadline};
+
+/// How the CPU budget is shared between moves.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames,
+)]
+#[strum(serialize_all = "lowercase", parse_err_ty = ParseError, parse_err_fn = ParseError::unknown::<Pace>)]
+#[non_exhaustive]
+pub enum Pace {
+    /// Equal shares.
+    Simple,
+    /// More for early moves.
+    Defensive,
+    /// More for late moves.
+    Aggressive,
+    /// More while the choice is unsettled.
+    #[default]
+    Adaptive,
+}
+
+impl Pace {
+    /// Every variant, in order.
+    pub const ALL: &[Pace] = <Pace as VariantArray>::VARIANTS;
+
+    /// The fraction of the time left that a move on this board gets.
+    pub(crate) fn fraction(self, board: Board) -> f64 {
+        // A side moves about once for every two stones banked, and the last half of them come free.
+        let moves_left = 2.0 + f64::from(board.stones()) / 4.0;
+        let factor = match self {
+            Pace::Simple | Pace::Adaptive => 1.0,
+            Pace::Defensive => 2.0,
+            Pace::Aggressive => 0.5,
+        };
+        (factor / moves_left).min(0.4)
     }
 }
 
@@ -35,20 +53,6 @@ pub(crate) struct TimeManager {
     last: Option<Estimate>,
     /// Rises when the best move changes or its value falls, and fades with each depth.
     instability: f64,
-}
-
-impl Pace {
-    /// The fraction of the time left that a move on this board gets.
-    pub(crate) fn fraction(self, board: Board) -> f64 {
-        // A side moves about once for every two stones banked, and the last half of them come free.
-        let moves_left = 2.0 + f64::from(board.stones()) / 4.0;
-        let factor = match self {
-            Pace::Simple | Pace::Adaptive => 1.0,
-            Pace::Defensive => 2.0,
-            Pace::Aggressive => 0.5,
-        };
-        (factor / moves_left).min(0.4)
-    }
 }
 
 impl TimeManager {

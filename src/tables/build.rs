@@ -16,7 +16,8 @@ use super::{
     plans::Plans,
 };
 use crate::{
-    rules::{Bowls, Capture, Rules},
+    board::{Bowls, Rules},
+    rules::Capture,
     support::work_queue::share_out,
     system::{
         clock::Deadline,

@@ -14,7 +14,7 @@ use super::{
     plans::Plans,
 };
 use crate::{
-    rules::{Board, Rules},
+    board::{Board, Rules},
     system::{clock::Deadline, pages::Arena, vector::Level},
 };
 

@@ -12,7 +12,7 @@
 
 use std::{ops::Range, sync::OnceLock};
 
-use crate::rules::{Board, Bowl, Bowls, MAX_BOWLS, MAX_STONES};
+use crate::board::{Board, Bowl, Bowls, PACKED_BOWLS, PACKED_STONES};
 
 /// Every number is below `2^KEY_BITS`. Boards with too many stones for that have none.
 pub(crate) const KEY_BITS: u32 = 54;
@@ -22,7 +22,7 @@ pub(super) const PADDING: usize = 32;
 pub(crate) struct Index {
     bowls: usize,
     /// `weights[j][n]`: what `n` stones in the last `j + 1` bowls add to a side's rank.
-    weights: [[u64; 256]; MAX_BOWLS - 1],
+    weights: [[u64; 256]; PACKED_BOWLS - 1],
     /// How many sides have each total.
     widths: [u64; 256],
     /// Where each block starts, at `triangle(stones) + waiting`.
@@ -41,7 +41,7 @@ fn triangle(n: u32) -> usize {
 
 impl Index {
     pub(crate) fn of(bowls: usize) -> &'static Index {
-        static INDICES: [OnceLock<Box<Index>>; MAX_BOWLS] = [const { OnceLock::new() }; MAX_BOWLS];
+        static INDICES: [OnceLock<Box<Index>>; PACKED_BOWLS] = [const { OnceLock::new() }; PACKED_BOWLS];
         INDICES[bowls - 1].get_or_init(|| Box::new(Index::new(bowls)))
     }
 
@@ -50,7 +50,7 @@ impl Index {
         let weights = std::array::from_fn(|j| std::array::from_fn(|n| weight(j, n)));
         let widths: [u64; 256] = std::array::from_fn(|total| binomial(total + bowls - 1, bowls - 1));
         let (mut blocks, mut most_stones) = (vec![0u64], 0);
-        for stones in 0..=MAX_STONES as usize {
+        for stones in 0..=PACKED_STONES as usize {
             let mut end = blocks[blocks.len() - 1];
             for waiting in 0..=stones {
                 end += widths[waiting] * widths[stones - waiting] + PADDING as u64;
@@ -72,7 +72,7 @@ impl Index {
     /// A side's rank among those with its total, and that total.
     #[inline(always)]
     pub(crate) fn rank(&self, side: Bowls) -> (u64, u32) {
-        let from_the_kalah = Bowls(side.0.swap_bytes() >> (8 * (MAX_BOWLS - self.bowls)));
+        let from_the_kalah = Bowls(side.0.swap_bytes() >> (8 * (PACKED_BOWLS - self.bowls)));
         let sums = from_the_kalah.prefix_sums().to_le_bytes();
         let weight = |j: usize| self.weights[j][usize::from(sums[j])];
         let mut rank = weight(0) + weight(1) + weight(2) + weight(3) + weight(4);

@@ -6,7 +6,10 @@ use super::{
     gather::{Gather, GatherBuilder},
     index::Index,
 };
-use crate::rules::{Bowl, Bowls, Capture, MAX_BOWLS, Rules};
+use crate::{
+    board::{Bowl, Bowls, PACKED_BOWLS, Rules},
+    rules::Capture,
+};
 
 /// The sides that another's move leaves with one total.
 pub(super) struct Reply {
@@ -40,7 +43,7 @@ pub(super) struct Plans {
     /// By the number of stones dropped on the side.
     sown: Vec<OnceLock<Vec<Reply>>>,
     /// By whether a lap came first, then by the bowl captured.
-    captured: [[OnceLock<Vec<Reply>>; MAX_BOWLS]; 2],
+    captured: [[OnceLock<Vec<Reply>>; PACKED_BOWLS]; 2],
     extra_turns: OnceLock<Vec<ExtraTurn>>,
     quiet: OnceLock<Vec<Quiet>>,
 }

@@ -18,9 +18,10 @@ use thiserror::Error;
 
 use super::{Endgame, Index};
 use crate::{
-    rules::{Capture, Rules},
+    board::Rules,
+    rules::Capture,
     support::atomic_file,
-    system::{clock::Deadline, limits::MIB, pages::map_file},
+    system::{clock::Deadline, memory::MIB, pages::map_file},
 };
 
 const MAGIC: &[u8] = b"KALAHEND";

@@ -2,10 +2,11 @@ use std::{collections::HashSet, time::Duration};
 
 use super::*;
 use crate::{
-    rules::{
-        Board, Capture, Rules,
+    board::{
+        Board, Rules,
         testing::{boards_of, captures, check, plain_gain},
     },
+    rules::Capture,
     system::{
         clock::{Clock, Deadline},
         vector::Level,

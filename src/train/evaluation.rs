@@ -13,11 +13,11 @@ use super::{
     fit::{Example, FloatNetwork, Moments},
 };
 use crate::{
+    board::{Board, Bowls, Gain, Rules},
     eval::{
         STONE,
         features::{self, COUNTS, OUTPUT_VALUE, PLACES, TOTALS, UNITS, ValueNetwork},
     },
-    rules::{Board, Bowls, Gain, Rules},
     search::depth_limited::Expander,
     support::work_queue,
     system::vector::{Level, Vector, with_vector},
@@ -44,7 +44,7 @@ impl Training<'_> {
     /// The weights of the evaluation for a board of this many bowls, under each capture rule.
     ///
     /// # Errors
-    /// If there is no memory for the tables.
+    /// If the engine does not take so many bowls, or there is no memory for the tables.
     pub fn evaluation(&self, bowls: usize) -> io::Result<Vec<u8>> {
         let tables = self.tables(bowls, TABLE_MIB)?;
         Ok(work_queue::map(&tables, self.threads, |table| self.value_network(table)).concat())

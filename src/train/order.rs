@@ -13,11 +13,10 @@ use super::{
     fit::{Example, FloatNetwork, Moments},
 };
 use crate::{
-    rules::{Board, Bowl, Bowls, MAX_BOWLS, MAX_STONES},
+    board::{Board, Bowl, Bowls, PACKED_BOWLS, PACKED_STONES},
     search::proof::{
         Children, Claim, Expander, Goal,
-        order::{self, Inputs, OUTPUT_SIZE, OrderNetwork, UNITS},
-        size::{BIT, Size, nodes_of},
+        order::{self, BIT, Inputs, OUTPUT_SIZE, OrderNetwork, Size, UNITS, nodes_of},
     },
     support::work_queue,
     system::vector::{Level, Vector, with_vector},
@@ -44,7 +43,7 @@ impl Training<'_> {
     /// The weights of the order for a board of this many bowls.
     ///
     /// # Errors
-    /// If there is no memory for the tables.
+    /// If the engine does not take so many bowls, or there is no memory for the tables.
     pub fn order(&self, bowls: usize) -> io::Result<Vec<u8>> {
         let tables = self.tables(bowls, TABLE_MIB)?;
         let (mut random, (features, outputs)) = (Rng::with_seed(self.seed), order::scales());
@@ -88,8 +87,8 @@ fn random_claim(expander: &Expander<impl Vector>, random: &mut Rng) -> Claim {
     let (rules, table_stones) = (expander.rules, expander.endgame.stones);
     let bowls = rules.bowls();
     loop {
-        let stones = (table_stones + random.u32(8..=MOST_HEIGHT / bowls as u32)).min(MAX_STONES) as usize;
-        let mut counts = [[(stones / (3 * bowls)) as u8; MAX_BOWLS]; 2];
+        let stones = (table_stones + random.u32(8..=MOST_HEIGHT / bowls as u32)).min(PACKED_STONES) as usize;
+        let mut counts = [[(stones / (3 * bowls)) as u8; PACKED_BOWLS]; 2];
         for _ in 2 * bowls * usize::from(counts[0][0])..stones {
             counts[random.usize(..2)][random.usize(..bowls)] += 1;
         }

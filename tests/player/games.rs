@@ -50,7 +50,7 @@ fn cunning_keeps_its_promise_after_every_move() {
         (4, Side::Min, 0, 2),
         (5, Side::Min, 20, 5),
     ] {
-        let ours = player(&format!("--bowls 5 --stones 3 --budget 1.5 --risk {risk} --seed {seed}"));
+        let ours = player(&format!("--bowls 5 --stones 3 --cunning-time 0.5 --risk {risk} --seed {seed}"));
         let theirs = player(&format!("--bowls 5 --stones 3 --style perfect --level {level} --seed {seed}"));
         let played = game(seated(side, ours, theirs), start, Capture::Empty);
         let values = values(start, &played.moves, Capture::Empty, side);
@@ -64,7 +64,8 @@ fn cunning_keeps_its_promise_after_every_move() {
 
 #[test]
 fn cunning_wins_by_ten_as_min_against_a_perfect_opponent() {
-    let played = game([player("--budget 3"), player("--style perfect")], usual_start(), Capture::Empty);
+    let played =
+        game([player("--cunning-time 0.5"), player("--style perfect")], usual_start(), Capture::Empty);
     assert_eq!(played.end.margin(Side::Min), 10);
 }
 

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use kalah::{Capture, Position, Side};
 
-use crate::support::{PLAYER, game, player, usual_start};
+use crate::support::{PLAYER, game, player, seated, usual_start};
 
 #[test]
 fn the_budget_holds_on_any_board() {
@@ -39,14 +39,11 @@ fn under_shell(setup: &str, arguments: &str) -> Command {
 #[test]
 #[cfg(target_os = "linux")]
 fn it_stays_inside_its_memory() {
-    for (memory, more) in [(16, "--budget 1"), (48, "--budget 2 --no-book")] {
-        let arguments = format!("--memory {memory} {more}");
-        let played = game([player(&arguments), player(&arguments)], usual_start(), Capture::Empty);
-        assert!(
-            played.peak_mib.iter().all(|&peak| 1.0 < peak && peak <= f64::from(memory)),
-            "{arguments}: {:?}",
-            played.peak_mib
-        );
+    for (memory, more, side) in [(16, "--budget 0.7", Side::Max), (48, "--budget 1.5 --no-book", Side::Min)] {
+        let ours = player(&format!("--memory {memory} {more}"));
+        let played = game(seated(side, ours, player("--level 7 --seed 1")), usual_start(), Capture::Empty);
+        let peak = played.peak_mib[side.index()];
+        assert!(1.0 < peak && peak <= f64::from(memory), "{peak} of {memory} MiB");
     }
 }
 

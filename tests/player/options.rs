@@ -1,32 +1,105 @@
-//! Nothing that was typed is silently passed over.
+//! What each command takes. Nothing that was typed is silently passed over.
 
 use crate::support::{player, run};
 
+/// The long options that a command's help lists.
+fn options_of(command: &str) -> Vec<String> {
+    let help = run(&mut player(&format!("{command} -h")), "").stdout;
+    let options = help.lines().filter_map(|line| line.strip_prefix("      --")?.split([' ', '[']).next());
+    let mut options: Vec<String> = options.map(str::to_owned).collect();
+    assert_eq!(options.len(), help.matches("[env: KALAH_").count(), "each is also a variable");
+    options.sort();
+    options
+}
+
 #[test]
-fn an_option_that_has_no_effect_gets_a_warning_and_the_work_is_done() {
+fn each_command_lists_only_the_options_that_it_uses() {
+    let game = "algorithm bowls budget capture connect cunning-time depth evaluation level memory move-time no-book \
+        pace pie position protocol risk seed stats stones style tables threads trace";
+    let solve = "algorithm all-moves bowls budget capture checkpoint depth evaluation file interval json memory \
+        no-book position stones stream tables threads trace";
     let cases = [
-        ("perft 2 --level 3", "35\n", "--level has no effect on `perft`"),
-        ("--no-book perft 2", "35\n", "--no-book has no effect on `perft`"),
-        ("--protocol kgp perft 2", "35\n", "--protocol has no effect on `perft`"),
-        ("perft 1 1 0 1 0 MIN --bowls 3", "1\n", "--bowls has no effect on `perft`"),
-        ("--protocol board --stones 3", "", "--stones has no effect on a game under the board protocol"),
-        ("MIN --bowls 1 --stones 1 --pie", "0\n", "--pie has no effect on a game under the course protocol"),
+        ("", game),
+        ("solve", solve),
+        ("perft", "bowls budget capture position stones"),
+        ("bench", "vector"),
+        ("tables", "bowls capture memory position tables threads up-to"),
+        ("book", "algorithm capture evaluation memory only tables threads"),
+        ("train", "bowls effort position seed threads"),
     ];
-    for (call, output, warning) in cases {
+    for (command, options) in cases {
+        assert_eq!(options_of(command).join(" "), options, "{command}");
+    }
+}
+
+#[test]
+fn another_commands_option_is_refused_but_its_variable_is_not_read() {
+    for (call, cause) in [
+        ("perft 2 --level 3", "unexpected argument '--level'"),
+        ("solve --style perfect", "unexpected argument '--style'"),
+        ("MIN --json", "unexpected argument '--json'"),
+        ("--no-book solve", "--no-book comes before it"),
+    ] {
         let ran = run(&mut player(call), "");
-        assert_eq!(
-            (ran.code, ran.stdout.as_str(), ran.stderr),
-            (Some(0), output, format!("player: {warning}\n"))
+        assert!(
+            ran.code == Some(2) && ran.stdout.is_empty() && ran.stderr.contains(cause),
+            "{call}: {}",
+            ran.stderr
         );
     }
-    let ran = run(player("perft 2 --bowls 6 --capture empty").env("KALAH_LEVEL", "3"), "");
-    assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), ("35\n", ""));
+    let variables =
+        [("KALAH_LEVEL", "99"), ("KALAH_PROTOCOL", "ours"), ("KALAH_MEMORY", "0"), ("KALAH_PIE", "1")];
+    let ran = run(player("perft 2").envs(variables), "");
+    assert_eq!((ran.code, ran.stdout.as_str(), ran.stderr.as_str()), (Some(0), "35\n", ""));
+}
+
+#[test]
+fn an_option_that_another_leaves_without_effect_gets_a_warning_and_its_variable_none() {
+    let cases = [
+        ("perft 1 1 0 1 0 MIN", "bowls", "3", "1\n", "when a position is given"),
+        ("--protocol board", "stones", "3", "", "under the board protocol"),
+        ("MIN --bowls 1 --stones 1", "pie", "yes", "0\n", "under the course protocol"),
+    ];
+    for (call, option, value, output, when) in cases {
+        let typed = run(&mut player(&format!("{call} --{option}={value}")), "");
+        let warning = format!("player: --{option} has no effect {when}\n");
+        assert_eq!((typed.code, typed.stdout.as_str(), typed.stderr), (Some(0), output, warning));
+        let set = run(player(call).env(format!("KALAH_{}", option.to_uppercase()), value), "");
+        assert_eq!((set.code, set.stdout.as_str(), set.stderr.as_str()), (Some(0), output, ""));
+    }
+}
+
+#[test]
+fn a_board_past_the_engine_is_refused_wherever_it_comes_in() {
+    let (wide, full) = (format!("{}MIN", "1,".repeat(20)), "200,0,200,0,MIN");
+    let (too_wide, too_full) = ("1 to 8 bowls a side, not 9", "at most 240 stones, not 400");
+    let cases = [
+        ("MIN --bowls 9".to_owned(), String::new(), too_wide),
+        ("MIN --bowls 2 --stones 100".to_owned(), String::new(), too_full),
+        (format!("MAX --position {full}"), String::new(), too_full),
+        (format!("solve {wide}"), String::new(), too_wide),
+        (format!("perft 1 {full}"), String::new(), too_full),
+        ("tables --bowls 9 unmade".to_owned(), String::new(), too_wide),
+        ("train order --bowls 9 unmade".to_owned(), String::new(), too_wide),
+        ("solve --file -".to_owned(), full.to_owned(), too_full),
+        ("--protocol board".to_owned(), wide.replace(',', " "), too_wide),
+        ("--protocol board".to_owned(), full.to_owned(), too_full),
+        ("--protocol manchester".to_owned(), "START;North\nCHANGE;1;200,0,200,0;YOU\n".to_owned(), too_full),
+    ];
+    for (call, input, cause) in cases {
+        let ran = run(&mut player(&call), input);
+        assert!(
+            ran.code == Some(2) && ran.stdout.is_empty() && ran.stderr.contains(cause),
+            "{call}: {}",
+            ran.stderr
+        );
+    }
 }
 
 #[test]
 fn perft_keeps_to_its_budget() {
-    let [free, timed] = ["", "--budget 100"].map(|budget| run(&mut player(&format!("perft 9 {budget}")), ""));
-    assert_eq!((timed.code, timed.stdout, timed.stderr.as_str()), (Some(0), free.stdout, ""));
+    let ran = run(&mut player("perft 9 --budget 100"), "");
+    assert_eq!((ran.code, ran.stdout.as_str(), ran.stderr.as_str()), (Some(0), "2743126\n", ""));
     let ran = run(&mut player("perft 40 --budget 0.1"), "");
     assert_eq!((ran.code, ran.stdout.as_str()), (Some(1), ""));
     assert!(ran.stderr.contains("did not finish within --budget 0.1"), "{}", ran.stderr);

@@ -59,6 +59,28 @@ fn board_follows_the_opponents_turns_and_finds_the_capture_rule() {
     assert!(stderr.contains("switching to --capture opposite"), "{stderr}");
 }
 
+#[test]
+fn board_gives_each_game_its_own_budget() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = player("--protocol board --budget 100 --depth 9 --stats moves.csv");
+    let mut ours = Dialogue::with(command.current_dir(&folder));
+    // The second line may be the same game, though no one turn leads to it. The third has lost a kalah's stones.
+    let lines =
+        ["4 4 4 0 4 4 4 0 MIN", "\u{feff}[1, 2, 3, 7, 1, 2, 3, 5] min", "4 4 4 0 4 4 4 0 MIN", "1 0 1 0 MIN"];
+    for line in lines {
+        ours.say(line);
+        ours.hear();
+    }
+    ours.finish();
+    let rows =
+        csv::Reader::from_path(folder.path().join("moves.csv")).unwrap().into_records().map(Result::unwrap);
+    let is_first = |row: csv::StringRecord| {
+        let [used, left] = [4, 5].map(|column| row[column].parse::<f64>().unwrap());
+        (&row[0] == "1", (used + left - 100.0).abs() < 1e-5)
+    };
+    assert_eq!(Vec::from_iter(rows.map(is_first)), [true, false, true, true].map(|first| (first, first)));
+}
+
 fn change(action: &str, position: &Position, ours: Side) -> String {
     let counts: Vec<String> = position.counts().iter().map(u32::to_string).collect();
     let (south, north) = counts.split_at(position.bowls() + 1);
@@ -133,7 +155,7 @@ fn manchester_has_that_courses_board_by_default() {
     let start = Position::start(7, 7).unwrap();
     for other in [Other::Opens(0), Other::Swaps(true)] {
         let (_, end, side) =
-            manchester_game("--budget 0.5 --style perfect", start, other, Opponent::Level(1));
+            manchester_game("--budget 0.25 --style perfect", start, other, Opponent::Level(1));
         assert!(end.margin(side) > 0, "{end}");
     }
 }
@@ -160,7 +182,6 @@ fn a_bad_line_gets_one_line_that_names_the_cause() {
         ("--protocol manchester", "1 0 1 0 MIN\n", "try --protocol board"),
         ("--protocol manchester", "START;West\n", "expected START;<South or North>"),
         ("--protocol manchester", "START;North\nSTART;North\n", "expected CHANGE or END"),
-        ("--protocol manchester", "START;North\nCHANGE;1;999,0,1,0;YOU\n", "at most 240 stones"),
         ("--protocol manchester", "START;North\n", "the input ended before END"),
         ("--protocol kgp", "", "--connect HOST:PORT"),
     ];

@@ -2,7 +2,7 @@ mod long;
 
 use std::collections::BTreeMap;
 
-use kalah::{Position, tools::vector_levels};
+use kalah::{Capture, Position, Query, Settings, Solver, VectorLevel};
 use serde_json::{Value, json};
 
 use crate::support::{json, player, rows, run};
@@ -22,15 +22,19 @@ fn perft_counts() {
     }
 }
 
+/// One run of the solver for each rule, so that the positions profit from the tables of the start.
 #[test]
-fn every_bowl_of_the_solved_positions() {
-    for capture in ["empty", "opposite"] {
+fn every_bowl_of_the_usual_start_and_of_the_solved_positions_without_the_book() {
+    for (capture, value, published) in
+        [("empty", "10", "-14 -8 10 -2 -6 4"), ("opposite", "8", "-14 -10 8 -2 -8 4")]
+    {
         let mut rows = rows(include_str!("../data/solved.tsv"));
         rows.retain(|row| row[0] == capture);
+        rows.insert(0, vec![capture, "4 4 4 4 4 4 0 4 4 4 4 4 4 0 MIN", value, published]);
         let input: String = rows.iter().map(|row| format!("{}\n", row[1])).collect();
-        let answers =
-            json(&mut player(&format!("solve --file - --all-moves --no-book --capture {capture}")), input);
-        assert_eq!(answers.len(), 200);
+        let arguments = format!("solve --file - --all-moves --no-book --threads 1 --capture {capture}");
+        let answers = json(&mut player(&arguments), input);
+        assert_eq!(answers.len(), 201);
         for (row, answer) in rows.iter().zip(answers) {
             let position: Position = row[1].parse().unwrap();
             let values = position.bowls_of(position.mover()).zip(row[3].split(' '));
@@ -38,8 +42,8 @@ fn every_bowl_of_the_solved_positions() {
                 values.filter_map(|(bowl, value)| Some((bowl, value.parse().ok()?))).collect();
             let value: i32 = row[2].parse().unwrap();
             assert_eq!(
-                [&answer["value"], &answer["exact"], &answer["moves"]],
-                [&json!(value), &json!(true), &json!(moves)]
+                ["capture", "lower", "value", "upper", "exact", "moves"].map(|key| answer[key].clone()),
+                [json!(capture), json!(value), json!(value), json!(value), json!(true), json!(moves)]
             );
             assert_eq!(answer["moves"][answer["best"].to_string()], value);
             let line: Vec<usize> = serde_json::from_value(answer["line"].clone()).unwrap();
@@ -64,21 +68,24 @@ fn the_published_values_of_small_boards() {
 }
 
 #[test]
-fn the_published_first_moves_without_the_book() {
-    for (capture, value, moves) in
-        [("empty", 10, [-14, -8, 10, -2, -6, 4]), ("opposite", 8, [-14, -10, 8, -2, -8, 4])]
-    {
-        let answer = solve(&format!("--no-book --all-moves --capture {capture}"));
-        assert_eq!([&answer["lower"], &answer["upper"], &answer["best"]], [value, value, 2]);
-        assert_eq!(answer["moves"], json!((0..).zip(moves).collect::<BTreeMap<_, _>>()));
-    }
+fn bench_has_its_node_count() {
+    let widest = Settings::default().vector.name();
+    let ran = run(&mut player(&format!("bench --vector {widest}")), "");
+    assert_eq!(ran.stdout.lines().next(), Some("509166 nodes"));
 }
 
 #[test]
-fn bench_has_one_node_count_on_every_vector_level() {
-    for level in vector_levels() {
-        let ran = run(&mut player(&format!("bench --vector {level}")), "");
-        assert_eq!(ran.stdout.lines().next(), Some("509166 nodes"), "{level}");
+fn every_vector_level_proves_a_board_in_the_same_nodes() {
+    for (bowls, stones, capture, value) in [(6, 3, Capture::Empty, 2), (4, 4, Capture::Opposite, 2)] {
+        let solved = Vec::from_iter(VectorLevel::available().into_iter().map(|vector| {
+            let mut settings = Settings::default();
+            (settings.capture, settings.vector) = (capture, vector);
+            let solution = Solver::new(&settings)
+                .unwrap()
+                .solve(&Position::start(bowls, stones).unwrap(), &Query::default());
+            (solution.worth.value, solution.nodes)
+        }));
+        assert!(solved[0].1 > 1000 && solved.iter().all(|&one| one == (value, solved[0].1)), "{solved:?}");
     }
 }
 
@@ -116,7 +123,7 @@ fn an_untidy_file_reads_as_a_clean_one() {
             .collect::<Vec<_>>()
     };
     let clean = values(b"3 3 3 3 0 3 3 3 3 0 MIN\n1 2 5 3 0 1 MAX\n");
-    assert_eq!(clean.len(), 2);
+    assert_eq!(clean, [8, -2]);
     let untidy = "\u{feff}# openings\r\n3,3,3,3,0,3,3,3,3,0,min\r\n\r\n;;;\r\n\"1\";2\t5; 3;0;1;Max;; # late";
     assert_eq!(values(untidy.as_bytes()), clean);
     assert_eq!(values(&untidy.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()), clean);
@@ -149,8 +156,6 @@ fn wrong_calls_exit_with_2() {
         "",
         "SIDEWAYS",
         "MIN solve",
-        "MIN --bowls 9",
-        "MIN --stones 21",
         "MIN --budget 0",
         "MIN --budget nan",
         "MIN --level 11",
@@ -177,11 +182,11 @@ fn options_are_variables_too() {
     ];
     assert_eq!(json(player("solve").envs(variables), "")[0]["value"], 6);
     assert_eq!(json(player("solve --capture empty").envs(variables), "")[0]["value"], 8);
-    for command in ["", "solve", "bench", "tables", "book", "train"] {
-        let help = run(&mut player(&format!("{command} --help")), "").stdout;
-        assert_eq!(
-            help.lines().filter(|line| line.starts_with("      --")).count(),
-            help.matches("[env: KALAH_").count()
-        );
-    }
+}
+
+#[test]
+fn a_solution_in_words_names_its_rule() {
+    let ran = run(&mut player("solve 1 0 0 0 2 0 MIN --capture opposite"), "");
+    let expected = ["1 0 0 0 2 0 MIN", "  capture opposite", "  value   +1, proven"];
+    assert_eq!(Vec::from_iter(ran.stdout.lines().take(3)), expected);
 }

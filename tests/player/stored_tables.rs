@@ -22,7 +22,7 @@ fn write_tables(arguments: &str, folder: &Path) {
 fn a_table_of_version_1_answers_without_a_search() {
     let (folder, solve) = (folder_with(NAME, SAMPLE), "solve 2 0 2 0 1 2 1 0 MIN --all-moves");
     let stored = json(player(solve).env("KALAH_TABLES", folder.path()), "").remove(0);
-    assert_eq!((&stored["moves"], &stored["nodes"]), (&json(&mut player(solve), "")[0]["moves"], &0.into()));
+    assert_eq!((&stored["moves"], &stored["nodes"]), (&serde_json::json!({"0": -6, "2": -6}), &0.into()));
 }
 
 #[test]

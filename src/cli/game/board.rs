@@ -1,24 +1,28 @@
 //! A game under the `board` protocol.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use kalah::{
-    Capture, Position, Side,
-    tools::protocol::board::{Move, Request},
+    Capture, Position, Side, input,
+    protocol::{
+        LineError,
+        board::{Move, Request},
+    },
 };
 
-use super::{args::Args, contestant::Contestant, input::messages};
-use crate::cli::{lines::send_move, options::Options};
+use super::{Args, contestant::Contestant, messages};
+use crate::cli::streams::send_move;
 
 /// The most positions to try in search of the opponent's turn. A real turn takes a few dozen.
 const MOST_TRIES: u32 = 10_000;
 
-pub(super) fn play(args: &Args, options: &Options) -> Result<()> {
-    let mut contestant = Contestant::new(args.settings(options), options)?;
+pub(super) fn play(args: &Args) -> Result<()> {
+    let mut contestant = Contestant::new(args)?;
     let mut last_move: Option<(Position, usize)> = None;
-    for request in messages() {
+    for request in messages(request) {
         let Request(position) = request?;
         match last_move {
             None => contestant.start(&position)?,
+            Some((before, _)) if is_another_game(&before, &position) => contestant.next_game(),
             // Any position may come. The cunning style needs to know whether it is still the same game.
             Some((before, bowl)) => {
                 contestant.catch_up(|capture| {
@@ -36,6 +40,20 @@ pub(super) fn play(args: &Args, options: &Options) -> Result<()> {
         last_move = Some((position, bowl));
     }
     Ok(())
+}
+
+/// A person or an adapter may write the position in any of the ways that `solve` takes.
+fn request(line: &str) -> Result<Request> {
+    let position = input::position(line).with_context(|| LineError::new("a position", line))?;
+    Ok(position.to_string().parse()?)
+}
+
+/// Whether no moves under any rule lead from `before` to `next`. Anything less certain gets no new budget,
+/// since a referee would count it as the same game.
+fn is_another_game(before: &Position, next: &Position) -> bool {
+    (next.bowls(), next.stones()) != (before.bowls(), before.stones())
+        || Side::BOTH.into_iter().any(|side| next.kalah(side) < before.kalah(side))
+        || next.counts() == before.counts()
 }
 
 fn is_start(position: &Position) -> bool {

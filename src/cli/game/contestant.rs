@@ -1,14 +1,15 @@
 //! The engine through one game under a referee: its clocks, its statistics and its trace.
 
-use std::time::Duration;
+use std::{fs::File, path::Path, time::Duration};
 
-use anyhow::Result;
-use kalah::{Capture, Choice, Player, Position, Settings, tools::process_cpu};
+use anyhow::{Context, Result};
+use kalah::{Capture, Choice, Player, Position, Settings, support::usage::Usage};
 
-use super::{reserve::thinking_time, stats::Stats};
+use super::Args;
 use crate::cli::{
-    options::{Options, starting_error},
-    stderr::{note, trace},
+    options::starting_error,
+    process_cpu,
+    streams::{note, trace},
 };
 
 pub(super) struct Contestant {
@@ -22,18 +23,21 @@ pub(super) struct Contestant {
     traces: bool,
     /// The moves of both sides so far.
     moves: usize,
+    /// The CPU that earlier games took.
+    cpu_before_game: Duration,
     cpu_at_last_answer: Duration,
 }
 
 impl Contestant {
-    pub(super) fn new(settings: Settings, options: &Options) -> Result<Contestant> {
+    pub(super) fn new(args: &Args) -> Result<Contestant> {
         Ok(Contestant {
-            settings,
-            keeps_rule: options.named_capture.is_some(),
+            settings: args.settings(),
+            keeps_rule: args.engine.rule().named.is_some(),
             player: None,
-            stats: options.stats.as_deref().map(Stats::create).transpose()?,
-            traces: options.trace,
+            stats: args.stats.as_deref().map(Stats::create).transpose()?,
+            traces: args.engine.trace,
             moves: 0,
+            cpu_before_game: Duration::ZERO,
             cpu_at_last_answer: Duration::ZERO,
         })
     }
@@ -42,6 +46,11 @@ impl Contestant {
     pub(super) fn start(&mut self, start: &Position) -> Result<()> {
         self.player = Some(Player::new(&self.engine_settings(), start).map_err(starting_error)?);
         Ok(())
+    }
+
+    /// Forgets the game so far. The next has a whole budget, from the last answer on.
+    pub(super) fn next_game(&mut self) {
+        (self.player, self.moves, self.cpu_before_game) = (None, 0, self.cpu_at_last_answer);
     }
 
     pub(super) fn capture(&self) -> Capture {
@@ -101,7 +110,7 @@ impl Contestant {
     /// The settings with the time that is left now.
     fn engine_settings(&self) -> Settings {
         let (mut settings, used) = (self.settings.clone(), process_cpu());
-        settings.budget = thinking_time(settings.budget, used);
+        settings.budget = thinking_time(settings.budget, used - self.cpu_before_game);
         settings.move_time =
             settings.move_time.map(|limit| thinking_time(limit, used - self.cpu_at_last_answer));
         settings
@@ -127,7 +136,8 @@ impl Contestant {
     fn record(&mut self, position: &Position, choice: &Choice) -> Result<usize> {
         self.count_move(position, choice.bowl)?;
         let now = process_cpu();
-        let (used, left) = (now - self.cpu_at_last_answer, self.settings.budget.saturating_sub(now));
+        let (used, left) =
+            (now - self.cpu_at_last_answer, self.settings.budget.saturating_sub(now - self.cpu_before_game));
         if let Some(Err(error)) = self.stats.as_mut().map(|stats| stats.add(self.moves, choice, used, left)) {
             note(format_args!("player: no more statistics: {error}"));
             self.stats = None;
@@ -139,5 +149,37 @@ impl Contestant {
     fn count_move(&mut self, before: &Position, bowl: usize) -> Result<()> {
         self.moves += 1;
         if self.traces { trace(before, bowl, self.capture()) } else { Ok(()) }
+    }
+}
+
+/// The time that may still go to thinking once `used` of `limit` is gone. The reserve is for the last moves,
+/// for giving memory back, and for the kernel's own ways of charging a busy machine's processes.
+pub(super) fn thinking_time(limit: Duration, used: Duration) -> Duration {
+    let reserve = Duration::from_millis(10) + (limit / 10).min(Duration::from_millis(300) + limit / 100);
+    limit.saturating_sub(reserve + used)
+}
+
+/// The CSV file of `--stats`.
+struct Stats(csv::Writer<File>);
+
+impl Stats {
+    fn create(path: &Path) -> Result<Stats> {
+        let created = || -> Result<Stats> {
+            let mut writer = csv::Writer::from_path(path)?;
+            writer.write_record([
+                "move", "bowl", "depth", "nodes", "cpu_used", "cpu_left", "value", "proven",
+            ])?;
+            writer.flush()?;
+            Ok(Stats(writer))
+        };
+        created().context(Usage::new(format!("cannot write {path:?}")))
+    }
+
+    /// Flushed at once, since a referee may end the player after its last move.
+    fn add(&mut self, number: usize, choice: &Choice, used: Duration, left: Duration) -> Result<()> {
+        let [used, left] = [used, left].map(|time| format!("{:.6}", time.as_secs_f64()));
+        let Choice { bowl, depth, nodes, worth, .. } = choice;
+        self.0.serialize((number, bowl, depth, nodes, used, left, worth.value, worth.is_exact()))?;
+        Ok(self.0.flush()?)
     }
 }

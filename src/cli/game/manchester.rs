@@ -4,19 +4,19 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use kalah::{
-    Position, Side,
-    tools::{
-        process_cpu,
-        protocol::{
-            Hole, LineError,
-            manchester::{Action, Message, Turn},
-        },
-        usage::Usage,
+    Position, Side, Solver,
+    protocol::{
+        Hole, LineError,
+        manchester::{Action, Message, Turn},
     },
+    support::usage::Usage,
 };
 
-use super::{args::Args, contestant::Contestant, input::messages};
-use crate::cli::{lines::send_move, options::Options, stderr::note};
+use super::{Args, contestant::Contestant, messages};
+use crate::cli::{
+    process_cpu,
+    streams::{note, send_move},
+};
 
 const BOWLS: usize = 7;
 const STONES: u32 = 7;
@@ -32,11 +32,11 @@ struct Game {
     counts_wall_time: bool,
 }
 
-pub(super) fn play(args: &Args, options: &Options) -> Result<()> {
-    let position = options.start(BOWLS, STONES)?;
-    let mut contestant = Contestant::new(args.settings(options), options)?;
+pub(super) fn play(args: &Args) -> Result<()> {
+    let position = args.engine.start.start(BOWLS, STONES)?;
+    let mut contestant = Contestant::new(args)?;
     contestant.start(&position)?;
-    let mut messages = messages();
+    let mut messages = messages(|line| Ok(line.parse()?));
     let mut next = || messages.next().context(Usage::new("the input ended before END"))?;
     let side = match next()? {
         Message::Start(side) => side,
@@ -48,7 +48,7 @@ pub(super) fn play(args: &Args, options: &Options) -> Result<()> {
         position,
         side,
         is_pie_turn: args.pie.unwrap_or(true),
-        counts_wall_time: options.budget.is_none(),
+        counts_wall_time: args.engine.budget.is_none(),
     };
     loop {
         if game.position.mover() == game.side && !game.position.is_over() {
@@ -92,6 +92,7 @@ impl Game {
         }
         let mover = if turn == Turn::You { self.side } else { self.side.other() };
         self.position = Position::new(counts, mover)?;
+        Solver::check_size(&self.position).context(Usage::new("cannot play on the referee's board"))?;
         let is_expected = self.contestant.catch_up(|capture| {
             let Action::Move(hole) = action else { return Some(Vec::new()) };
             let bowl = hole.bowl(&before)?;

@@ -3,10 +3,7 @@
 use std::fmt;
 
 use crate::{
-    protocol::{
-        holes::Hole,
-        line::{join_counts, parse_counts},
-    },
+    protocol::line::{Hole, join_counts, parse_counts},
     rules::{Position, PositionError, Side},
 };
 
@@ -24,9 +21,6 @@ impl Board {
     /// # Errors
     /// If it has more bowls or stones than a position can hold.
     pub fn position(&self) -> Result<Position, PositionError> {
-        if self.own.len() > crate::rules::MAX_BOWLS {
-            return Err(PositionError::Bowls(self.own.len()));
-        }
         Position::new(&[&self.own, &self.kalahs[..1], &self.other, &self.kalahs[1..]].concat(), Side::Min)
     }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::line::{Command, quoted, unquoted};
-use crate::protocol::{holes::Hole, line::integer};
+use super::{Command, quoted, unquoted};
+use crate::protocol::line::{Hole, integer};
 
 /// A command of the client's, which is the player.
 #[derive(Clone, Debug, PartialEq, Eq)]

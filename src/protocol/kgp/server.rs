@@ -2,10 +2,7 @@
 
 use std::fmt;
 
-use super::{
-    board::Board,
-    line::{Command, quoted, unquoted},
-};
+use super::{Command, board::Board, quoted, unquoted};
 
 /// A command of the server's, which is the referee.
 #[derive(Clone, Debug, PartialEq, Eq)]

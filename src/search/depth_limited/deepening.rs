@@ -4,14 +4,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
     Algorithm, DepthTranspositions, Limits, MAX_DEPTH,
-    effort::Effort,
+    limits::Effort,
     plain::PlainSearcher,
     root::Root,
     selective::{Expander, SelectiveSearcher},
 };
 use crate::{
+    board::{Board, Bowl, Rules},
     eval::{Difference, Evaluation, Handmade, Learned, STONE, features::ValueNetwork, learned},
-    rules::{Board, Bowl, Rules},
     search::team::Team,
     support::work_queue::together,
     system::{

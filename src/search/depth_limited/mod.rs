@@ -1,7 +1,6 @@
 //! Depth-limited search, with an evaluation at the horizon.
 
 mod deepening;
-mod effort;
 mod limits;
 mod plain;
 mod root;

@@ -2,12 +2,12 @@
 
 use super::{
     Algorithm, DepthEntry, DepthTranspositions, Limits,
-    effort::Effort,
+    limits::Effort,
     root::{INFINITY, Search},
 };
 use crate::{
+    board::{Board, Bowl, Gain, Rules},
     eval::{Evaluator, STONE},
-    rules::{Board, Bowl, Gain, Rules},
     search::move_picker::{MovePicker, plain_score},
     system::vector::Vector,
 };

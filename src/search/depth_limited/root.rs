@@ -1,7 +1,7 @@
 //! The windows that each algorithm tries at the root.
 
 use super::Algorithm;
-use crate::rules::{Board, Bowl};
+use crate::board::{Board, Bowl};
 
 pub(super) const INFINITY: i32 = 30_000;
 

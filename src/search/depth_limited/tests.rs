@@ -1,10 +1,11 @@
 use super::*;
 use crate::{
-    eval::{Evaluation, Evaluator, Learned, STONE, learned},
-    rules::{
-        Board, Bowl, Capture, Gain, Position, Rules, perft,
+    board::{
+        Board, Bowl, Gain, Rules,
         testing::{boards_of, captures, check, plain_gain},
     },
+    eval::{Evaluation, Evaluator, Learned, STONE, learned},
+    rules::{Capture, Position},
     system::{
         clock::Deadline,
         vector::{Level, Portable, with_vector},
@@ -36,13 +37,12 @@ fn all_algorithms_give_one_value_whatever_they_searched_before() {
 
 #[test]
 fn minimax_plays_each_line_once_for_each_depth() {
-    const DEPTH: u32 = 5;
-    let start = Position::start(6, 4).unwrap();
-    let lines = (1..=DEPTH).flat_map(|depth| 1..=depth).map(|moves| perft(&start, Capture::Empty, moves));
+    let start = Board::of(&Position::start(6, 4).unwrap());
     for &evaluation in Evaluation::ALL {
         let mut search = search(Rules::new(6, Capture::Empty), Algorithm::Minimax, evaluation);
-        to_depth(&mut search, start.board(), DEPTH);
-        assert_eq!(search.nodes, lines.clone().sum::<u64>(), "{evaluation}");
+        to_depth(&mut search, start, 5);
+        // There are 6, 35, 185, 942 and 4,685 lines of one to five moves.
+        assert_eq!(search.nodes, 7294, "{evaluation}");
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::root::INFINITY;
 use crate::{
-    rules::{Board, Bowl, Bowls},
+    board::{Board, Bowl, Bowls},
     system::pages::prefetch,
 };
 

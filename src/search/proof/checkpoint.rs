@@ -21,9 +21,10 @@ use thiserror::Error;
 
 use super::transpositions::{ProofTranspositions, Record};
 use crate::{
+    board::Board,
     rules::{Capture, Position},
     support::atomic_file,
-    system::limits::MIB,
+    system::memory::MIB,
     tables::Index,
 };
 
@@ -60,10 +61,10 @@ enum Fault {
 }
 
 /// The file in which the solve of one position keeps its work.
-pub struct Checkpoint {
+pub(crate) struct Checkpoint {
     path: PathBuf,
-    pub(crate) position: Position,
-    pub(crate) capture: Capture,
+    position: Position,
+    capture: Capture,
     /// What the file held, until a prover takes it.
     pub(super) records: Vec<Record>,
     pub(super) nodes: u64,
@@ -73,12 +74,8 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Reads the file if there is one, and writes it at once, so that no work is begun that cannot be saved.
-    /// A later failure to save at an `interval` goes to `warn`, and the solve goes on.
-    ///
-    /// # Errors
-    /// If the file is damaged, is for another position or rule, or cannot be read or written.
-    pub fn open(
+    /// Reads the file if there is one, and writes it at once.
+    pub(crate) fn open(
         path: &Path,
         position: Position,
         capture: Capture,
@@ -101,7 +98,7 @@ impl Checkpoint {
     }
 
     pub(super) fn save(&self, table: &ProofTranspositions, nodes: u64) -> Result<(), CheckpointError> {
-        let (index, board) = (Index::of(self.position.bowls()), self.position.board());
+        let (index, board) = (Index::of(self.position.bowls()), Board::of(&self.position));
         let root = (board.stones() <= index.most_stones()).then(|| index.number(board));
         let (mut records, mut least_cost) = (Vec::new(), LEAST_COST);
         let is_kept = |record: &Record, least_cost| record.cost >= least_cost || Some(record.number) == root;

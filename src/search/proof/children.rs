@@ -3,12 +3,11 @@
 use std::hint::select_unpredictable;
 
 use super::{
-    goal::{Claim, Goal},
-    order::{Inputs, OrderNetwork, Party},
-    size::{self, Size, nodes_of, size_of_nodes},
+    bounds::{Claim, Goal},
+    order::{self, Inputs, OrderNetwork, Party, Size, nodes_of, size_of_nodes},
 };
 use crate::{
-    rules::{Board, Bowl, Bowls, MAX_BOWLS, Rules, Sower},
+    board::{Board, Bowl, Bowls, PACKED_BOWLS, Rules, Sower},
     search::turn_bound::TurnBound,
     system::{
         pages::prefetch,
@@ -53,11 +52,11 @@ impl Iterator for Moves {
 #[derive(Default)]
 #[repr(C, align(64))]
 pub(crate) struct Children {
-    mine: [u64; MAX_BOWLS],
-    theirs: [u64; MAX_BOWLS],
+    mine: [u64; PACKED_BOWLS],
+    theirs: [u64; PACKED_BOWLS],
     /// In the low byte the stones in play, and in the next what the next mover needs.
-    counts: [u64; MAX_BOWLS],
-    pub sizes: [Size; MAX_BOWLS],
+    counts: [u64; PACKED_BOWLS],
+    pub sizes: [Size; PACKED_BOWLS],
     passing: Moves,
     /// The moves that need a search.
     pub open: Moves,
@@ -91,8 +90,9 @@ impl Children {
     /// The open move with the smallest size. Ties go to the bowl nearest the kalah.
     #[inline(always)]
     pub(crate) fn smallest(&self) -> Option<Bowl> {
-        let least = self.open.map(|bowl| MAX_BOWLS as i32 * self.sizes[bowl] - bowl.index() as i32).min()?;
-        Some(Bowl::new(-least as usize % MAX_BOWLS))
+        let least =
+            self.open.map(|bowl| PACKED_BOWLS as i32 * self.sizes[bowl] - bowl.index() as i32).min()?;
+        Some(Bowl::new(-least as usize % PACKED_BOWLS))
     }
 
     /// The parent's size, from those of the open moves: the winner needs one of them, and the loser has all.
@@ -134,7 +134,7 @@ impl<'a, V: Vector> Expander<'a, V> {
 
     #[inline(always)]
     pub(crate) fn ceiling(&self, goal: Goal) -> Size {
-        size::ceiling(self.rules.bowls(), self.height(goal))
+        order::ceiling(self.rules.bowls(), self.height(goal))
     }
 
     /// Plays every move, and asks the turn bound and the endgame table. Returns a move that they show to
@@ -192,13 +192,13 @@ impl<'a, V: Vector> Expander<'a, V> {
             mine: sown.mine.words,
             theirs: sown.theirs.words,
             counts: (stones | needs.rotated_left(8)).words,
-            sizes: [0; MAX_BOWLS],
+            sizes: [0; PACKED_BOWLS],
             passing: Moves(passing.into()),
             open: Moves(u32::from(open) & !in_table.0),
         };
 
         // The entries arrive while the network runs.
-        let mut numbers = [0; MAX_BOWLS];
+        let mut numbers = [0; PACKED_BOWLS];
         for bowl in in_table {
             numbers[bowl] = self.endgame.index.number(children.goal(bowl).board);
             prefetch(self.endgame.address(numbers[bowl]));

@@ -4,11 +4,11 @@
 //! they are to the smallest. Where it runs out, the network's estimates are taken and backed up.
 
 use super::{
+    bounds::Claim,
     children::{Children, Expander},
-    goal::Claim,
-    size::{BIT, Size, nodes_of},
+    order::{BIT, Size, nodes_of},
 };
-use crate::{rules::MAX_BOWLS, system::vector::Vector};
+use crate::{board::PACKED_BOWLS, system::vector::Vector};
 
 /// A smaller node is not worth the look.
 pub(super) const LEAST_SIZE: Size = 9 * BIT / 2;
@@ -45,7 +45,7 @@ struct Lookahead<'a, V> {
 impl<V: Vector> Lookahead<'_, V> {
     #[inline(always)]
     fn correct(&mut self, children: &mut Children, mover_wins: bool, budget: f32) {
-        let (mut shares, mut total) = ([0.0; MAX_BOWLS], 0.0);
+        let (mut shares, mut total) = ([0.0; PACKED_BOWLS], 0.0);
         for bowl in children.open {
             shares[bowl] = nodes_of(if mover_wins { -children.sizes[bowl] } else { children.sizes[bowl] });
             total += shares[bowl];

@@ -3,25 +3,20 @@
 mod bounds;
 mod checkpoint;
 mod children;
-mod goal;
-mod kept;
 mod lookahead;
 pub(crate) mod order;
-mod progress;
 mod prover;
 mod searcher;
-pub(crate) mod size;
 mod sizing;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod transpositions;
 
-pub(crate) use bounds::Bounds;
-pub use checkpoint::{Checkpoint, CheckpointError};
+pub(crate) use bounds::{Bounds, Claim, Goal};
+pub(crate) use checkpoint::Checkpoint;
+pub use checkpoint::CheckpointError;
 pub(crate) use children::{Children, Expander};
-pub(crate) use goal::{Claim, Goal};
-pub use progress::Progress;
-pub(crate) use progress::Watcher;
-pub(crate) use prover::Prover;
+pub use prover::Progress;
+pub(crate) use prover::{Prover, Watcher};
 pub(crate) use sizing::{Resources, likely_nodes};

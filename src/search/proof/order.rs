@@ -3,10 +3,9 @@
 
 use std::sync::LazyLock;
 
-use super::size::{BIT, LARGEST, Size};
 use crate::{
+    board::{Bowl, PACKED_BOWLS, Rules},
     eval::network::{Accumulator, Network, OUTPUT_SCALE},
-    rules::{Bowl, MAX_BOWLS, Rules},
     system::vector::{Batch, Vector},
 };
 
@@ -27,7 +26,7 @@ const OTHER_SCALES: [usize; 5] = [TURNS, TURNS, NEEDS, HEIGHTS, HEIGHTS];
 const OTHER_FEATURES: usize = 2 * TURNS + NEEDS + 2 * HEIGHTS;
 const _: () = assert!(OTHER_FEATURES == 256);
 /// Each feature has one row for when the loser is to move, and one for when the winner is.
-const FEATURES_OF_A_MOVER: usize = OTHER_FEATURES + 2 * MAX_BOWLS * COUNTS;
+const FEATURES_OF_A_MOVER: usize = OTHER_FEATURES + 2 * PACKED_BOWLS * COUNTS;
 pub(crate) const UNITS: usize = 64;
 /// The size that an output of 1.0 stands for.
 pub(crate) const OUTPUT_SIZE: Size = 4 * BIT;
@@ -44,13 +43,13 @@ pub(super) fn embedded(bowls: usize) -> &'static OrderNetwork {
             })),*]
         };
     }
-    static NETWORKS: [LazyLock<Box<OrderNetwork>>; MAX_BOWLS + 1 - FEWEST_BOWLS] = networks!(3 4 5 6 7 8);
+    static NETWORKS: [LazyLock<Box<OrderNetwork>>; PACKED_BOWLS + 1 - FEWEST_BOWLS] = networks!(3 4 5 6 7 8);
     &NETWORKS[bowls.saturating_sub(FEWEST_BOWLS)]
 }
 
 /// The lengths of the scales that the features and the outputs are picked from, in order.
 pub(crate) fn scales() -> (Vec<usize>, [usize; 4]) {
-    ([&[COUNTS; 2 * MAX_BOWLS][..], &OTHER_SCALES].concat().repeat(2), [NEEDS; 4])
+    ([&[COUNTS; 2 * PACKED_BOWLS][..], &OTHER_SCALES].concat().repeat(2), [NEEDS; 4])
 }
 
 /// One side of the boards after each move.
@@ -68,9 +67,9 @@ pub(super) struct Party<V> {
 #[repr(C, align(64))]
 pub(crate) struct Inputs {
     /// By bowl: the winner's counts, and the loser's.
-    sides: [[[u8; MAX_BOWLS]; MAX_BOWLS]; 2],
+    sides: [[[u8; PACKED_BOWLS]; PACKED_BOWLS]; 2],
     /// By bowl: the four other features, the output to read, and one if the winner is to move.
-    others: [[u8; MAX_BOWLS]; MAX_BOWLS],
+    others: [[u8; PACKED_BOWLS]; PACKED_BOWLS],
     bowls: usize,
 }
 
@@ -119,12 +118,12 @@ impl Inputs {
             active(count(place));
         }
         if self.bowls > USUAL_BOWLS {
-            for place in 2 * USUAL_BOWLS..2 * MAX_BOWLS {
+            for place in 2 * USUAL_BOWLS..2 * PACKED_BOWLS {
                 active(count(place));
             }
         }
         for other in 0..4 {
-            active(2 * MAX_BOWLS * COUNTS + usize::from(self.others[bowl][other]));
+            active(2 * PACKED_BOWLS * COUNTS + usize::from(self.others[bowl][other]));
         }
     }
 
@@ -149,6 +148,33 @@ fn word(bytes: [usize; 8]) -> u64 {
 }
 
 #[inline(always)]
-fn bytes<V>(batch: Batch<V>) -> [[u8; MAX_BOWLS]; MAX_BOWLS] {
+fn bytes<V>(batch: Batch<V>) -> [[u8; PACKED_BOWLS]; PACKED_BOWLS] {
     bytemuck::cast(batch.words)
+}
+
+/// The size of a proof: the logarithm of a number of nodes, in units of [`BIT`].
+pub(crate) type Size = i32;
+/// What doubling the nodes adds to a [`Size`].
+pub(crate) const BIT: Size = 256;
+pub(super) const LARGEST: Size = 60 * BIT;
+
+const FLOAT_BITS_A_UNIT: i32 = (1 << (f32::MANTISSA_DIGITS - 1)) / BIT;
+
+/// Straight between powers of two, so that it needs no library and is the same on every machine.
+#[inline(always)]
+pub(crate) fn nodes_of(size: Size) -> f32 {
+    f32::from_bits(1f32.to_bits().wrapping_add_signed(size * FLOAT_BITS_A_UNIT))
+}
+
+/// The inverse of [`nodes_of`].
+#[inline(always)]
+pub(super) fn size_of_nodes(nodes: f32) -> Size {
+    (nodes.to_bits() as i32 - 1f32.to_bits() as i32) / FLOAT_BITS_A_UNIT
+}
+
+/// The size that stands for no proof at all: a little above that of the hardest proofs of a board so many
+/// stones above the endgame table.
+#[inline(always)]
+pub(super) fn ceiling(bowls: usize, height: u32) -> Size {
+    (7 * BIT + BIT / 10 * (bowls as u32 * height) as i32).min(LARGEST)
 }

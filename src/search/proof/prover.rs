@@ -3,11 +3,14 @@
 use std::{io, sync::Arc};
 
 use super::{
-    Bounds, Checkpoint, CheckpointError, Goal, Progress, Resources, Watcher, kept::KeptOrders,
-    searcher::ProofSearcher, sizing, tables::Tables, transpositions::ProofTranspositions,
+    Bounds, Checkpoint, CheckpointError, Goal, Resources,
+    searcher::{KeptOrders, ProofSearcher},
+    sizing,
+    tables::Tables,
+    transpositions::ProofTranspositions,
 };
 use crate::{
-    rules::{Board, Bowl, Rules},
+    board::{Board, Bowl, Rules},
     search::{move_picker::plain_score, team::Team},
     support::work_queue::together,
     system::{clock::Deadline, vector::with_vector},
@@ -239,14 +242,14 @@ impl Prover {
     }
 
     fn report(&self) {
-        let Some(Watcher { position, tell }) = &self.watcher else { return };
-        let Bounds { lower, upper } = self.bounds(position.board());
+        let Some(Watcher { board, lead, tell }) = &self.watcher else { return };
+        let Bounds { lower, upper } = self.bounds(*board);
         tell(Progress {
             nodes: self.nodes,
             table_stones: self.table_stones,
             bytes: self.table().index.level(self.table_stones).end + self.transpositions.bytes(),
-            lower: position.lead() + lower,
-            upper: position.lead() + upper,
+            lower: lead + lower,
+            upper: lead + upper,
         });
     }
 }
@@ -254,4 +257,28 @@ impl Prover {
 /// Rounds up to a gain that the board can have.
 fn with_parity_of(board: Board, gain: i32) -> i32 {
     gain + (gain + board.stones() as i32).rem_euclid(2)
+}
+
+/// How far a long proof has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The nodes of the solver's proofs so far.
+    pub nodes: u64,
+    /// The stones in play up to which the endgame table is built.
+    pub table_stones: u32,
+    /// The memory that the endgame table and the transposition table take.
+    pub bytes: usize,
+    /// The position's value is proven to be at least this.
+    pub lower: i32,
+    /// The position's value is proven to be at most this.
+    pub upper: i32,
+}
+
+pub(crate) struct Watcher {
+    /// The board whose bounds are told, also while its moves are proven.
+    pub board: Board,
+    /// Its mover's margin so far.
+    pub lead: i32,
+    pub tell: Arc<dyn Fn(Progress) + Send + Sync>,
 }

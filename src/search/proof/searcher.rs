@@ -3,23 +3,26 @@
 //! Each node comes with a claim of who wins it, and the size of that proof. Both are estimates. They choose the
 //! order of the moves and how much is spent on it, and never the result.
 
-use std::hint::select_unpredictable;
+mod big;
+
+use std::{
+    collections::HashMap,
+    hint::select_unpredictable,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 
 use super::{
     Bounds, Claim, Goal,
     children::{Children, Expander},
-    kept::KeptOrders,
-    lookahead, order,
-    size::{BIT, Size},
+    lookahead,
+    order::{self, BIT, Size},
     tables::Tables,
 };
 use crate::{
-    rules::{Bowl, Rules},
+    board::{Bowl, PACKED_BOWLS, Rules},
     search::team::Team,
     system::{clock::Deadline, vector::Vector},
 };
-
-mod big;
 
 const NODES_BETWEEN_POLLS: u64 = 512;
 /// A smaller node costs less to search again than to find in the transposition table.
@@ -202,4 +205,20 @@ impl<'a, V: Vector> ProofSearcher<'a, V> {
 fn forecast(size_to_win: Size, mover_wins: bool, size: Size) -> (bool, Size) {
     let wins = mover_wins | (size_to_win < size);
     (wins, select_unpredictable(wins, size_to_win, size - BIT))
+}
+
+/// The size of each move's proof.
+type Order = [Size; PACKED_BOWLS];
+
+/// The orders of the biggest open nodes of a test.
+///
+/// A test is taken up again from its root after each slice, and by each thread. Their lookaheads would be
+/// paid for again, and with a bigger endgame table could drop a move whose proof is half done.
+#[derive(Default)]
+pub(super) struct KeptOrders(Mutex<HashMap<Goal, Order>>);
+
+impl KeptOrders {
+    pub(super) fn lock(&self) -> MutexGuard<'_, HashMap<Goal, Order>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

@@ -4,7 +4,8 @@
 use std::time::Duration;
 
 use crate::{
-    rules::{Board, Capture, Rules},
+    board::{Board, Rules},
+    rules::Capture,
     system::{
         pages::{SECONDS_A_BYTE, affordable_bytes},
         vector::Level,

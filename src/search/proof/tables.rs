@@ -4,7 +4,7 @@ use super::{
     Bounds,
     transpositions::{Key, ProofTranspositions},
 };
-use crate::{rules::Board, system::pages::prefetch, tables::Lookup};
+use crate::{board::Board, system::pages::prefetch, tables::Lookup};
 
 /// The number of a board with too many stones to have one. It is never stored.
 const UNNUMBERED: u64 = u64::MAX;

@@ -5,13 +5,14 @@ use super::{
     *,
 };
 use crate::{
-    rules::{
-        Board, Bowls, Capture, MAX_BOWLS, Position, Rules,
+    board::{
+        Board, Bowls, PACKED_BOWLS, Rules,
         testing::{boards_of, captures, check, plain_gain},
     },
+    rules::{Capture, Position},
     system::{
         clock::{Clock, Deadline},
-        limits::MIB,
+        memory::MIB,
         vector::{Level, Portable, with_vector},
     },
     tables::{Endgame, KEY_BITS},
@@ -39,7 +40,8 @@ fn proofs_with_tables_agree_with_a_search_without() {
 
 #[test]
 fn the_moves_that_a_node_decides_at_once_are_decided_as_by_plain_minimax() {
-    for (bowls, capture) in (1..=MAX_BOWLS).flat_map(|bowls| Capture::BOTH.map(|capture| (bowls, capture))) {
+    for (bowls, capture) in (1..=PACKED_BOWLS).flat_map(|bowls| Capture::BOTH.map(|capture| (bowls, capture)))
+    {
         let rules = Rules::new(bowls, capture);
         let table = Endgame::new(rules, 5).unwrap();
         table.grow(5, Level::widest(), 1, &Deadline::NEVER);
@@ -73,19 +75,24 @@ fn the_moves_that_a_node_decides_at_once_are_decided_as_by_plain_minimax() {
 
 #[test]
 fn every_vector_level_gives_the_same_sizes_however_full_the_board() {
-    check(2000, (boards_of(1..=MAX_BOWLS, 240), captures(), 0..240u32), |((bowls, board), capture, need)| {
-        let (rules, stones) = (Rules::new(bowls, capture), board.stones());
-        let claim = Claim { goal: Goal { board, need: 1 + need % stones, stones }, mover_wins: need % 3 > 0 };
-        let table = Endgame::new(rules, 0).unwrap();
-        let sizes = Vec::from_iter(Level::available().into_iter().map(|level| {
-            let mut children = Children::default();
-            with_vector!(level, vector => {
-                let expander = Expander::new(vector, rules, table.lookup(), order::embedded(bowls));
-                (expander.expand(claim, &mut children, |_| true, |_| ()), children.sizes)
-            })
-        }));
-        assert!(sizes.iter().all(|of_level| *of_level == sizes[0]), "{sizes:?}");
-    });
+    check(
+        2000,
+        (boards_of(1..=PACKED_BOWLS, 240), captures(), 0..240u32),
+        |((bowls, board), capture, need)| {
+            let (rules, stones) = (Rules::new(bowls, capture), board.stones());
+            let claim =
+                Claim { goal: Goal { board, need: 1 + need % stones, stones }, mover_wins: need % 3 > 0 };
+            let table = Endgame::new(rules, 0).unwrap();
+            let sizes = Vec::from_iter(Level::available().into_iter().map(|level| {
+                let mut children = Children::default();
+                with_vector!(level, vector => {
+                    let expander = Expander::new(vector, rules, table.lookup(), order::embedded(bowls));
+                    (expander.expand(claim, &mut children, |_| true, |_| ()), children.sizes)
+                })
+            }));
+            assert!(sizes.iter().all(|of_level| *of_level == sizes[0]), "{sizes:?}");
+        },
+    );
 }
 
 #[test]
@@ -101,13 +108,13 @@ fn threads_and_a_crowded_table_change_no_value() {
 #[test]
 fn a_proof_cut_short_claims_only_what_is_true() {
     let start = Position::start(6, 3).unwrap();
-    let mut prover = prover(start.rules(Capture::Empty), 16 * MIB, 1);
+    let mut prover = prover(Rules::new(start.bowls(), Capture::Empty), 16 * MIB, 1);
     let passed = Deadline::after(Clock::Thread, Some(Duration::ZERO), None);
-    assert_eq!(prover.prove(start.board(), 0, &passed), Bounds::widest(start.board()));
+    assert_eq!(prover.prove(Board::of(&start), 0, &passed), Bounds::widest(Board::of(&start)));
     let mut attempts = 0;
     loop {
         prover.node_limit = prover.nodes + 5000;
-        let bounds = prover.prove(start.board(), -10, &Deadline::NEVER);
+        let bounds = prover.prove(Board::of(&start), -10, &Deadline::NEVER);
         assert!(bounds.lower <= 2 && 2 <= bounds.upper, "{bounds:?}");
         attempts += 1;
         if bounds.is_exact() {

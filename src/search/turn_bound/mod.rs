@@ -13,7 +13,8 @@ mod shape;
 use shape::{ANY_TURN, BOWLS, CLIPS, ROW_COUNT};
 
 use crate::{
-    rules::{Capture, MAX_BOWLS, Rules},
+    board::{PACKED_BOWLS, Rules},
+    rules::Capture,
     system::vector::{Batch, Vector},
 };
 
@@ -33,7 +34,7 @@ pub(crate) struct TurnBound {
 impl TurnBound {
     pub(crate) fn new(rules: Rules) -> TurnBound {
         TurnBound {
-            turn: 8 * ((MAX_BOWLS + BOWLS - rules.bowls()) % MAX_BOWLS) as u32,
+            turn: 8 * ((PACKED_BOWLS + BOWLS - rules.bowls()) % PACKED_BOWLS) as u32,
             unconditional: u64::MAX << if rules.capture() == Capture::Empty { 0 } else { 8 * ANY_TURN },
         }
     }

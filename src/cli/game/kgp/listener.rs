@@ -11,13 +11,15 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use kalah::tools::{
+use kalah::{
+    Position, Solver,
+    input::InputError,
     protocol::kgp::{Board, Client, Line, Server},
-    usage::Usage,
+    support::usage::Usage,
 };
 
-use super::{connection::Output, thinker::Request};
-use crate::cli::{lines::filled_lines, stderr::note};
+use super::{Output, thinker::Request};
+use crate::cli::streams::{filled_lines, note};
 
 pub(super) struct Listener {
     output: Output,
@@ -75,7 +77,7 @@ impl Listener {
             return self.reject(id, format!("there is no legal move in {board}"));
         };
         self.output.send(id, Client::Move(hole));
-        let position = board.position().inspect_err(|error| {
+        let position = searchable(board).inspect_err(|error| {
             self.note_once(format!("player: playing legal moves without a search, since {error}"));
         });
         self.request(Request::Open {
@@ -102,4 +104,10 @@ impl Listener {
         let _ = self.requests.send(request);
         self.interrupt.store(true, Ordering::SeqCst);
     }
+}
+
+fn searchable(board: &Board) -> Result<Position, InputError> {
+    let position = board.position()?;
+    Solver::check_size(&position)?;
+    Ok(position)
 }

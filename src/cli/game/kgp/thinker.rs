@@ -14,16 +14,14 @@ use std::{
 use anyhow::Result;
 use kalah::{
     Player, Position, Settings, Style,
-    tools::{
-        process_cpu,
-        protocol::{Hole, kgp::Client},
-    },
+    protocol::{Hole, kgp::Client},
 };
 
-use super::connection::Output;
+use super::Output;
 use crate::cli::{
-    game::reserve::thinking_time,
+    game::contestant::thinking_time,
     options::{LONGEST_BUDGET, starting_error},
+    process_cpu,
 };
 
 const FIRST_SLICE: Duration = Duration::from_millis(20);

@@ -3,10 +3,10 @@
 
 use super::{Outcome, ProofSearcher, forecast};
 use crate::{
-    rules::{Bowl, MAX_BOWLS},
+    board::{Bowl, PACKED_BOWLS},
     search::proof::{
         Children, Claim, lookahead,
-        size::{BIT, Size},
+        order::{BIT, Size},
     },
     system::vector::Vector,
 };
@@ -43,7 +43,7 @@ impl<V: Vector> ProofSearcher<'_, V> {
     #[inline(never)]
     pub(super) fn try_big_moves(&mut self, claim: Claim, size: Size) -> Option<Option<Bowl>> {
         self.count_node().then_some(())?;
-        let (mut children, mut numbers) = (Children::default(), [0; MAX_BOWLS]);
+        let (mut children, mut numbers) = (Children::default(), [0; PACKED_BOWLS]);
         let found = self.expander.vector.enter(
             #[inline(always)]
             || self.expand_big(claim, &mut children, &mut numbers),
@@ -84,7 +84,7 @@ impl<V: Vector> ProofSearcher<'_, V> {
         &self,
         claim: Claim,
         children: &mut Children,
-        numbers: &mut [u64; MAX_BOWLS],
+        numbers: &mut [u64; PACKED_BOWLS],
     ) -> Option<Bowl> {
         if let Some(bowl) =
             self.expander.expand(Claim { mover_wins: true, ..claim }, children, |_| true, |_| ())
