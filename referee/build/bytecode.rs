@@ -8,6 +8,8 @@ use std::{
 
 use zip::ZipArchive;
 
+use crate::support::encoding;
+
 const MOST_BYTES: u64 = 4 << 20;
 
 pub(super) struct Class {
@@ -110,7 +112,7 @@ impl Jar {
             file.take(MOST_BYTES).read_to_end(&mut manifest).ok()?;
         }
         // A long line goes on after a space on the next.
-        let manifest = crate::support::encoding::decode(&manifest).replace("\n ", "");
+        let manifest = encoding::decode(&manifest).replace("\n ", "");
         let main = manifest.lines().find_map(|line| line.strip_prefix("Main-Class:"));
         let classes =
             zip.file_names().flatten().filter_map(|name| Some(name.strip_suffix(".class")?.to_owned()));

@@ -1,6 +1,9 @@
 //! Everything in an entry that could be its player, built.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 
@@ -98,7 +101,9 @@ impl<'a> Candidates<'a> {
                 if made.is_empty() {
                     is_guess |= !own.is_empty();
                     sources.extend(own);
-                } else if own.is_empty() && made.iter().any(|recipe| !recipe.parts.is_empty()) {
+                } else if own.is_empty()
+                    && sources.iter().any(|it| made.iter().any(|recipe| recipe.parts.contains(&it.path)))
+                {
                     // As a Makefile in `build/` does, it has built the source beside its folder.
                     sources.clear();
                 }
@@ -117,8 +122,7 @@ impl<'a> Candidates<'a> {
         if !(is_own_build && built.iter().any(is_made_player)) {
             let makes_player = wants_player || expected.len() == 1;
             let mut compiled = Compiler::new(self.files, makes_player).build(folder, &sources)?;
-            let classes = self.java.build(folder, &sources)?;
-            compiled.extend(classes);
+            compiled.extend(self.java.build(folder, &sources)?);
             for recipe in compiled.iter_mut().filter(|_| is_guess) {
                 recipe.status = guessed(std::mem::take(&mut recipe.status));
             }
@@ -129,7 +133,7 @@ impl<'a> Candidates<'a> {
         Ok(merge(built, self.unbuilt, is_own_build))
     }
 
-    fn made(&self, folder: &BuildFolder, made: &[std::path::PathBuf]) -> Vec<Recipe> {
+    fn made(&self, folder: &BuildFolder, made: &[PathBuf]) -> Vec<Recipe> {
         [project::programs(&folder.path, made, self.files), self.java.made(&folder.path, made)].concat()
     }
 }

@@ -9,7 +9,11 @@ use super::{
     probe::{Probe, Reply},
     recipe::{Form, MOST_TRIED, Recipe, identifiers, joined},
 };
-use crate::{entry::PLAYER, player::Status, support::text};
+use crate::{
+    entry::{PLAYER, default_command},
+    player::Status,
+    support::text,
+};
 
 /// The player's command, if it has one, and whether it can play.
 pub(super) type Choice = (Option<Vec<String>>, Status);
@@ -68,7 +72,8 @@ pub(super) fn among(mut recipes: Vec<Recipe>, probe: &mut Probe) -> Result<Choic
         },
         _ => {
             let names = Vec::from_iter(answering.iter().map(|trial| trial.recipe.label())).join(", ");
-            let remedy = "Name the student's own, or what the course handed out with --starter.";
+            let remedy =
+                "Keep the command of the student's own, or name what the course handed out with --starter.";
             (
                 None,
                 Status::held(
@@ -142,7 +147,7 @@ fn in_doubt(winner: &Trial, rival: &Trial) -> Status {
                 &[winner],
             ) + "\n# mark = 0"
         }
-        (None, _) => with_commands("Name the student's own.", &[rival, winner]),
+        (None, _) => with_commands("Keep the command of the student's own.", &[rival, winner]),
     };
     Status::held(reason, remedy)
 }
@@ -151,7 +156,9 @@ fn in_doubt(winner: &Trial, rival: &Trial) -> Status {
 fn with_commands(sentence: &str, trials: &[&Trial]) -> String {
     let runnable = trials.iter().filter(|trial| trial.recipe.status.is_ready()).take(MOST_TRIED);
     let key = |trial: &&Trial| {
-        let quoted = serde_json::Value::from(joined(&trial.command)).to_string();
+        // A bare `./player` is what an entry has with no override.
+        let prefix = if trial.command == default_command() { "env " } else { "" };
+        let quoted = serde_json::Value::from(prefix.to_owned() + &joined(&trial.command)).to_string();
         format!("command = {}", text::escape(&quoted))
     };
     format!("{sentence}\n{}", Vec::from_iter(runnable.map(key)).join("\n# "))

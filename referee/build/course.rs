@@ -3,6 +3,7 @@
 use std::{
     collections::HashSet,
     fs,
+    os::unix::fs::{PermissionsExt, symlink},
     path::{Path, PathBuf},
 };
 
@@ -62,11 +63,11 @@ impl Course {
             remove_folder(&target)?;
             match kind {
                 FileKind::Folder => fs::create_dir(&target)?,
-                FileKind::Link(to) => std::os::unix::fs::symlink(to, &target)?,
+                FileKind::Link(to) => symlink(to, &target)?,
                 FileKind::File { is_executable, .. } => {
                     fs::copy(path, &target)?;
                     let mode = if *is_executable { 0o755 } else { 0o644 };
-                    fs::set_permissions(&target, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
+                    fs::set_permissions(&target, fs::Permissions::from_mode(mode))?;
                 }
             }
         }

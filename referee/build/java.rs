@@ -10,7 +10,9 @@ use anyhow::Result;
 use super::{
     bytecode::{Class, Jar},
     folder::{BuildFolder, guessed},
-    recipe::{Form, MOST_TRIED, Recipe, argument, distance, identifiers, likeliest, words},
+    recipe::{
+        Form, MOST_TRIED, Recipe, argument, distance, from_either_folder, identifiers, likeliest, words,
+    },
 };
 use crate::{
     entry::survey::{FileType, Language, ProjectFile},
@@ -115,10 +117,13 @@ impl<'a> Java<'a> {
         }
         let mains = likeliest(sources.iter().copied().filter(|source| source.is_entry_point()));
         if sources.len() == 1 || mains.is_empty() {
+            // With no main it may still be the player, as the module that a course's jar calls.
             let status = if mains.is_empty() { guessed(status) } else { status };
+            let recipe = Recipe::new(&first.path, Form::Native, Vec::new()).made_of(sources);
             return Ok(vec![Recipe {
                 status,
-                ..Recipe::new(&first.path, Form::Native, Vec::new()).made_of(sources)
+                reads_input: recipe.reads_input || mains.is_empty(),
+                ..recipe
             }]);
         }
         // Tests that need JUnit, a draft or a second version may be all that is wrong.
@@ -256,7 +261,7 @@ impl<'a> Java<'a> {
 
     /// The jars and classes that run as they came.
     pub(super) fn prebuilt(&self) -> Vec<Recipe> {
-        let jars = self.jars.iter().filter(|(_, jar)| jar.main.is_some() && !self.overlaps(jar));
+        let jars = self.jars.iter().filter(|(_, jar)| jar.main.is_some());
         let classes = self.classes.iter().filter(|(_, class)| class.has_main).map(|(path, class)| {
             let mut recipe = self.run_class(path, class, Form::Prebuilt, true)?;
             recipe.parts = self.classes.iter().map(|(path, _)| path.to_path_buf()).collect();
@@ -283,5 +288,5 @@ impl<'a> Java<'a> {
 }
 
 fn run_jar(path: &Path, form: Form) -> Recipe {
-    Recipe::new(path, form, super::recipe::from_either_folder(&["java", "-jar"], path))
+    Recipe::new(path, form, from_either_folder(&["java", "-jar"], path))
 }

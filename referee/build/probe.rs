@@ -89,6 +89,10 @@ impl Probe<'_> {
             (_, Reason::IllegalMove | Reason::Cpu | Reason::Memory | Reason::MoveTime) => {
                 Reply::Unsure(words)
             }
+            // This is how Python fails to build.
+            _ if ["SyntaxError", "IndentationError", "TabError"].iter().any(|it| said.contains(it)) => {
+                Reply::Unsure(words)
+            }
             _ => Reply::NoMove(words),
         };
         Ok((reply, matches!(fault.reason(), Reason::CannotStart | Reason::Crash | Reason::BadOutput)))

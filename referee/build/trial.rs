@@ -1,6 +1,9 @@
 //! Takes one entry from its copy to its player.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 
@@ -107,8 +110,7 @@ pub(super) fn build(
 /// A command that we did not choose is asked only if it runs Python or Java, whose libraries may be missing.
 pub(super) fn as_given(probe: &mut Probe) -> Result<Choice> {
     let Command { argv, .. } = probe.command;
-    let is_script =
-        |file: &std::path::PathBuf| !file.is_symlink() && FileType::by_first_bytes(file) == FileType::Script;
+    let is_script = |file: &PathBuf| !file.is_symlink() && FileType::by_first_bytes(file) == FileType::Script;
     let script = probe.command.executable().ok().filter(is_script).and_then(|file| fs::read(file).ok());
     let text = argv.join(" ") + &String::from_utf8_lossy(&script.unwrap_or_default());
     let form =

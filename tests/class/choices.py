@@ -109,15 +109,16 @@ def case_python_in_many_layouts():
         "Library": ({"bot.py": "import no_such_library\n" + PYTHON}, ("held", "Install the Python module no_such_library")),
         "Beside": ({"bot.py": "import no_such_library\n" + PYTHON, "given.c": LOWEST}, ("held", "no_such_library")),
         "Crashes": ({"player.py": "1 / 0\n" + PYTHON, "given.c": LOWEST}, ("held", "ZeroDivisionError")),
+        "Typo": ({"bot.py": PYTHON + "(", "given.c": LOWEST}, ("held", "SyntaxError")),
         "Haskell": ({"Bot.hs": "main = getLine\n", "given.c": LOWEST}, ("held", "Bot.hs")),
         "Shell": ({"bot": "#!/usr/bin/env no-such-shell\n"}, ("held", "no-such-shell")),
     })  # fmt: skip
 
 
-def jar(name, source, *options):
+def jar(name, source, main="Main"):
     write(name, {"Main.java": source})
     return shell(
-        f"cd {name} && javac -d out Main.java && jar cfe it.jar {' '.join(options) or 'Main'} -C out . && cat it.jar"
+        f"cd {name} && javac -d out Main.java && jar cfe it.jar {main} -C out . && cat it.jar"
     )
 
 
@@ -126,6 +127,8 @@ def case_java_in_many_layouts():
     needs("javac", "jar")
     main, lowest = "public class Main { %s }" % java_main(), java_main().replace("12 : 5", "7 : 0").replace("i--", "i++")
     stale, agent = jar("stale", "public class Main { %s }" % lowest), jar("agent", "class Agent { %s }" % lowest, "Agent")
+    hook = "class Hook { static int high; } class Main { %s }" % java_main("if (Hook.high == 0) { System.out.println(0); }")
+    course = jar("course", hook)
     crashing = "class Main { %s }" % java_main("System.exit(1);")
     maven = {
         "pom.xml": "<project/>",
@@ -138,6 +141,8 @@ def case_java_in_many_layouts():
         "Maven": (maven, PLAYS),
         "Latin": ({"Main.java": ("// Zoë\n" + main).encode("latin-1")}, PLAYS),
         "Made": ({"Main.java": main, "Makefile": "all: ; javac -d out *.java; jar cfe bot.jar Main -C out ."}, PLAYS),
+        "Module": ({"Hook.java": "class Hook { static int high = 1; }", "course.jar": course}, PLAYS),
+        "BrokenModule": ({"Hook.java": "class Hook { oops }", "course.jar": course}, ("held", "Hook.java:1")),
         "Packed": ({"bot.jar": jar("own", main)}, PLAYS),
         "Stale": ({"Main.java": main, "bot.jar": stale}, PLAYS),
         "Broken": ({"Main.java": main + "oops", "bot.jar": stale}, ("failed", "Main.java:7: error")),
@@ -148,10 +153,13 @@ def case_java_in_many_layouts():
 
 def case_a_remedy_settles_it():
     """The override that a held entry names makes that program the player."""
-    got = expect({"Bob": ({"given/main.c": LOWEST, "ours/main.c": C}, ("held", "several programs that play"))})
-    (command,) = re.findall(r'command = ".*ours.*"', got["Bob"][1])
-    write(".", {"fixes.toml": f'[[override]]\nname = "Bob"\n{command}\n'})
-    assert tried("fixes.toml", "--update")["Bob"] == PLAYS
+    twins = {"main.c": CALLER, "a_ours.c": MODULE, "given.c": OTHER_MODULE}
+    several = ("held", "several programs that play")
+    got = expect({"Bob": ({"given/main.c": LOWEST, "ours/main.c": C}, several), "Cy": (twins, several)})
+    keys = {"Bob": re.search(r'command = ".*ours.*"', got["Bob"][1]), "Cy": re.search(r"command = .*", got["Cy"][1])}
+    write(".", {"fixes.toml": "".join(f'[[override]]\nname = "{name}"\n{key[0]}\n' for name, key in keys.items())})
+    got = tried("fixes.toml", "--update")
+    assert got["Bob"] == got["Cy"] == PLAYS, got
 
 
 def case_starter():
