@@ -5,6 +5,7 @@ pub(crate) mod files;
 pub(crate) mod fingerprint;
 mod name;
 mod opening;
+pub(crate) mod source;
 mod student;
 pub(crate) mod tree;
 

@@ -113,6 +113,12 @@ impl Manifest {
         }
     }
 
+    /// Fails for what no referee writes.
+    pub(super) fn of(keys: serde_json::Value) -> Result<Manifest> {
+        let manifest: Manifest = serde_json::from_value(keys)?;
+        manifest.validate().map(|()| manifest)
+    }
+
     /// The same tournament under other rules, before any game is played.
     pub(crate) fn under(self, game: game::Options) -> Manifest {
         Manifest { salt: salt_of(&game), game, ..self }

@@ -5,10 +5,15 @@ use std::{fs, path::Path};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::{manifest::draw_secret, run::GAMES, schedule::salt_of};
+use super::{
+    grading::proven_perfect,
+    manifest::{Manifest, draw_secret},
+    run::{GAMES, Run},
+    schedule::salt_of,
+};
 use crate::{game::Options, player::Status};
 
-pub(super) fn from_version_1(manifest: &mut Value, folder: &Path) -> Result<()> {
+pub(super) fn from_version_1(mut manifest: Value, folder: &Path) -> Result<Manifest> {
     let game: Options = serde_json::from_value(manifest["game"].clone())?;
     manifest["version"] = 2.into();
     manifest["salt"] = salt_of(&game).into();
@@ -26,5 +31,10 @@ pub(super) fn from_version_1(manifest: &mut Value, folder: &Path) -> Result<()> 
         };
         player.as_object_mut().context("a player is no object")?.insert("status".to_owned(), json!(status));
     }
-    Ok(())
+    let mut manifest = Manifest::of(manifest)?;
+    if !manifest.exams().is_empty() {
+        // Play that was proven perfect had 100, whatever its share.
+        manifest.marking.full_marks = proven_perfect(&Run::with(folder, manifest.clone())?)?;
+    }
+    Ok(manifest)
 }

@@ -82,14 +82,12 @@ fn require_manifest(folder: &Path) -> Result<Manifest> {
 pub(crate) fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
     let path = folder.join(MANIFEST);
     let read = || {
-        let mut keys: Value = serde_json::from_str(&encoding::read(&path, MANIFEST_MIB)?)?;
+        let keys: Value = serde_json::from_str(&encoding::read(&path, MANIFEST_MIB)?)?;
         let version = keys.get("version").and_then(Value::as_u64).context("missing field `version`")?;
         ensure!(version <= VERSION.into(), "it has format {version}, which needs a newer referee");
-        if version == 1 {
-            migration::from_version_1(&mut keys, folder).context("it is damaged")?;
-        }
-        let mut manifest: Manifest = serde_json::from_value(keys).context("it is damaged")?;
-        manifest.validate().context("it is damaged")?;
+        let mut manifest =
+            if version == 1 { migration::from_version_1(keys, folder) } else { Manifest::of(keys) }
+                .context("it is damaged")?;
         // The run's folder may have been renamed or copied.
         for player in &mut manifest.players {
             if let (Some(copy), Some(program)) = (player.kept_copy(), player.agent.command_mut()) {
