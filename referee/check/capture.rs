@@ -7,8 +7,8 @@ use kalah::{Capture, protocol::Protocol};
 
 use super::{
     exam::sides,
-    played::{Played, Rival},
-    steering::Aim,
+    played::Played,
+    steering::{Aim, Steering},
 };
 use crate::{
     game::{Options, belief::Rules},
@@ -38,7 +38,8 @@ fn followed_under(capture: Capture, player: &Arc<Player>, options: &Options) -> 
         let budget = options.budget.min(cpu_left);
         let options = Options { capture, budget, silence, seed, pie: false, logs: None, ..options.clone() };
         let aim = Aim::against(&[Rules::sound(capture.other())], 0, Default::default());
-        let game = Played::play(player, side, Rival::Steering(aim), &options)?;
+        let game =
+            Played::steered(Steering::session(&aim, &options)?, player, side, &options, &Arc::default())?;
         cpu_left -= game.record.cpu[game.side];
         match Vec::from_iter(Capture::BOTH.into_iter().filter(|&rule| game.fits_capture(rule)))[..] {
             [rule] => return Ok(Some(rule)),

@@ -1,19 +1,26 @@
-//! The games of a check: those that find the player's capture rule, those that try it out, and after a forfeit
-//! those that find its mistake.
+//! The games of a check: those that find the player's capture rule, those that try its rules and its search, and
+//! after a forfeit those that find its mistake.
 
-use std::sync::Arc;
+use std::{
+    fmt,
+    sync::{Arc, atomic::AtomicBool},
+};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use kalah::{Capture, Opponent, Side, protocol::Protocol};
 
 use super::{
     diagnosis::{self, Diagnosis},
-    played::{Played, Rival},
+    played::Played,
+    search::{Search, SearchResult, SearchTest},
     situations::Coverage,
-    steering::Aim,
+    steering::{Aim, Steering},
 };
 use crate::{
-    game::{Options, belief::Rules},
+    game::{
+        Options,
+        belief::{Board, Rules},
+    },
     player::Player,
 };
 
@@ -32,8 +39,20 @@ pub(crate) struct Syllabus {
     pub options: Options,
     /// If not, a player of either capture rule is fit.
     pub rule_is_named: bool,
-    /// For each of the two parts that steer: trying the player out, and finding its mistake.
+    /// For trying the player's rules, and again for finding its mistake. Trying its search takes a multiple.
     pub most_steered_games: usize,
+    pub search: Option<Search>,
+    /// Once it is set, the player is judged by the games that have ended.
+    pub time_is_up: Arc<AtomicBool>,
+}
+
+#[derive(Debug)]
+struct TimeIsUp;
+
+impl fmt::Display for TimeIsUp {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the check's time is up")
+    }
 }
 
 pub(crate) struct Exam {
@@ -41,23 +60,61 @@ pub(crate) struct Exam {
     /// Its capture rule is that of the games that count.
     pub(super) syllabus: Syllabus,
     pub(super) games: Vec<Played>,
+    /// None unless a search was named and the player forfeited no game.
+    pub(super) search: Option<SearchResult>,
+    pub(super) was_cut_short: bool,
 }
 
 impl Exam {
     pub(crate) fn hold(player: Arc<Player>, syllabus: Syllabus) -> Result<Exam> {
-        let mut exam = Exam { player, syllabus, games: Vec::new() };
-        if exam.keeps_own_board() {
-            // Such a program never swaps, and a restart after its opponent's swap would show nothing more.
-            exam.syllabus.options.pie = false;
-            exam.find_capture_rule()?;
+        let mut exam = Exam { player, syllabus, games: Vec::new(), search: None, was_cut_short: false };
+        if exam.player.status.is_held() {
+            return Ok(exam);
         }
-        exam.meet_builtins()?;
-        exam.steer()?;
+        let mut test = None;
+        match exam.play_all(&mut test) {
+            Err(error) if error.is::<TimeIsUp>() => exam.cut_short(),
+            outcome => outcome?,
+        }
         if exam.keeps_own_board() {
-            exam.find_mistake(true)?;
             exam.count_proven_mistake();
         }
+        exam.search = test.filter(|_| exam.lost().is_none()).map(|test| test.result(&exam.games));
         Ok(exam)
+    }
+
+    fn play_all(&mut self, test: &mut Option<SearchTest>) -> Result<()> {
+        if self.keeps_own_board() {
+            // Such a program never swaps, and a restart after its opponent's swap would show nothing more.
+            self.syllabus.options.pie = false;
+            self.find_capture_rule()?;
+        }
+        self.meet_builtins()?;
+        self.steer()?;
+        if let Some(search) = self.syllabus.search.filter(|_| self.lost().is_none()) {
+            let Syllabus { options, rule_is_named, .. } = &self.syllabus;
+            let start = Board::from(&options.start()?);
+            self.try_search(test.insert(SearchTest::new(search, options, start, *rule_is_named)))?;
+        }
+        if self.keeps_own_board() { self.find_mistake(true) } else { Ok(()) }
+    }
+
+    /// If the capture rule was still being sought, those games are all that there is to go by. A forfeit that might
+    /// not have come had the player been told the rule does not count.
+    fn cut_short(&mut self) {
+        self.was_cut_short = true;
+        if self.counted().next().is_none() {
+            let rule = self.likeliest_rule();
+            self.syllabus.options.capture = rule;
+            for game in self.games.iter_mut().filter(|game| game.record.capture == rule) {
+                game.counts =
+                    game.forfeit().is_none() || game.passed_limit() || !game.fits_capture(rule.other());
+            }
+        }
+    }
+
+    pub(crate) fn player(&self) -> &Player {
+        &self.player
     }
 
     pub(super) fn protocol(&self) -> Protocol {
@@ -109,7 +166,8 @@ impl Exam {
         }
     }
 
-    fn capture(&self) -> Capture {
+    /// The rule of the games that count.
+    pub(crate) fn capture(&self) -> Capture {
         self.syllabus.options.capture
     }
 
@@ -143,7 +201,7 @@ impl Exam {
                 let aim = Aim::against(&[Rules::sound(rule.other())], 0, Default::default());
                 let options =
                     Options { capture: rule, capture_is_untold: true, ..self.syllabus.options.clone() };
-                if self.play(side, Rival::Steering(aim), options)?.forfeit().is_some() || self.shows(rule) {
+                if self.play_aimed(side, &aim, options)?.forfeit().is_some() || self.shows(rule) {
                     break;
                 }
             }
@@ -159,9 +217,7 @@ impl Exam {
             .find(|game| game.forfeit().is_some())
             .map(|game| (game.side, game.record.moves.clone()));
         match lost {
-            Some((side, script)) => {
-                self.play_counted(side, Rival::Steering(Aim { script, ..Aim::default() }))?
-            }
+            Some((side, script)) => self.count_aimed(side, &Aim { script, ..Aim::default() })?,
             None => self.games.iter_mut().for_each(|game| game.counts = game.record.capture == rule),
         }
         Ok(())
@@ -187,12 +243,10 @@ impl Exam {
 
     fn meet_builtins(&mut self) -> Result<()> {
         for opponent in [Opponent::Random, Opponent::Perfect] {
-            sides().take(2).try_for_each(|side| self.play_counted(side, Rival::Builtin(opponent)))?;
+            sides().take(2).try_for_each(|side| self.meet(side, opponent))?;
         }
         if self.margins(Opponent::Random).iter().any(|&margin| margin <= 0) {
-            sides()
-                .take(MORE_RANDOM_GAMES)
-                .try_for_each(|side| self.play_counted(side, Rival::Builtin(Opponent::Random)))?;
+            sides().take(MORE_RANDOM_GAMES).try_for_each(|side| self.meet(side, Opponent::Random))?;
         }
         Ok(())
     }
@@ -214,8 +268,22 @@ impl Exam {
             {
                 break;
             }
-            self.play_counted(side, Rival::Steering(Aim::against(&suspects, round, wanted)))?;
+            self.count_aimed(side, &Aim::against(&suspects, round, wanted))?;
             idle = if self.coverage() == coverage && self.unrefuted() == suspects { idle + 1 } else { 0 };
+        }
+        Ok(())
+    }
+
+    /// A program that is not told the rule may search by the wrong one until the game shows it the right one.
+    fn try_search(&mut self, test: &mut SearchTest) -> Result<()> {
+        let told = self.games.iter().enumerate().filter(|(_, game)| game.counts && game.was_told);
+        told.for_each(|(index, game)| test.add(index, game));
+        while self.lost().is_none()
+            && let Some((side, opponent)) = test.next_game(self.syllabus.most_steered_games)
+        {
+            let options = self.for_next_game(self.syllabus.options.clone());
+            let game = Played::steered(opponent, &self.player, side, &options, &self.syllabus.time_is_up)?;
+            test.add(self.games.len(), self.keep(Played { counts: true, ..game })?);
         }
         Ok(())
     }
@@ -232,7 +300,7 @@ impl Exam {
             let options =
                 Options { capture, silence, capture_is_untold: !is_told, ..self.syllabus.options.clone() };
             let aim = Aim { tells_apart: true, ..Aim::against(&suspects, round, Default::default()) };
-            self.play(side, Rival::Steering(aim), options)?;
+            self.play_aimed(side, &aim, options)?;
         }
         Ok(())
     }
@@ -249,20 +317,40 @@ impl Exam {
         }
     }
 
-    /// Does nothing once the player has lost such a game.
-    fn play_counted(&mut self, side: Side, rival: Rival) -> Result<()> {
+    /// A game that counts, unless the player has lost one.
+    fn meet(&mut self, side: Side, opponent: Opponent) -> Result<()> {
         if self.lost().is_none() {
-            self.play(side, rival, self.syllabus.options.clone())?.counts = true;
+            let options = self.for_next_game(self.syllabus.options.clone());
+            let game = Played::against(opponent, &self.player, side, &options, &self.syllabus.time_is_up)?;
+            self.keep(game)?.counts = true;
         }
         Ok(())
     }
 
-    fn play(&mut self, side: Side, rival: Rival, options: Options) -> Result<&mut Played> {
+    /// As [`Exam::meet`], against an opponent with an aim.
+    fn count_aimed(&mut self, side: Side, aim: &Aim) -> Result<()> {
+        if self.lost().is_none() {
+            self.play_aimed(side, aim, self.syllabus.options.clone())?.counts = true;
+        }
+        Ok(())
+    }
+
+    fn play_aimed(&mut self, side: Side, aim: &Aim, options: Options) -> Result<&mut Played> {
+        let options = self.for_next_game(options);
+        let opponent = Steering::session(aim, &options)?;
+        self.keep(Played::steered(opponent, &self.player, side, &options, &self.syllabus.time_is_up)?)
+    }
+
+    fn for_next_game(&self, options: Options) -> Options {
         let number = self.games.len() + 1;
         let logs = options.logs.as_ref().map(|logs| logs.join(format!("game-{number}")));
         // Neighbouring seeds must not share games.
-        let seed = options.seed.wrapping_mul(1 << 16).wrapping_add(number as u64);
-        Ok(self.games.push_mut(Played::play(&self.player, side, rival, &Options { seed, logs, ..options })?))
+        Options { seed: options.seed.wrapping_mul(1 << 16).wrapping_add(number as u64), logs, ..options }
+    }
+
+    fn keep(&mut self, game: Played) -> Result<&mut Played> {
+        ensure!(game.record.verdict.is_some(), TimeIsUp);
+        Ok(self.games.push_mut(game))
     }
 }
 

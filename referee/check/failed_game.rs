@@ -1,4 +1,4 @@
-//! Writes the game that a player forfeited: as a record, and as the input that repeats it under a debugger.
+//! Writes the game that a player failed in: as a record, and as the input that repeats it under a debugger.
 
 use std::{
     fmt,
@@ -6,16 +6,12 @@ use std::{
 };
 
 use anyhow::Result;
-use kalah::{
-    Side,
-    protocol::{Hole, Protocol, manchester},
-};
+use kalah::{Side, protocol::Protocol};
 
 use super::{exam::Exam, findings::write_row, played::Played};
 use crate::{
     game::{Options, record::Reason},
     player::{Command, tree},
-    session::{Move, Ply},
     support::{files::replace_file, text},
 };
 
@@ -37,63 +33,25 @@ impl fmt::Display for FailedGame {
     }
 }
 
-/// The files are `stem` with `.json` and `.input`. None if it forfeited no game that began.
-pub(crate) fn save_failed_game(
-    exam: &Exam,
-    program: &Command,
-    folder: &Path,
-    stem: &str,
-) -> Result<Option<FailedGame>> {
-    let Some(game) = exam.lost().filter(|game| game.forfeit() != Some(Reason::CannotStart)) else {
-        return Ok(None);
-    };
+/// The game of its forfeit, or of its wrong move. The files are `stem` with `.json` and `.input`. None if no such
+/// game began.
+pub(crate) fn save_failed_game(exam: &Exam, folder: &Path, stem: &str) -> Result<Option<FailedGame>> {
+    let lost = exam.lost().filter(|game| game.forfeit() != Some(Reason::CannotStart));
+    let wrong_move = || exam.search.as_ref()?.wrong_move.map(|(game, at)| (&exam.games[game], at));
+    let failed = lost.map(|game| (game, game.plies.len())).or_else(wrong_move);
+    let Some(((game, plies), program)) = failed.zip(exam.player().command()) else { return Ok(None) };
     tree::create_output(folder)?;
     let [record, input] = ["json", "input"].map(|extension| folder.join(format!("{stem}.{extension}")));
     game.record.save(&record)?;
-    let Some(lines) = lines_read(game, program.protocol) else {
+    if program.protocol == Protocol::Kgp {
         return Ok(Some(FailedGame { record, input: None, repeat: None }));
-    };
-    replace_file(&input, lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes())?;
+    }
+    replace_file(
+        &input,
+        String::from_iter(game.input(plies).iter().map(|line| format!("{line}\n"))).as_bytes(),
+    )?;
     let repeat = command(game, program, &exam.syllabus.options, &input)?;
     Ok(Some(FailedGame { record, input: Some(input), repeat: Some(repeat) }))
-}
-
-fn lines_read(game: &Played, protocol: Protocol) -> Option<Vec<String>> {
-    let (plies, is_own) = (game.plies.iter(), |ply: &Ply| ply.by == game.began_as);
-    Some(match protocol {
-        Protocol::Course => {
-            plies.filter(|ply| !is_own(ply)).filter_map(|ply| Some(ply.played.bowl()?.to_string())).collect()
-        }
-        Protocol::Board => {
-            let end = game.plies.last().map_or(game.record.start, |ply| ply.after);
-            let unanswered = Some(end).filter(|end| !end.is_over() && end.mover() == game.side);
-            plies
-                .filter(|ply| is_own(ply))
-                .map(|ply| ply.before)
-                .chain(unanswered)
-                .map(|position| position.to_string())
-                .collect()
-        }
-        Protocol::Manchester => {
-            let mut side = game.began_as;
-            let changes = plies.filter_map(|ply| {
-                let action = match ply.played {
-                    Move::Sow(bowl) => manchester::Action::Move(Hole::of_bowl(&ply.before, bowl)),
-                    Move::Swap => {
-                        side = side.other();
-                        Some(manchester::Action::Swap).filter(|_| !is_own(ply))?
-                    }
-                };
-                Some(manchester::Message::change(action, &ply.after, side))
-            });
-            [manchester::Message::Start(game.began_as)]
-                .into_iter()
-                .chain(changes)
-                .map(|line| line.to_string())
-                .collect()
-        }
-        Protocol::Kgp => return None,
-    })
 }
 
 /// With those of the referee's variables that differ from the usual game's.

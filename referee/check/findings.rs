@@ -46,10 +46,13 @@ pub(crate) struct Finding {
 }
 
 /// They name no file, so a run can store them and show them to the player's author.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Findings {
     pub(super) player: String,
     pub fit: bool,
+    /// Why it was not checked, if it was not. It is then neither fit nor known to be unfit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held: Option<Held>,
     /// `empty`, `opposite` or `either`; none if it could not be found.
     pub(super) capture: Option<String>,
     pub(super) games: usize,
@@ -60,12 +63,27 @@ pub(crate) struct Findings {
     pub checks: Vec<Finding>,
     /// The rule that it gets wrong; several if its games do not tell them apart.
     pub(super) mistakes: Vec<Mistake>,
+    /// The same for its search.
+    #[serde(default)]
+    pub(super) search_bugs: Vec<String>,
     pub(super) strength: Option<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Held {
+    /// Words that follow "it".
+    pub reason: String,
+    pub remedy: String,
+}
+
 impl Findings {
-    pub(super) fn heading(&self) -> String {
-        format!("{}: {} to hand in", text::escape(&self.player), if self.fit { "fit" } else { "NOT fit" })
+    pub(crate) fn heading(&self) -> String {
+        let verdict = match (self.fit, &self.held) {
+            (true, _) => "fit to hand in",
+            (false, None) => "NOT fit to hand in",
+            (false, Some(_)) => "held, since the referee cannot tell whether it is fit",
+        };
+        format!("{}: {verdict}", text::escape(&self.player))
     }
 
     /// Without those that a forfeit in the first game left blank.
@@ -83,6 +101,10 @@ pub(super) fn write_row(f: &mut fmt::Formatter, status: &str, name: &str, detail
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.heading())?;
+        if let Some(Held { reason, remedy }) = &self.held {
+            write_row(f, "held", "reason", &format!("it {reason}"))?;
+            write_row(f, "", "remedy", remedy)?;
+        }
         for check in self.shown() {
             write_row(f, &check.status.to_string(), &check.name.to_string(), &check.detail)?;
         }

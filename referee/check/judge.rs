@@ -5,17 +5,18 @@ use kalah::{Capture, Opponent};
 use super::{
     diagnosis::{Diagnosis, moves_after_end},
     exam::Exam,
-    findings::{Check, Finding, Findings, Status},
+    findings::{Check, Finding, Findings, Held, Status},
     played::Played,
     situations::Situations,
 };
 use crate::{
     game::{
-        CAPTURE_HINT,
         belief::{Mistake, Rules},
         record::Reason,
     },
+    player,
     process::Ending,
+    session::Hint,
     support::text,
 };
 
@@ -27,7 +28,9 @@ type Judge = fn(&Exam) -> Judgement;
 
 const JUDGES: [(Check, Judge); 8] = [
     (Check::Moves, |exam| {
-        (Status::Ok, format!("all legal in {}", text::counted(exam.finished().count() as u64, "game")))
+        let games = text::counted(exam.finished().count() as u64, "game");
+        let remark = if exam.was_cut_short { ", which is all that there was time for" } else { "" };
+        (Status::Ok, format!("all legal in {games}{remark}"))
     }),
     (Check::Stdout, stdout),
     (Check::Flushing, |_| (Status::Ok, "every move arrived".to_owned())),
@@ -38,7 +41,11 @@ const JUDGES: [(Check, Judge); 8] = [
     (Check::Coverage, coverage),
 ];
 
-pub(crate) fn judge(player: &str, exam: &Exam) -> Findings {
+pub(crate) fn judge(exam: &Exam) -> Findings {
+    let player = exam.player().name.clone();
+    if let Some(held) = held(exam) {
+        return Findings { player, held: Some(held), ..Findings::default() };
+    }
     let (lost, own_rules) = (exam.lost(), exam.own_rules());
     let (mistakes, rules) = rules(exam);
     let checks = JUDGES.map(|(name, judge)| {
@@ -51,9 +58,16 @@ pub(crate) fn judge(player: &str, exam: &Exam) -> Findings {
         };
         Finding { name, status, detail }
     });
+    let search = exam.syllabus.search.map(|_| {
+        let why = if lost.is_some() { "its forfeit ended the games" } else { "the time ran out first" };
+        let found = exam.search.as_ref().map(|search| (search.status, search.detail.clone()));
+        let (status, detail) = found.unwrap_or((Status::Untested, why.to_owned()));
+        Finding { name: Check::Search, status, detail }
+    });
     Findings {
-        player: player.to_owned(),
-        fit: lost.is_none(),
+        player,
+        fit: lost.is_none() && search.as_ref().is_none_or(|search| search.status != Status::Failed),
+        held: None,
         capture: match own_rules[..] {
             [rule] => Some(rule.to_string()),
             [] if exam.keeps_own_board() => None,
@@ -66,10 +80,24 @@ pub(crate) fn judge(player: &str, exam: &Exam) -> Findings {
             .map(|(status, detail)| Finding { name: Check::Rules, status, detail })
             .into_iter()
             .chain(checks)
+            .chain(search)
             .collect(),
         mistakes,
+        search_bugs: exam.search.iter().flat_map(|search| search.bugs.clone()).collect(),
         strength: strength(exam),
     }
+}
+
+fn held(exam: &Exam) -> Option<Held> {
+    let (reason, remedy) = match &exam.player().status {
+        player::Status::Held { reason, remedy } => (&**reason, &**remedy),
+        _ if exam.counted().next().is_none() => (
+            "finished no game in the time for checks",
+            "Lower --budget, or raise --time-limit and the autograder's own.",
+        ),
+        _ => return None,
+    };
+    Some(Held { reason: reason.to_owned(), remedy: remedy.to_owned() })
 }
 
 fn blamed_check(exam: &Exam, lost: &Played) -> Check {
@@ -84,18 +112,16 @@ fn blamed_check(exam: &Exam, lost: &Played) -> Check {
 }
 
 fn forfeit(game: &Played) -> String {
-    let detail = &*game.record.verdict.as_ref().map(|verdict| verdict.words()).unwrap_or_default();
-    if game.forfeit() == Some(Reason::CannotStart) {
-        return detail
-            .strip_prefix(&game.side.to_string())
-            .map_or(detail.to_owned(), |why| format!("it{why}"));
+    let Some(mut fault) = game.fault().cloned() else { return String::new() };
+    if fault.reason() == Reason::CannotStart {
+        return format!("it {fault}");
     }
     // One game's guess at the capture rule gives way to what all the games show.
-    let detail = detail.split(CAPTURE_HINT).next().unwrap_or(detail).trim_end_matches("\nHint: ");
+    fault.hints.retain(|hint| !matches!(hint, Hint::OtherCapture { .. }));
     let (opponent, moves) = (&game.record.players[game.side.other()].name, text::spaced(&game.record.moves));
     let when =
         if moves.is_empty() { "before any move".to_owned() } else { format!("after the moves {moves}") };
-    format!("{detail}\nThis was against {opponent}, {when}.")
+    format!("{} {fault}\nThis was against {opponent}, {when}.", game.side)
 }
 
 /// The rule that it gets wrong, if its games bear one out.

@@ -3,12 +3,12 @@
 use std::sync::{Arc, atomic::AtomicBool};
 
 use anyhow::{Context, Result};
-use kalah::{Capture, Side};
+use kalah::Side;
 
 use super::situations::{Coverage, Situation, Situations};
 use crate::{
     game::belief::{Board, Rules},
-    session::{Answer, Move, Ply, Session, Turn},
+    session::{Answer, Move, Options, Ply, Session, Turn},
 };
 
 const PLAY_OUTS: usize = 32;
@@ -63,11 +63,12 @@ struct Progress {
 }
 
 impl Steering {
-    pub(super) fn new(aim: &Aim, start: Board, capture: Capture, seed: u64) -> Steering {
+    pub(super) fn session(aim: &Aim, options: &Options) -> Result<Box<dyn Session>> {
+        let start = Board::from(&options.start()?);
         let suspects = aim.suspects.iter().map(|&rules| (rules, start)).collect();
-        let mut random = fastrand::Rng::with_seed(seed);
-        Steering {
-            rules: Rules::sound(capture),
+        let mut random = fastrand::Rng::with_seed(options.seed);
+        Ok(Box::new(Steering {
+            rules: Rules::sound(options.capture),
             progress: Progress {
                 wanted: aim.wanted,
                 suspects,
@@ -79,7 +80,7 @@ impl Steering {
             script: aim.script.iter().rev().copied().collect(),
             greed: random.u8(5..8),
             random,
-        }
+        }))
     }
 
     /// The worth of a game that goes on from `first`. A gain is worth the moves that follow it, up to enough.

@@ -54,7 +54,8 @@ const UNCOMMON: [Bug; 5] = [
     ("at most 12 stones are sown", "while (hand > 0)", "if (hand > 12) hand = 12; while (hand > 0)"),
 ];
 
-fn planted(changes: &[(&str, &str)]) -> Room {
+/// The sample player at depth 4, as `./mine`.
+pub(crate) fn planted(changes: &[(&str, &str)]) -> Room {
     let mut source = include_str!("../course/sampleplayer.c").replace("DEPTH 10", "DEPTH 4");
     for (old, new) in
         [("hand = g->at[bowl];", "hand = g->at[bowl], stones = hand, from = bowl;")].iter().chain(changes)
@@ -86,7 +87,7 @@ fn on_each_seed(name: &str, changes: &[(&str, &str)]) -> Vec<Value> {
     all
 }
 
-fn detail<'a>(findings: &'a Value, name: &str) -> &'a str {
+pub(crate) fn detail<'a>(findings: &'a Value, name: &str) -> &'a str {
     let check = findings["checks"].as_array().unwrap().iter().find(|check| check["name"] == name);
     check.unwrap_or_else(|| panic!("no {name} in {findings}"))["detail"].as_str().unwrap()
 }

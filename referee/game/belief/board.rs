@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use kalah::{Capture, MAX_BOWLS, Position, Side};
+use kalah::{Capture, Position, Side, Solver};
 
 use super::mistake::Mistake;
 
@@ -23,9 +23,9 @@ impl Rules {
 }
 
 /// What is left in the bowls at the end is not swept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Board {
-    counts: [u8; 2 * MAX_BOWLS + 2],
+    counts: [u8; 2 * Solver::MAX_BOWLS + 2],
     pub bowls: usize,
     pub mover: Side,
     pub is_over: bool,
@@ -61,6 +61,24 @@ impl Board {
         first..first + self.bowls
     }
 
+    pub(crate) fn kalah(&self, side: Side) -> i32 {
+        self.counts[self.bowls_of(side).end].into()
+    }
+
+    /// The stones in a side's bowls.
+    pub(crate) fn in_bowls(&self, side: Side) -> i32 {
+        self.counts[self.bowls_of(side)].iter().map(|&count| i32::from(count)).sum()
+    }
+
+    pub(crate) fn in_play(&self) -> i32 {
+        self.in_bowls(Side::Min) + self.in_bowls(Side::Max)
+    }
+
+    /// Whether a kalah holds more than half of all the stones.
+    pub(crate) fn is_decided(&self) -> bool {
+        (self.kalah(Side::Min) - self.kalah(Side::Max)).abs() > self.in_play()
+    }
+
     pub(crate) fn is_empty(&self, side: Side) -> bool {
         self.counts[self.bowls_of(side)].iter().all(|&count| count == 0)
     }
@@ -69,14 +87,15 @@ impl Board {
         !self.is_over && self.bowls_of(self.mover).contains(&bowl) && self.counts[bowl] > 0
     }
 
-    pub(crate) fn moves(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn moves(&self) -> impl DoubleEndedIterator<Item = usize> {
         self.bowls_of(self.mover).filter(|&bowl| self.is_legal(bowl))
     }
 
     /// `bowl` is the mover's. If it is empty, the turn only passes.
     pub(crate) fn play(&mut self, bowl: usize, rules: Rules) -> Sowing {
         let errs = |mistake| rules.mistake == Some(mistake);
-        let (own, other_kalah) = (self.bowls_of(self.mover), self.bowls_of(self.mover.other()).end);
+        let mover = self.mover;
+        let (own, other_kalah) = (self.bowls_of(mover), self.bowls_of(mover.other()).end);
         let stones = usize::from(std::mem::take(&mut self.counts[bowl]));
         let (mut last, mut hand) = (bowl, stones);
         while hand > 0 {
@@ -118,9 +137,9 @@ impl Board {
         if !moves_again {
             self.mover = self.mover.other();
         }
-        let has_majority = || self.counts[own.end] > self.counts().iter().sum::<u8>() / 2;
-        self.is_over =
-            Side::BOTH.iter().any(|&side| self.is_empty(side)) || errs(Mistake::EndsEarly) && has_majority();
+        self.is_over = self.is_empty(Side::Min)
+            || self.is_empty(Side::Max)
+            || errs(Mistake::EndsEarly) && self.is_decided();
         Sowing { stones, last, fell_in_empty, opposite }
     }
 }
@@ -133,7 +152,8 @@ mod tests {
     fn with_no_mistake_it_is_the_engines_board() {
         let mut random = fastrand::Rng::with_seed(1);
         for capture in Capture::BOTH.into_iter().cycle().take(400) {
-            let mut position = Position::start(random.usize(1..=MAX_BOWLS), random.u32(1..=15)).unwrap();
+            let mut position =
+                Position::start(random.usize(1..=Solver::MAX_BOWLS), random.u32(1..=15)).unwrap();
             let mut board = Board::from(&position);
             while let Some(bowl) = random.choice(position.legal_moves()) {
                 assert_eq!(board, Board::from(&position));
