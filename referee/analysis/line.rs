@@ -4,7 +4,10 @@ use kalah::{Capture, Position, Side};
 use serde::Serialize;
 
 use super::loss::{Evaluation, Loss, Value};
-use crate::session::{Move, Ply};
+use crate::{
+    game::History,
+    session::{Move, Ply},
+};
 
 /// A game as it was played.
 pub(crate) struct Line<'a> {
@@ -32,6 +35,11 @@ pub(crate) struct ReviewedMove {
 pub(crate) type Evaluate<'a> = dyn FnMut(&Position) -> Option<Evaluation> + 'a;
 
 impl Line<'_> {
+    /// The plies that stand.
+    pub(crate) fn of(history: &History) -> Line<'_> {
+        Line { plies: history.standing(), capture: history.capture(), pie: history.has_pie_opening() }
+    }
+
     /// The moves of `players`, in order. `evaluate` may be asked twice about a position. It gets the last
     /// first, since what a solver learns there helps with the earlier ones.
     pub(crate) fn review(&self, players: &[Side], evaluate: &mut Evaluate) -> Option<Vec<ReviewedMove>> {

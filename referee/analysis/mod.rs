@@ -2,8 +2,10 @@
 
 mod line;
 mod loss;
+mod swing;
 
 pub(crate) use self::{
     line::{Evaluate, Line, ReviewedMove},
     loss::{Evaluation, Loss, Value, move_name, serialize_move},
+    swing::{last_swing, move_number, swing_words},
 };

@@ -62,7 +62,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         eprintln!("referee: {}", text::escape(&format!("{warning:#}")));
     }
     let mut lines = vec![format!("Open {}", server.host_link)];
-    lines.extend(server.guest_link.iter().map(|link| format!("Your guest plays MAX at {link}")));
+    lines.extend(server.guest_link.iter().map(|(side, link)| format!("Your guest plays {side} at {link}")));
     lines.extend(
         proxy_note.map(|own| format!("The proxy must pass that address on to / at port {}.", own.port())),
     );

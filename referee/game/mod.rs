@@ -11,7 +11,7 @@ mod seat;
 mod stepping;
 
 pub(crate) const CAPTURE_HINT: &str = "its moves fit the other capture rule";
-pub(crate) use history::History;
+pub(crate) use history::{History, NodeId, ROOT};
 pub(crate) use stepping::{Game, Step};
 
 pub(crate) use crate::session::Options;

@@ -1,6 +1,5 @@
 //! Games with a person at the keyboard.
 
-mod hint;
 mod input;
 mod screen;
 mod session;

@@ -15,9 +15,8 @@ use anyhow::{Context, Result, bail};
 use kalah::{Settings, Side, Solver};
 
 use super::{
-    hint,
     input::{self, Command, HELP},
-    screen::Screen,
+    screen::{Screen, advice},
 };
 use crate::{
     analysis::move_name,
@@ -147,7 +146,7 @@ impl Session {
                 none.insert(Solver::new(&settings)?)
             }
         };
-        self.screen.say(hint::advice(solver, history).context("the game is over")?);
+        self.screen.say(advice(solver, history).context("the game is over")?);
         Ok(())
     }
 
@@ -156,14 +155,18 @@ impl Session {
         let mut unused =
             (1..).map(|n| PathBuf::from(format!("kalah-{n}.json"))).filter(|path| !path.exists());
         let path = path.or_else(|| unused.next()).unwrap_or_default();
-        self.game.history.record().save(&path)?;
-        self.screen.say(format!("Saved {}.", text::escape_path(&path)));
+        let record = self.game.history.record();
+        record.save(&path)?;
+        let [moves, variations] = [(record.moves.len(), "move"), (record.variations.len(), "variation")]
+            .map(|(count, noun)| text::counted(count as u64, noun));
+        let undone = if record.variations.is_empty() { String::new() } else { format!(", and what was undone as {variations}") };
+        self.screen.say(format!("Saved {}: {moves}{undone}.", text::escape_path(&path)));
         Ok(())
     }
 
     /// The game ends without a prompt, so this is all that is left of one that was not recorded.
     fn offer_review(&self) -> Result<()> {
-        let Record { start, capture, pie, .. } = self.game.history.record();
+        let Record { start, capture, pie, .. } = self.game.history.line_record();
         let moves: Vec<String> =
             self.game.history.standing().iter().map(|ply| move_name(ply.played)).collect();
         let pie = if pie { " --pie" } else { "" };

@@ -43,7 +43,7 @@ fn answer_one(shared: &SharedRoom, lobby: &Lobby, solvers: &mut HashMap<Capture,
         Entry::Occupied(kept) => Ok(kept.into_mut()),
         Entry::Vacant(place) => Solver::new(&settings).map(|solver| place.insert(solver)),
     };
-    let solution = solver.map(|solver| solver.solve(&job.position, &query));
+    let solution = solver.and_then(|solver| solver.try_solve(&job.position, &query));
     shared.change(|room| match solution {
         _ if job.cancel.load(Ordering::Relaxed) => {}
         Ok(solution) => room.questions.learn(job, solution),

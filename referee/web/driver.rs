@@ -12,13 +12,13 @@ use anyhow::{Result, bail};
 use kalah::Side;
 
 use super::{
-    occupant::Occupant,
+    players::{ensure_ready, label, name_of},
     room::Room,
     shared::{SharedRoom, locked},
 };
 use crate::{
     game::{Game, History, Options, Step, record::Pair},
-    player::Category,
+    player::{Category, Player},
     session::Reason,
 };
 
@@ -33,7 +33,7 @@ static ENGINE: Mutex<()> = Mutex::new(());
 /// What the driver needs of the room.
 struct Snapshot {
     history: History,
-    seats: Pair<Occupant>,
+    seats: Pair<Arc<Player>>,
     round: u64,
     budget: Option<f64>,
     /// How soon a machine should move.
@@ -93,7 +93,7 @@ impl Snapshot {
     fn of(shared: &SharedRoom) -> Option<Snapshot> {
         let room = shared.lock();
         (!room.closed).then(|| Snapshot {
-            history: room.sheet.signed(&room.seats),
+            history: room.sheet.signed(room.history().clone(), &room.seats),
             budget: room.sheet.budget(),
             seats: room.seats.clone(),
             round: room.round,
@@ -106,7 +106,7 @@ impl Snapshot {
     }
 
     fn kind(&self, player: Side) -> Category {
-        self.seats[player].name().kind
+        name_of(&self.seats[player]).kind
     }
 
     fn has_program(&self) -> bool {
@@ -117,8 +117,8 @@ impl Snapshot {
     fn catch_up(&self, game: &mut Option<Game>, before: &Snapshot) {
         game.take_if(|_| self.round != before.round);
         let Some(game) = game else { return };
-        for side in Side::BOTH.into_iter().filter(|&side| self.seats[side].key != before.seats[side].key) {
-            game.replace(side, self.seats[side].player.clone());
+        for side in Side::BOTH.into_iter().filter(|&side| !Arc::ptr_eq(&self.seats[side], &before.seats[side])) {
+            game.replace(side, self.seats[side].clone());
         }
         if self.is_held != before.is_held {
             game.hold(self.is_held);
@@ -128,9 +128,9 @@ impl Snapshot {
     fn step(&self, game: &mut Option<Game>, options: &Options) -> Result<(Step, History)> {
         let mover = self.history.to_move();
         for player in mover.into_iter().flat_map(|mover| [mover, mover.other()]) {
-            self.seats[player].ensure_ready(&self.history, options)?;
+            ensure_ready(&self.seats[player], &self.history, options)?;
         }
-        let players = Side::BOTH.map(|side| self.seats[side].player.clone());
+        let players = Side::BOTH.map(|side| self.seats[side].clone());
         let game = game.get_or_insert_with(|| Game::resume(self.history.clone(), options, players));
         game.history = self.history.clone();
         // Of a loaded game's limits only the budget is taken up, so that no file can switch the sandbox off.
@@ -149,16 +149,16 @@ impl Snapshot {
 
 fn accept(room: &mut Room, step: Step, history: History) -> Result<()> {
     match step {
-        Step::Moved(ply) => room.sheet.add(history, ply.by, room.clock.read()),
+        Step::Moved(_) => room.sheet.take_over(history, room.clock.read())?,
         Step::Ended => match history.verdict() {
             // Nobody has won a game that could not begin.
             Some(verdict) if verdict.reason == Reason::CannotStart => bail!("{}", verdict.words()),
-            _ => room.sheet.take_over(history),
+            _ => room.sheet.take_over(history, Duration::ZERO)?,
         },
         Step::Strayed { at } => bail!(
             "{} can only play from the start, and this time it chose differently at move {}. Play on from \
              before that move, or give its seat to another player",
-            room.seats[history.standing()[at].by].label(),
+            label(&name_of(&room.seats[history.standing()[at].by])),
             history.turn_at(at).number
         ),
         Step::Thinking | Step::Person => return Ok(()),

@@ -1,6 +1,6 @@
-//! What every request must pass before its body is read.
+//! Secrets, and what every request must pass before its body is read.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 use axum::{
     extract::{ConnectInfo, Request, State},
@@ -8,13 +8,50 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
+use kalah::Side;
+use subtle::ConstantTimeEq;
 
-use super::{
-    address::Names,
-    connections::Trust,
-    lobby::{Lobby, Visitor},
-    page,
-};
+use super::{address::Names, connections::Trust, lobby::Lobby, room::Room, routes};
+
+/// The unguessable part of a link.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Secret(u128);
+
+impl Secret {
+    pub(super) fn new() -> Secret {
+        let mut bytes = [0; 16];
+        getrandom::fill(&mut bytes).expect("the kernel supplies random bytes");
+        Secret(u128::from_le_bytes(bytes))
+    }
+
+    /// Takes as long wherever the first difference is.
+    pub(super) fn matches(self, offered: &str) -> bool {
+        self.to_string().as_bytes().ct_eq(offered.as_bytes()).into()
+    }
+}
+
+impl fmt::Display for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}
+
+/// Whose secret a request holds. A guest's opens each game in which it has a seat.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Visitor {
+    Host,
+    Guest(Secret),
+}
+
+impl Visitor {
+    /// Whether this visitor moves for the seat that began with `side`. A seat with a guest is the guest's alone.
+    pub(super) fn plays(self, side: Side, room: &Room) -> bool {
+        match self {
+            Visitor::Host => room.is_person(side) && room.invitations[side].is_none(),
+            Visitor::Guest(secret) => room.invitations[side] == Some(secret),
+        }
+    }
+}
 
 /// A status, and the reason in words for the page to show.
 pub(super) struct Refusal(pub StatusCode, pub String);
@@ -66,7 +103,7 @@ fn admit(mut request: Request, trust: &Trust, names: &Names, lobby: &Lobby) -> R
     if !headers.get_all(header::ORIGIN).iter().all(|origin| origins.iter().any(|ours| origin == ours)) {
         return Err(forbidden("requests from other sites are refused"));
     }
-    if !page::has(request.uri().path()) {
+    if !routes::is_of_page(request.uri().path()) {
         let visitor = identify(headers, lobby)?;
         trust.grant();
         request.extensions_mut().insert(visitor);

@@ -14,70 +14,52 @@ use kalah::Side;
 
 use super::{
     driver,
-    occupant::Offered,
+    guard::{Secret, Visitor},
+    players::Programs,
     room::Room,
-    secret::Secret,
+    setup::Setup,
     shared::{SharedRoom, locked},
     store::Store,
 };
 use crate::game::Options;
 
-const MOST_GAMES: usize = 16;
+const MOST_GAMES: usize = 100;
 const MOST_FORMER_GUESTS: usize = 64;
-
-/// Whose secret a request holds. A seat goes by the side that it began the game with.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Visitor {
-    Host,
-    Guest { game: u64, side: Side },
-}
-
-impl Visitor {
-    pub(super) fn may_see(self, id: u64) -> bool {
-        !matches!(self, Visitor::Guest { game, .. } if game != id)
-    }
-
-    /// Whether this visitor makes the moves of `side`. A seat with a guest is the guest's alone.
-    pub(super) fn plays(self, side: Side, room: &Room) -> bool {
-        match self {
-            Visitor::Host => room.seats[side].is_person() && room.invitations[side].is_none(),
-            Visitor::Guest { side: own, .. } => own == side && room.invitations[side].is_some(),
-        }
-    }
-}
 
 pub(super) struct Lobby {
     pub secret: Secret,
     pub options: Options,
-    pub offered: Offered,
+    pub programs: Programs,
     /// Where other devices reach the page, if they can.
     pub origin: Option<String>,
+    /// The oldest first.
     rooms: Mutex<Vec<Arc<SharedRoom>>>,
     store: Option<Store>,
     /// The secrets of those whose game was closed, the latest first.
     former_guests: Mutex<Vec<Secret>>,
     next_id: AtomicU64,
+    current: AtomicU64,
     analyst: mpsc::SyncSender<()>,
 }
 
 impl Lobby {
     pub(super) fn new(
         options: Options,
-        offered: Offered,
+        programs: Programs,
         origin: Option<String>,
         store: Option<Store>,
         analyst: mpsc::SyncSender<()>,
     ) -> Lobby {
-        let (secret, rooms, next_id) = (Secret::new(), Mutex::default(), AtomicU64::new(1));
         Lobby {
-            secret,
+            secret: Secret::new(),
             options,
-            offered,
+            programs,
             origin,
-            rooms,
+            rooms: Mutex::default(),
             store,
             former_guests: Mutex::default(),
-            next_id,
+            next_id: AtomicU64::new(1),
+            current: AtomicU64::new(0),
             analyst,
         }
     }
@@ -87,7 +69,7 @@ impl Lobby {
         let Some(store) = &self.store else { return Ok(Vec::new()) };
         let reopen = |id| {
             self.next_id.store(id + 1, Ordering::Relaxed);
-            let opened = store.file(id).read(&self.offered).and_then(|room| self.add(room, || id));
+            let opened = store.file(id).read(&self.programs).and_then(|room| self.add(room, || id));
             opened.with_context(|| format!("{} is passed over", store.file(id).shown())).err()
         };
         Ok(store.ids()?.into_iter().filter_map(reopen).collect())
@@ -95,8 +77,8 @@ impl Lobby {
 
     /// Finds the programs that can join in mid-game, and lets the pages offer them.
     pub(super) fn probe_programs(&self) {
-        for offered in self.offered.0.iter().filter(|offered| offered.player.keeps_board()) {
-            if offered.player.takes_position(&self.options) {
+        for program in self.programs.0.iter().filter(|program| program.keeps_board()) {
+            if program.takes_position(&self.options) {
                 self.rooms().iter().for_each(|shared| shared.change(|_| ()));
             }
         }
@@ -116,12 +98,31 @@ impl Lobby {
         locked(&self.rooms).clone()
     }
 
-    pub(super) fn room(&self, id: u64) -> Option<Arc<SharedRoom>> {
-        self.rooms().into_iter().find(|shared| shared.id == id)
+    pub(super) fn rooms_of(&self, visitor: Visitor) -> Vec<Arc<SharedRoom>> {
+        let may_see = |shared: &Arc<SharedRoom>| {
+            visitor == Visitor::Host || Side::BOTH.into_iter().any(|side| visitor.plays(side, &shared.lock()))
+        };
+        self.rooms().into_iter().filter(may_see).collect()
     }
 
+    /// Opens a game, and turns the host to it.
     pub(super) fn open(&self, room: Room) -> Result<Arc<SharedRoom>> {
-        self.add(room, || self.next_id.fetch_add(1, Ordering::Relaxed))
+        let shared = self.add(room, || self.next_id.fetch_add(1, Ordering::Relaxed))?;
+        self.host_turns_to(shared.id);
+        Ok(shared)
+    }
+
+    /// Opens the game that follows `old`, which stays open unless nothing would be lost with it.
+    pub(super) fn open_after(&self, old: &SharedRoom, setup: &Setup) -> Result<Arc<SharedRoom>> {
+        let room = setup.room(&old.lock(), self)?;
+        let is_spare = old.lock().is_blank() && old.lock().guests().count() == room.guests().count();
+        let shared = self.open(room)?;
+        if is_spare {
+            self.close(old)?;
+        } else {
+            old.change(Room::rest);
+        }
+        Ok(shared)
     }
 
     fn add(&self, room: Room, take_id: impl FnOnce() -> u64) -> Result<Arc<SharedRoom>> {
@@ -139,17 +140,36 @@ impl Lobby {
         let (mut rooms, mut former) = (locked(&self.rooms), locked(&self.former_guests));
         ensure!(rooms.len() > 1, "the last game stays open");
         rooms.retain(|open| open.id != shared.id);
-        let invitations = shared.lock().invitations.clone();
-        former.splice(..0, invitations.min.into_iter().chain(invitations.max));
+        shared.change(|room| {
+            former.splice(..0, room.guests());
+            room.rest();
+            room.closed = true;
+        });
         former.truncate(MOST_FORMER_GUESTS);
-        shared.change(Room::close);
         Ok(())
     }
 
-    /// Lets the guests of each game know whether the host is there.
+    /// The game that the host last turned to.
+    pub(super) fn current(&self) -> u64 {
+        self.current.load(Ordering::Relaxed)
+    }
+
+    /// Lets the guests know where the host is, and the next server too.
     pub(super) fn host_turns_to(&self, id: u64) {
-        for shared in self.rooms().iter().filter(|shared| shared.lock().host_away == (shared.id == id)) {
-            shared.change(|room| room.host_away = shared.id != id);
+        let left = self.current.swap(id, Ordering::Relaxed);
+        if left != id {
+            self.store.iter().for_each(|store| store.note_last(id));
+            let has_news = |shared: &Arc<SharedRoom>| shared.lock().guests().next().is_some();
+            self.rooms().into_iter().filter(has_news).for_each(|shared| shared.change(|_| ()));
+        }
+    }
+
+    /// Voids a guest's link, in every game that it opens.
+    pub(super) fn dismiss(&self, offered: &str) {
+        let Some(guest @ Visitor::Guest(secret)) = self.visitor(offered) else { return };
+        locked(&self.former_guests).retain(|&former| former != secret);
+        for shared in self.rooms_of(guest) {
+            shared.change(|room| Side::BOTH.map(|side| room.invitations[side].take_if(|own| *own == secret)));
         }
     }
 
@@ -158,16 +178,11 @@ impl Lobby {
     }
 
     pub(super) fn visitor(&self, offered: &str) -> Option<Visitor> {
-        let guest_at = |shared: &Arc<SharedRoom>| {
-            let room = shared.lock();
-            let invited =
-                |&side: &Side| room.invitations[side].as_ref().is_some_and(|own| own.matches(offered));
-            Side::BOTH.into_iter().find(invited).map(|side| Visitor::Guest { game: shared.id, side })
-        };
+        let guest_at = |shared: &Arc<SharedRoom>| shared.lock().guests().find(|own| own.matches(offered));
         if self.secret.matches(offered) {
             Some(Visitor::Host)
         } else {
-            self.rooms().iter().find_map(guest_at)
+            self.rooms().iter().find_map(guest_at).map(Visitor::Guest)
         }
     }
 }

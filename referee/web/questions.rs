@@ -1,7 +1,7 @@
 //! What is known and what is asked about one game's positions.
 
 use std::{
-    collections::{HashMap, HashSet, VecDeque},
+    collections::{HashMap, VecDeque},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -10,6 +10,9 @@ use std::{
 };
 
 use kalah::{Position, Solution};
+use serde::Serialize;
+
+use crate::{game::History, session::Offer};
 
 /// How hard the solver tries. Less effort goes first, and interrupts more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +40,15 @@ pub(super) struct Job {
     pub cancel: Arc<AtomicBool>,
 }
 
+/// How many of the positions that are asked about have no value yet, and how many have only an estimate.
+#[derive(Serialize)]
+pub(super) struct Progress {
+    unvalued: usize,
+    unproven: usize,
+    /// The CPU that the latter may still take.
+    seconds: u64,
+}
+
 #[derive(Default)]
 pub(super) struct Questions {
     known: HashMap<Position, (Solution, Effort)>,
@@ -50,8 +62,14 @@ impl Questions {
         self.known.get(position).map(|(solution, _)| solution)
     }
 
-    pub(super) fn pending(&self) -> impl Iterator<Item = Position> {
-        self.asked.iter().map(|(position, _)| *position)
+    pub(super) fn is_asked(&self, position: &Position) -> bool {
+        self.asked.iter().any(|(own, _)| own == position)
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        let estimated = || self.asked.iter().filter(|(position, _)| self.known.contains_key(position));
+        let (unproven, seconds) = (estimated().count(), estimated().map(|(_, effort)| effort.cpu().as_secs()).sum());
+        Progress { unvalued: self.asked.len() - unproven, unproven, seconds }
     }
 
     /// Puts a position first in line, unless it is proven or has had more effort already.
@@ -94,20 +112,21 @@ impl Questions {
         self.cancel_if(|_| true);
     }
 
-    pub(super) fn forget(&mut self) {
-        self.keep_only(HashSet::new());
-    }
-
-    pub(super) fn keep_only(&mut self, positions: HashSet<Position>) {
-        self.known.retain(|position, _| positions.contains(position));
-        self.asked.retain(|(position, _)| positions.contains(position));
-        self.cancel_if(|job| !positions.contains(&job.position));
-    }
-
     fn cancel_if(&mut self, should: impl FnOnce(&mut Job) -> bool) {
         if let Some(job) = self.current.take_if(should) {
             job.cancel.store(true, Ordering::Relaxed);
         }
+    }
+}
+
+/// The positions whose values give that of the one after `at` plies: itself, or under the pie rule the first moves'
+/// results.
+pub(super) fn to_solve(history: &History, at: usize) -> Vec<Position> {
+    let turn = history.turn_at(at);
+    let open = |bowl| turn.position.play_pie_opening(bowl, history.capture()).ok();
+    match turn.offer {
+        Offer::Opening => turn.position.legal_moves().into_iter().filter_map(open).collect(),
+        _ => vec![turn.position],
     }
 }
 

@@ -9,22 +9,25 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::Result;
-use kalah::{Position, Side, protocol::Protocol};
+use anyhow::{Result, ensure};
+use kalah::{Side, protocol::Protocol};
+use serde::{Deserialize, Serialize};
 
 use super::{
     clock::{Clock, Pace},
-    occupant::Occupant,
+    guard::Secret,
+    players::{self, default_name, is_absent, name_of, person},
     questions::Questions,
     scoresheet::Scoresheet,
-    secret::Secret,
 };
 use crate::{
-    game::{History, record::Pair},
+    game::{History, NodeId, record::Pair},
+    player::Player,
     session::Move,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Pause {
     Off,
     /// Keeps a machine from running on after an undo. It ends when the game is moved on again.
@@ -35,13 +38,13 @@ pub(super) enum Pause {
 
 pub(super) struct Room {
     pub sheet: Scoresheet,
-    pub seats: Pair<Occupant>,
-    /// The last person in each seat, whose name comes back with the seat.
-    pub people: Pair<Occupant>,
+    pub seats: Pair<Arc<Player>>,
+    /// The name of the last person in each seat, which comes back with the seat.
+    pub names: Pair<String>,
     /// The secret of each seat's guest.
     pub invitations: Pair<Option<Secret>>,
-    /// The last game with moves whose place this one took.
-    pub replaced: Option<(Scoresheet, Pair<Occupant>)>,
+    /// The seat that last had a guest, which gets the guest's link when the server starts.
+    pub guest_seat: Side,
     pub questions: Questions,
     pub clock: Clock,
     pub pace: Pace,
@@ -52,9 +55,7 @@ pub(super) struct Room {
     pub notice: Option<String>,
     /// Why the game is not on disk as it should be.
     pub store_error: Option<String>,
-    /// Whether the host has turned to another game.
-    pub host_away: bool,
-    /// Counts the fresh starts, each of which needs its players started anew.
+    /// Counts the times that its players were sent away, to be started anew when they are needed.
     pub round: u64,
     /// Set when what a machine is thinking about no longer counts.
     pub stale: Arc<AtomicBool>,
@@ -63,13 +64,14 @@ pub(super) struct Room {
 }
 
 impl Room {
-    pub(super) fn new(sheet: Scoresheet, seats: Pair<Occupant>) -> Room {
+    /// A game of two machines begins paused.
+    pub(super) fn new(sheet: Scoresheet, seats: Pair<Arc<Player>>) -> Room {
         let mut room = Room {
             sheet,
             seats: seats.clone(),
-            people: Pair::from_fn(Occupant::person),
+            names: Pair::from_fn(default_name),
             invitations: Pair::default(),
-            replaced: None,
+            guest_seat: Side::Max,
             questions: Questions::default(),
             clock: Clock::default(),
             pace: Pace::default(),
@@ -77,14 +79,13 @@ impl Room {
             stepping: false,
             notice: None,
             store_error: None,
-            host_away: false,
             round: 0,
             stale: Arc::default(),
             closed: false,
             turn_began: Instant::now(),
         };
-        room.seat(seats);
-        room.go_to(room.history().standing().len());
+        Side::BOTH.into_iter().for_each(|side| room.seat(side, seats[side].clone()));
+        room.turn_to(room.history().clone());
         room
     }
 
@@ -92,16 +93,31 @@ impl Room {
         &self.sheet.history
     }
 
+    /// The history at a node that a request names.
+    pub(super) fn history_at(&self, node: NodeId) -> Result<History> {
+        ensure!(node < self.history().nodes(), "that position is not in this game");
+        Ok(self.history().at(node))
+    }
+
+    pub(super) fn is_person(&self, player: Side) -> bool {
+        players::is_person(&self.seats[player])
+    }
+
     pub(super) fn has_person(&self) -> bool {
-        self.seats.min.is_person() || self.seats.max.is_person()
+        self.is_person(Side::Min) || self.is_person(Side::Max)
     }
 
     pub(super) fn is_persons_turn(&self) -> bool {
-        self.history().to_move().is_some_and(|player| self.seats[player].is_person())
+        self.history().to_move().is_some_and(|player| self.is_person(player))
     }
 
     pub(super) fn is_paused(&self) -> bool {
         self.pause != Pause::Off
+    }
+
+    /// Whether it holds nothing that anyone played or typed.
+    pub(super) fn is_blank(&self) -> bool {
+        self.history().nodes() == 1 && self.history().starting_stones().is_some()
     }
 
     /// How soon a machine should move.
@@ -111,18 +127,9 @@ impl Room {
         if self.stepping { Some(Duration::ZERO) } else { (!self.is_paused()).then_some(delay) }
     }
 
-    /// The positions whose values give that of `position`: itself, or under the pie rule the first moves' results.
-    pub(super) fn to_solve(&self, position: Position) -> Vec<Position> {
-        if position != self.history().start() || !self.sheet.has_pie_opening() {
-            return vec![position];
-        }
-        let open = |bowl| position.play_pie_opening(bowl, self.history().capture()).ok();
-        position.legal_moves().into_iter().filter_map(open).collect()
-    }
-
     /// Stops any machine's thinking, to be taken up again if it is still due. A person's clock runs on,
     /// except in a pause and before the first move.
-    pub(super) fn interrupt(&mut self) {
+    fn interrupt(&mut self) {
         mem::take(&mut self.stale).store(true, Ordering::Relaxed);
         self.clock.stop();
         (self.stepping, self.notice) = (false, None);
@@ -134,14 +141,12 @@ impl Room {
     /// To be called whenever the present position has changed.
     pub(super) fn begin_turn(&mut self) {
         (self.clock, self.turn_began) = (Clock::default(), Instant::now());
-        let wanted = self.history().positions().flat_map(|position| self.to_solve(position)).collect();
-        self.questions.keep_only(wanted);
         self.interrupt();
     }
 
-    /// Lets the first `at` plies stand. Two machines would run straight on, so their game pauses.
-    pub(super) fn go_to(&mut self, at: usize) {
-        self.sheet.history.go_to(at);
+    /// Stands where a copy of the history does. Two machines would run straight on, so their game pauses.
+    pub(super) fn turn_to(&mut self, history: History) {
+        self.sheet.history = history;
         self.pause_if(!self.has_person());
         self.begin_turn();
     }
@@ -152,31 +157,49 @@ impl Room {
         }
     }
 
-    /// Makes the move of the person whose turn it is.
-    pub(super) fn play(&mut self, played: Move) -> Result<()> {
-        let mut history = self.sheet.signed(&self.seats);
+    pub(super) fn set_pause(&mut self, pause: Pause) {
+        self.pause = pause;
+        self.interrupt();
+    }
+
+    /// Makes a move where a copy of the history stands, in the name of the person of the mover's seat.
+    pub(super) fn play(&mut self, history: History, played: Move) -> Result<()> {
+        let is_present = history.present() == self.history().present();
+        let mut history = self.sheet.signed(history, &self.seats);
         let player = history.play(played, Duration::ZERO)?.by;
-        history.players[player] = self.seats[player].name();
-        self.sheet.add(history, player, self.clock.read());
-        self.pause_if(false);
+        history.players[player] = name_of(&person(&self.names[player]));
+        self.sheet.take_over(history, if is_present { self.clock.read() } else { Duration::ZERO })?;
+        self.pause_if(!self.has_person());
         self.begin_turn();
         Ok(())
     }
 
     /// A guest loses a seat that goes to a machine.
-    pub(super) fn seat(&mut self, seats: Pair<Occupant>) {
-        for side in Side::BOTH {
-            if seats[side].is_person() {
-                self.people[side] = seats[side].clone();
-            } else {
-                self.invitations[side] = None;
-            }
+    pub(super) fn seat(&mut self, side: Side, player: Arc<Player>) {
+        if players::is_person(&player) {
+            self.names[side] = player.name.clone();
+        } else {
+            self.invitations[side] = None;
         }
-        let is_course = |side: Side| seats[side].player.protocol() == Some(Protocol::Course);
-        let mut history = self.history().clone();
-        history.adapt_pie(Side::BOTH.into_iter().any(is_course));
-        self.sheet.take_over(history);
-        self.seats = seats;
+        self.seats[side] = player;
+        let seats = [&self.seats.min, &self.seats.max];
+        if !seats.iter().any(|player| is_absent(player)) {
+            self.sheet.history.adapt_pie(seats.iter().any(|player| player.protocol() == Some(Protocol::Course)));
+        }
+        self.interrupt();
+    }
+
+    pub(super) fn rename(&mut self, side: Side, name: &str) {
+        self.sheet.sign_nameless(side, name);
+        self.seat(side, person(name));
+    }
+
+    pub(super) fn invite(&mut self, side: Side, secret: Secret) {
+        (self.invitations[side], self.guest_seat) = (Some(secret), side);
+    }
+
+    pub(super) fn guests(&self) -> impl Iterator<Item = Secret> + use<> {
+        self.invitations.min.into_iter().chain(self.invitations.max)
     }
 
     /// Holds the game until the host changes something.
@@ -185,23 +208,11 @@ impl Room {
         self.notice = Some(notice);
     }
 
-    pub(super) fn replace(&mut self, sheet: Scoresheet, seats: Pair<Occupant>) {
-        if sheet.history.capture() != self.history().capture() {
-            self.questions.forget();
-        }
-        let old = mem::replace(&mut self.sheet, sheet);
-        if !old.credits.is_empty() {
-            self.replaced = Some((old, self.seats.clone()));
-        }
-        self.seat(seats);
+    /// Ends its programs and its analysis, so that the games that were left behind cost nothing.
+    pub(super) fn rest(&mut self) {
         self.round += 1;
-        self.pause_if(self.is_paused() && !self.has_person());
-        self.begin_turn();
-    }
-
-    pub(super) fn close(&mut self) {
-        self.closed = true;
-        self.questions.forget();
+        self.questions.stop();
+        self.pause_if(self.is_paused() || !self.has_person());
         self.interrupt();
     }
 }

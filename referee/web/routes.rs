@@ -1,4 +1,4 @@
-//! The requests that the page makes. They are no public interface.
+//! The page's files, and the requests that it makes. They are no public interface.
 
 use std::{sync::Arc, time::Duration};
 
@@ -7,33 +7,49 @@ use axum::{
     Extension, Json, Router,
     body::{self, Body, Bytes},
     extract::{Path, Query, State},
-    http::{HeaderMap, StatusCode, header::CONTENT_TYPE},
+    http::{HeaderMap, StatusCode, header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE}},
     middleware,
     response::IntoResponse,
-    routing::{get, post},
+    routing::{delete, get, post},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::time::timeout;
 
 use super::{
-    action::{self, Action, Setup},
+    action::Action,
     address::Names,
-    guard::{self, Refusal, forbidden},
-    lobby::{Lobby, Visitor},
-    page,
-    room::Room,
-    scoresheet::Scoresheet,
+    guard::{self, Refusal, Visitor, forbidden},
+    lobby::Lobby,
+    setup::{self, Setup},
     shared::SharedRoom,
+    store,
     view::{self, GameView, LobbyView},
 };
-use crate::{
-    game::record::{self, Pair, Record},
-    support::encoding,
-};
+use crate::{game::record, support::encoding};
 
 const MOST_ACTION_BYTES: usize = 4096;
 /// How long a request may wait for a change, or take over its body.
 const TIMEOUT: Duration = Duration::from_secs(25);
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+                      img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+macro_rules! files {
+    ($($kind:literal: $($name:literal)*;)*) => {
+        &[
+            ("/", "text/html", include_str!("page/index.html")),
+            $($((concat!("/page/", $name), $kind, include_str!(concat!("page/", $name))),)*)*
+        ]
+    };
+}
+
+/// Each file's path, media type and text. They hold nothing of any game, so they need no secret.
+const FILES: &[(&str, &str, &str)] = files! {
+    "text/css": "board.css" "page.css";
+    "text/javascript": "analysis.js" "animation.js" "board.js" "controls.js" "dom.js" "editor.js" "games.js"
+        "graph.js" "input.js" "keys.js" "main.js" "moves.js" "pieces.js" "preferences.js" "seats.js" "server.js"
+        "state.js" "tree.js" "words.js";
+};
 
 #[derive(Serialize)]
 struct Preview {
@@ -49,11 +65,21 @@ struct Opened {
     id: u64,
 }
 
+pub(super) fn is_of_page(path: &str) -> bool {
+    FILES.iter().any(|file| file.0 == path)
+}
+
 pub(super) fn router(lobby: Arc<Lobby>, names: Names) -> Router {
-    page::router()
+    let page = FILES.iter().fold(Router::new(), |router, &(path, kind, text)| {
+        let headers =
+            [(CONTENT_TYPE, format!("{kind}; charset=utf-8")), (CONTENT_SECURITY_POLICY, POLICY.to_owned())];
+        router.route(path, get((headers, text)))
+    });
+    page
         .route("/api/games", get(list).post(open))
         .route("/api/games/{id}", get(watch).post(act).delete(close))
         .route("/api/games/{id}/record", get(save))
+        .route("/api/guests", delete(dismiss))
         .route("/api/records", post(load))
         .route("/api/positions", post(preview))
         .layer(middleware::from_fn_with_state((Arc::new(names), lobby.clone()), guard::check))
@@ -71,7 +97,7 @@ async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Refusal> {
 }
 
 fn find(lobby: &Lobby, visitor: Visitor, id: u64) -> Result<Arc<SharedRoom>, Refusal> {
-    let shared = lobby.room(id).filter(|_| visitor.may_see(id));
+    let shared = lobby.rooms_of(visitor).into_iter().find(|shared| shared.id == id);
     shared.ok_or_else(|| Refusal(StatusCode::NOT_FOUND, "there is no such game".to_owned()))
 }
 
@@ -84,31 +110,29 @@ async fn list(State(lobby): Shared, Extension(visitor): Who) -> Json<LobbyView> 
 }
 
 async fn open(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply<Opened> {
-    #[derive(Deserialize)]
-    struct Another {
-        #[serde(flatten)]
-        setup: Setup,
-        seats_of: u64,
-    }
     ensure_host(visitor)?;
-    let Another { setup, seats_of } = read_json(body).await?;
-    let (sheet, seats) = setup.game(&find(&lobby, visitor, seats_of)?.lock(), &lobby)?;
-    Ok(Json(Opened { id: lobby.open(Room::new(sheet, seats))?.id }))
+    let setup: Setup = read_json(body).await?;
+    Ok(Json(Opened { id: lobby.open_after(&*find(&lobby, visitor, setup.after)?, &setup)?.id }))
+}
+
+/// The body holds the guest's secret.
+async fn dismiss(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Result<(), Refusal> {
+    ensure_host(visitor)?;
+    lobby.dismiss(&read_json::<String>(body).await?);
+    Ok(())
 }
 
 /// A typed position, read as it would be for a game.
 async fn preview(Extension(visitor): Who, body: Body) -> Reply<Preview> {
     ensure_host(visitor)?;
-    Ok(Json(Preview { counts: action::read_start(&read_json::<String>(body).await?)?.counts() }))
+    Ok(Json(Preview { counts: setup::read_start(&read_json::<String>(body).await?)?.counts() }))
 }
 
 async fn load(State(lobby): Shared, Extension(visitor): Who, body: Body) -> Reply<Opened> {
     ensure_host(visitor)?;
     let bytes = read(body, (record::MOST_MIB << 20) as usize).await?;
-    let record = Record::parse(&encoding::decode(&bytes)).context("cannot load that file")?;
-    let sheet = Scoresheet::of_record(&record)?;
-    let seats = Pair::from_fn(|side| lobby.offered.recorded(&sheet.history.players[side]));
-    Ok(Json(Opened { id: lobby.open(Room::new(sheet, seats))?.id }))
+    let room = store::load(&encoding::decode(&bytes), &lobby.programs).context("cannot load that file")?;
+    Ok(Json(Opened { id: lobby.open(room)?.id }))
 }
 
 #[derive(Deserialize)]

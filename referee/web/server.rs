@@ -14,17 +14,17 @@ use super::{
     address::{self, Names, PublicUrl},
     analyst,
     connections::{CappedListener, Trust},
+    guard::Secret,
     lobby::Lobby,
-    occupant::{Occupant, Offered},
+    players::{Programs, default_name, person},
     room::Room,
     routes,
     scoresheet::Scoresheet,
-    secret::Secret,
     shared::SharedRoom,
-    store::Store,
+    store::{Board, Store},
 };
 use crate::{
-    game::{History, Options, record::Pair},
+    game::{Options, record::Pair},
     player::Player,
 };
 
@@ -39,7 +39,8 @@ pub(crate) struct Config<'a> {
 
 pub(crate) struct Server {
     pub host_link: String,
-    pub guest_link: Option<String>,
+    /// With the side that the guest plays.
+    pub guest_link: Option<(Side, String)>,
     /// Why some stored games, or the first game, were not opened.
     pub warnings: Vec<anyhow::Error>,
     listener: TcpListener,
@@ -57,21 +58,22 @@ impl Server {
         let lan_address = || address::lan_addresses().first().copied().unwrap_or(Ipv4Addr::LOCALHOST);
         let origin = (lan || public_url.is_some()).then(|| base_at(lan_address()));
         let (wake, woken) = mpsc::sync_channel(1);
-        let store = games.map(Store::open).transpose()?;
-        let lobby = Arc::new(Lobby::new(options, Offered::new(programs), origin, store, wake));
+        let blank = Scoresheet::new(&options)?;
+        let store = games.map(|folder| Store::open(folder, Board::of(&blank.history))).transpose()?;
+        let last = store.as_ref().and_then(Store::last);
+        let programs = Programs(programs.iter().cloned().map(Arc::new).collect());
+        let lobby = Arc::new(Lobby::new(options, programs, origin, store, wake));
 
         let mut warnings = lobby.reopen_stored()?;
-        let first = first_room(&lobby, lan).map_err(|error| warnings.push(error)).ok();
-        let (mut host_link, mut guest_link) =
-            (format!("{}/#{}", base_at(Ipv4Addr::LOCALHOST), lobby.secret), None);
-        if let Some(first) = first.filter(|_| lan) {
-            let (secret, player) = (Secret::new(), first.lock().history().side_of(Side::Max));
-            first.change(|room| room.invitations[player] = Some(secret.clone()));
-            guest_link = Some(format!("{}/#{secret}", base_at(lan_address())));
-            if lobby.rooms().len() > 1 {
-                host_link += &format!("/{}", first.id);
-            }
-        }
+        let first = first_room(&lobby, blank, last, lan).map_err(|error| warnings.push(error)).ok();
+        let host_link = format!("{}/#{}", base_at(Ipv4Addr::LOCALHOST), lobby.secret);
+        let guest_link = first.filter(|_| lan).map(|first| {
+            first.change(|room| {
+                let secret = Secret::new();
+                room.invite(room.guest_seat, secret);
+                (room.history().side_of(room.guest_seat), format!("{}/#{secret}", base_at(lan_address())))
+            })
+        });
 
         let (for_analysis, for_probes) = (lobby.clone(), lobby.clone());
         thread::spawn(move || analyst::run(&for_analysis, &woken));
@@ -89,17 +91,25 @@ impl Server {
     }
 }
 
-/// The game that the command line describes: a stored one with that start and those rules, or else a new one.
-fn first_room(lobby: &Lobby, has_guest: bool) -> Result<Arc<SharedRoom>> {
-    let sheet = Scoresheet::new(&lobby.options)?;
-    let rules = |history: &History| (history.start(), history.capture(), history.has_pie());
-    let fits = |room: &Room| {
-        let has_seat = !has_guest || room.seats[room.history().side_of(Side::Max)].is_person();
-        has_seat && rules(room.history()) == rules(&sheet.history)
+/// The game that the host `last` had, unless the command line newly asks for some board. Then it is the latest game on
+/// that board, or else the `blank` one.
+fn first_room(
+    lobby: &Lobby,
+    blank: Scoresheet,
+    last: Option<(u64, bool)>,
+    has_guest: bool,
+) -> Result<Arc<SharedRoom>> {
+    let (board, usual) = (Board::of(&blank.history), Board::of(&Scoresheet::new(&Options::default())?.history));
+    let takes_any = board == usual || last.is_some_and(|(_, same_board)| same_board);
+    let fits = |shared: &Arc<SharedRoom>| {
+        let room = shared.lock();
+        (takes_any || Board::of(room.history()) == board) && (!has_guest || room.is_person(room.guest_seat))
     };
-    if let Some(stored) = lobby.rooms().into_iter().rfind(|shared| fits(&shared.lock())) {
+    let rank = |shared: &Arc<SharedRoom>| (last.is_some_and(|(id, _)| id == shared.id), shared.id);
+    if let Some(stored) = lobby.rooms().into_iter().filter(fits).max_by_key(rank) {
+        lobby.host_turns_to(stored.id);
         return Ok(stored);
     }
-    let opponent = if has_guest { Occupant::person(Side::Max) } else { lobby.offered.first_opponent() };
-    lobby.open(Room::new(sheet, Pair { min: Occupant::person(Side::Min), max: opponent }))
+    let max = if has_guest { person(&default_name(Side::Max)) } else { lobby.programs.first_opponent() };
+    lobby.open(Room::new(blank, Pair { min: person(&default_name(Side::Min)), max }))
 }

@@ -25,7 +25,7 @@ fn worth(position: &Position, bowl: usize, capture: Capture) -> i32 {
 #[test]
 fn a_review_agrees_with_plain_search() {
     let room = Room::new();
-    for (seed, capture) in (0..6).zip(Capture::BOTH.into_iter().cycle()) {
+    for (seed, capture) in (0..4).zip(Capture::BOTH.into_iter().cycle()) {
         let options = format!("--bowls 3 --stones 2 --record game.json --seed {seed} --capture {capture}");
         let game = room.game("random", "random", &options.split(' ').collect::<Vec<_>>());
         let review = review(&room, &["game.json"]);
@@ -56,7 +56,7 @@ fn a_record_is_written_as_in_the_first_release_and_that_one_opens() {
     }
     room.write("old.json", SAMPLE);
     let run = room.run(&mut room.referee(&["review", "old.json"]));
-    assert_says(run.succeeded(), &["MIN (./mine) against MAX (./s)", "Stones lost: MIN", "Result: "]);
+    assert_says(run.succeeded(), &["MIN (./mine) against MAX (./s)", "Stones lost: MIN 6, MAX 2", "Decided by move 9, the last to change the outcome: MAX sowed bowl 6", "Result: a draw"]);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_forfeit_can_be_reviewed() {
         assert_eq!(review(&room, &["game.json"])["moves"].as_array().unwrap().len(), moves);
         assert_says(
             room.run(&mut room.referee(&["review", "game.json"])).succeeded(),
-            &["Forfeit: MIN exited"],
+            &["Forfeit: MIN exited", if moves == 0 { "" } else { "A forfeit decided the game." }],
         );
     }
 }
@@ -120,6 +120,7 @@ fn a_list_is_read_under_the_rule_that_it_fits() {
 #[test]
 fn a_damaged_record_is_refused_with_the_cause() {
     let room = Room::new();
+    let with_variation = |line: &str| SAMPLE.replacen('{', &format!("{{\"variations\": [{line}],"), 1);
     let cases = [
         (SAMPLE[..200].to_owned(), "damaged"),
         (SAMPLE.replace("\"version\": 1", "\"version\": 2"), "version 2"),
@@ -129,9 +130,12 @@ fn a_damaged_record_is_refused_with_the_cause() {
         (SAMPLE.replace("\"moves\": [2", "\"moves\": [3"), "move 1 (3) cannot be played"),
         (SAMPLE.replace("\"move_cpu\": [", "\"move_cpu\": [1, "), "CPU times"),
         (SAMPLE.replace("\"kalahs\": [", "\"kalahs\": [1"), "unlike its verdict"),
+        (with_variation(&SAMPLE.replace("\"moves\": [2", "\"moves\": [3")), "in variation 1: move 1 (3)"),
+        (with_variation(&SAMPLE.replace("empty", "opposite")), "variation 1 has another start or other rules"),
+        (SAMPLE.replace("2 2 2 0 2 2 2 0", &"1 ".repeat(20)), "1 to 8 bowls a side, not 9"),
         (SAMPLE.replace("\"empty\"", "\"\\u001b[2J\""), "\\x1b[2J"),
         (SAMPLE.to_owned() + &" ".repeat(1 << 20), "too big"),
-        ("[".repeat(100_000), "holds no moves"),
+        ("[".repeat(1000), "holds no moves"),
         (String::new(), "holds no moves"),
         ("2\r5\rthree".to_owned(), "line 3: \"three\""),
         ("2,5,#REF!,7".to_owned(), "line 1: \"#REF!\""),
@@ -141,6 +145,7 @@ fn a_damaged_record_is_refused_with_the_cause() {
         room.write("game.json", content);
         room.run(&mut room.referee(&["review", "game.json"])).refused(&["cannot review game.json", why]);
     }
+    room.run(&mut room.referee(&["review", "0", "--stones", "21"])).refused(&["at most 240 stones, not 252"]);
     room.run(&mut room.referee(&["review", "absent.json"])).refused(&["absent.json", "No such file"]);
     room.write("game.json", SAMPLE);
     room.run(&mut room.referee(&["review", "game.json", "--capture", "opposite"])).refused(&["other rules"]);

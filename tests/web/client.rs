@@ -104,7 +104,11 @@ impl Server {
 
     /// Asks something of the first game, as its host.
     pub(crate) fn act(&self, action: Value) -> Reply {
-        self.send("POST /api/games/1", &action.to_string())
+        self.act_in(1, action)
+    }
+
+    pub(crate) fn act_in(&self, id: u64, action: Value) -> Reply {
+        self.send(&format!("POST /api/games/{id}"), &action.to_string())
     }
 
     pub(crate) fn seat(&self, side: &str, choice: &str) -> Value {
@@ -112,8 +116,24 @@ impl Server {
     }
 
     pub(crate) fn sow(&self, bowl: usize) -> Value {
-        let game = self.until(|_| true);
-        self.act(json!({"action": "move", "bowl": bowl, "position": present(&game)["position"]})).json()
+        self.act(json!({"action": "move", "bowl": bowl, "at": self.until(|_| true)["at"]})).json()
+    }
+
+    /// Opens a game after the first, under the rule `empty` unless `setup` names another, and gives its number.
+    pub(crate) fn open(&self, setup: Value) -> u64 {
+        self.try_open(setup).json()["id"].as_u64().unwrap()
+    }
+
+    pub(crate) fn try_open(&self, mut setup: Value) -> Reply {
+        for (key, usual) in [("after", json!(1)), ("capture", json!("empty"))] {
+            setup.as_object_mut().unwrap().entry(key).or_insert(usual);
+        }
+        self.send("POST /api/games", &setup.to_string())
+    }
+
+    pub(crate) fn ids(&self) -> Vec<u64> {
+        let lobby = self.send("GET /api/games", "").json();
+        lobby["games"].as_array().unwrap().iter().map(|game| game["id"].as_u64().unwrap()).collect()
     }
 
     pub(crate) fn record(&self, id: u64) -> Value {
@@ -139,17 +159,29 @@ impl Server {
     /// Plays MIN's first legal bowl when its turn comes, and waits for its next turn.
     pub(crate) fn take_turn(&self) -> Value {
         let waits = |game: &Value| {
-            present(game)["mover"] == "MIN" || !game["result"].is_null() || !game["notice"].is_null()
+            present(game)["mover"] == "MIN" || has_ended(game) || !game["notice"].is_null()
         };
         let game = self.until(waits);
-        let (bowl, position) = (&game["legal"][0]["bowl"], &present(&game)["position"]);
-        self.act(json!({"action": "move", "bowl": bowl, "position": position})).json();
+        self.act(json!({"action": "move", "bowl": present(&game)["legal"][0]["bowl"], "at": game["at"]})).json();
         self.until(waits)
     }
 }
 
 pub(crate) fn present(game: &Value) -> &Value {
-    &game["plies"][game["at"].as_u64().unwrap() as usize]
+    &game["nodes"][game["at"].as_u64().unwrap() as usize]
+}
+
+pub(crate) fn has_ended(game: &Value) -> bool {
+    present(game)["result"].is_object()
+}
+
+pub(crate) fn has_thought(game: &Value) -> bool {
+    game["pending"]["unvalued"] == 0 && game["pending"]["unproven"] == 0
+}
+
+/// Who made each move, in the order in which they were made.
+pub(crate) fn makers(game: &Value) -> Vec<&str> {
+    game["nodes"].as_array().unwrap().iter().filter_map(|node| node["ply"]["by"].as_str()).collect()
 }
 
 impl Drop for Server {

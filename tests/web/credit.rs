@@ -6,36 +6,23 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{
-    client::Server,
+    client::{Server, has_ended, makers, present},
     programs::{REFEREE, small_player},
 };
-
-fn makers(game: &Value) -> Vec<&str> {
-    game["plies"].as_array().unwrap().iter().filter_map(|ply| ply["by"].as_str()).collect()
-}
 
 #[test]
 fn a_result_stays_with_its_players_when_the_seats_change() {
     let cheat = "board:sh -c 'read board; echo 13'";
     for args in [&["--bowls", "3", "--stones", "2"][..], &["--position", "1 0 0 1 5 0 MIN"], &[cheat]] {
         let server = Server::instant(".", args);
-        while server.take_turn()["result"].is_null() {}
+        while !has_ended(&server.take_turn()) {}
         let (ended, record) = (server.until(|_| true), server.record(1));
         server.seat("MAX", "level:1");
         let reseated = server.seat("MIN", "random");
-        assert_eq!((&reseated["result"], makers(&reseated)), (&ended["result"], makers(&ended)));
+        assert_eq!((&present(&reseated)["result"], makers(&reseated)), (&present(&ended)["result"], makers(&ended)));
         let saved = server.record(1);
         assert_eq!((&saved["players"], &saved["verdict"]), (&record["players"], &record["verdict"]));
     }
-}
-
-#[test]
-fn a_forfeit_stands_until_the_host_plays_on() {
-    let server = Server::instant(".", &["board:sh -c 'read board; echo 13'"]);
-    let forfeited = server.take_turn();
-    assert!(server.seat("MAX", "human")["result"]["forfeit"].is_string());
-    let game = server.act(json!({"action": "jump", "position": forfeited["plies"][1]["position"]})).json();
-    assert_eq!(game["result"], Value::Null);
 }
 
 #[test]
@@ -72,13 +59,13 @@ fn a_loaded_record_is_saved_as_it_was() {
     let server = Server::start(&folder, &[&honest]);
     for (id, max) in (2..).zip([&honest, "board:sh -c 'read board; while :; do :; done'"]) {
         let mut referee = Command::new(REFEREE);
-        referee.args([&honest, max, "--budget", "0.5", "--record", "game.json"]).current_dir(&folder);
+        referee.args([&honest, max, "--budget", "0.1", "--record", "game.json"]).current_dir(&folder);
         assert!(referee.output().unwrap().status.success());
         let file = fs::read_to_string(folder.path().join("game.json")).unwrap();
         assert!(file.contains("meter"), "{file}");
         server.send("POST /api/records", &file).json();
         assert_eq!(server.send(&format!("GET /api/games/{id}/record"), "").body, file);
-        assert_eq!(server.until_in(id, |_| true)["budget"], 0.5);
+        assert_eq!(server.until_in(id, |_| true)["budget"], 0.1);
     }
 }
 

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{
-    client::{Server, present},
+    client::{Server, has_ended, present},
     programs::{PLAYER, START, fickle, small_player, with_sample},
 };
 
@@ -28,52 +28,48 @@ fn notice(game: &Value) -> &str {
 }
 
 #[test]
-fn a_course_program_is_led_back_through_the_game_after_each_undo() {
+fn a_course_program_is_led_back_after_each_undo_and_kept_out_of_positions_that_it_cannot_know() {
     let folder = with_sample();
     let server = Server::instant(&folder, &["./sample"]);
     let mut game = server.take_turn();
-    while game["result"].is_null() {
+    for _ in 0..3 {
         server.take_turn();
         let undone = server.act(json!({"action": "undo"})).json();
         assert_eq!(present(&undone)["position"], present(&game)["position"]);
-        game = server.take_turn();
-        assert_eq!(notice(&game), "");
+        // Another bowl than before, so that the program has heard too much.
+        server.sow(present(&undone)["legal"][1]["bowl"].as_u64().unwrap() as usize);
+        game = server.until(|game| present(game)["mover"] != "MAX" || game["notice"].is_string());
+        assert_eq!((notice(&game), &present(&game)["result"]), ("", &Value::Null));
     }
-    assert_eq!(game["result"]["forfeit"], Value::Null);
-}
 
-#[test]
-fn a_course_program_is_kept_out_of_positions_that_it_cannot_know() {
-    let folder = with_sample();
-    let server = Server::instant(&folder, &["./sample"]);
-    server.take_turn();
     let seat_min = json!({"action": "seat", "side": "MIN", "choice": "program:0"});
     server.act(seat_min).assert_refused(400, "only play from the start");
 
-    server.act(json!({"action": "restart", "position": "1 2 3 0 1 2 3 0 MAX", "capture": "empty"})).json();
-    let stalled = server.until(|game| game["notice"].is_string());
-    assert!(notice(&stalled).contains("only play from the start") && stalled["result"].is_null());
+    let typed = server.open(json!({"position": "1 2 3 0 1 2 3 0 MAX"}));
+    let stalled = server.until_in(typed, |game| game["notice"].is_string());
+    assert!(notice(&stalled).contains("only play from the start") && !has_ended(&stalled));
 
-    let five = START.replace('4', "5");
-    server.act(json!({"action": "restart", "position": five, "capture": "opposite"})).json();
-    server.act(json!({"action": "seat", "side": "MIN", "choice": "program:0"})).json();
-    assert_eq!(server.until(|game| game["result"].is_object())["result"]["forfeit"], Value::Null);
+    let ones = server.open(json!({"position": START.replace('4', "1"), "capture": "opposite", "seats": ["program:0", "program:0"]}));
+    assert_eq!(present(&server.until_in(ones, has_ended))["result"]["forfeit"], Value::Null);
 }
 
 #[test]
 fn a_program_that_strays_on_the_way_back_costs_no_move() {
     let folder = TempDir::new().unwrap();
     let server = Server::instant(&folder, &[fickle(&folder)]);
-    let answered = server.take_turn();
-    server.act(json!({"action": "move", "bowl": 4, "position": present(&answered)["position"]})).json();
+    server.take_turn();
+    server.sow(4);
     server.until(|game| game["at"] == 4);
-    let undone = server.act(json!({"action": "undo"})).json();
-    server.act(json!({"action": "move", "bowl": 3, "position": present(&undone)["position"]})).json();
+    server.act(json!({"action": "undo"})).json();
+    server.sow(3);
     let stalled = server.until(|game| game["notice"].is_string());
     assert!(notice(&stalled).contains("chose differently at move 2"));
-    assert_eq!(stalled["at"], 3);
-    server.act(json!({"action": "jump", "position": stalled["plies"][1]["position"]})).json();
-    assert_eq!(server.until(|game| game["at"] == 2)["plies"][1]["move"]["bowl"], 8);
+    assert_eq!(server.record(1)["moves"], json!([0, 7, 3]));
+    server.act(json!({"action": "jump", "at": 1})).json();
+    server.until(|game| game["at"] != 1);
+    let record = server.record(1);
+    let lines = [&record["moves"], &record["variations"][0]["moves"], &record["variations"][1]["moves"]];
+    assert_eq!(json!(lines), json!([[0, 8], [0, 7, 4, 10], [0, 7, 3]]));
 }
 
 #[test]
@@ -84,7 +80,7 @@ fn a_program_that_reads_positions_joins_anywhere() {
     server.take_turn();
     server.until(|game| game["seats"][0]["choices"][1]["offered"] == true);
     server.act(json!({"action": "seat", "side": "MIN", "choice": "program:0"})).json();
-    assert_eq!(server.until(|game| game["result"].is_object())["result"]["forfeit"], Value::Null);
+    assert_eq!(present(&server.until(has_ended))["result"]["forfeit"], Value::Null);
 }
 
 #[test]
@@ -92,7 +88,7 @@ fn a_thinking_program_blocks_nothing_and_ends_when_its_seat_changes() {
     let folder = TempDir::new().unwrap();
     let server =
         Server::instant(&folder, &["sh -c 'read move && echo $$ > new && mv new pid && exec sleep 100'"]);
-    server.act(json!({"action": "move", "bowl": 0, "position": START})).json();
+    server.sow(0);
     eventually(&|| folder.path().join("pid").exists());
     let process = format!("/proc/{}", fs::read_to_string(folder.path().join("pid")).unwrap().trim());
     assert!(fs::exists(&process).unwrap());
@@ -136,7 +132,7 @@ fn a_program_that_cannot_start_is_a_notice_and_no_win() {
     let server = Server::instant(&folder, &["board:./vanishing"]);
     fs::rename(file, folder.path().join("vanishing")).unwrap();
     let stalled = server.take_turn();
-    assert!(notice(&stalled).starts_with("MAX ") && stalled["result"].is_null(), "{stalled}");
+    assert!(notice(&stalled).starts_with("MAX ") && present(&stalled)["result"].is_null(), "{stalled}");
     assert_eq!(server.record(1)["verdict"], Value::Null);
     server.seat("MAX", "random");
     server.until(|game| game["at"] != 1);
@@ -152,8 +148,8 @@ fn programs_of_every_protocol_take_a_seat_and_follow_an_undo() {
         assert_eq!(present(&undone)["position"], present(&first)["position"]);
         assert_eq!(undone["seats"][0]["choices"][1]["offered"], protocol != "manchester");
         server.seat("MIN", "level:1");
-        let ended = server.until(|game| game["result"].is_object() || game["notice"].is_string());
-        assert_eq!((notice(&ended), &ended["result"]["forfeit"]), ("", &Value::Null));
+        let ended = server.until(|game| has_ended(game) || game["notice"].is_string());
+        assert_eq!((notice(&ended), &present(&ended)["result"]["forfeit"]), ("", &Value::Null));
         assert_eq!(server.record(1)["players"]["MAX"]["protocol"], protocol);
     }
 }
@@ -166,21 +162,22 @@ fn redo_ends_the_pause_that_undo_began_but_only_the_host_ends_the_hosts() {
     assert_eq!(server.act(json!({"action": "redo"})).json()["paused"], false);
 
     server.act(json!({"action": "pause", "paused": true})).json();
-    let study = json!({"action": "restart", "position": "1 2 3 0 1 2 3 0 MAX", "capture": "empty"});
-    let game = server.act(study).json();
-    assert_eq!((&game["paused"], &game["at"]), (&json!(true), &json!(0)));
+    let id = server.open(json!({"position": "1 2 3 0 1 2 3 0 MAX"}));
+    let game = server.until_in(id, |_| true);
+    assert_eq!(json!([game["paused"], game["at"], game["pace"]]), json!([true, 0, "instant"]));
 }
 
 #[test]
-fn a_replaced_game_comes_back_with_its_seats() {
-    let server = Server::start(".", &[]);
-    server.act(json!({"action": "restore"})).assert_refused(400, "no game to bring back");
-    server.sow(2);
+fn a_game_that_is_left_stays_open_without_its_program_unless_it_is_blank() {
+    let folder = TempDir::new().unwrap();
+    let program = "board:sh -c 'read board && echo $$ > pid && echo 7 && read board'";
+    let server = Server::instant(&folder, &[program]);
+    server.take_turn();
+    let process = format!("/proc/{}", fs::read_to_string(folder.path().join("pid")).unwrap().trim());
     let before = server.record(1);
-    for _ in 0..2 {
-        let restart = json!({"action": "restart", "position": START, "capture": "opposite", "seats": ["human", "human"]});
-        assert_eq!(server.act(restart).json()["seats"][1]["choice"], "human");
+    for (after, position) in [(1, START), (2, "1 2 3 0 1 2 3 0 MIN"), (3, START)] {
+        server.open(json!({"after": after, "position": position, "seats": ["human", "human"]}));
     }
-    assert_eq!(server.act(json!({"action": "restore"})).json()["seats"][1]["choice"], "level:3");
-    assert_eq!(server.record(1), before);
+    assert_eq!((server.ids(), server.record(1)), (vec![1, 3, 4], before));
+    eventually(&|| !fs::exists(&process).unwrap());
 }

@@ -28,6 +28,7 @@ fn only_the_bare_page_needs_no_secret() {
         "DELETE /api/games/1",
         "GET /api/games/1/record",
         "POST /api/records",
+        "DELETE /api/guests",
         "POST /api/positions",
         "GET /anything",
     ] {
@@ -77,27 +78,29 @@ fn a_guest_has_its_own_seat_and_nothing_else() {
     let server = Server::start(".", &[]);
     let game = server.act(json!({"action": "invite", "side": "MIN"})).json();
     let guest = game["seats"][0]["invitation"].as_str().unwrap();
-    let another = json!({"position": START, "capture": "empty", "seats_of": 1}).to_string();
+    let another = json!({"position": START, "capture": "empty", "after": 1, "alone": true}).to_string();
     server.send("POST /api/games", &another).json();
     server.act(json!({"action": "seat", "side": "MAX", "choice": "human"})).json();
     let game = server.act(json!({"action": "invite", "side": "MAX"})).json();
     let other_guest = game["seats"][1]["invitation"].as_str().unwrap();
 
-    let first_move = json!({"action": "move", "bowl": 0, "position": START});
+    let first_move = json!({"action": "move", "bowl": 0, "at": 0});
     server.act(first_move.clone()).assert_refused(403, "does not allow");
+    server.act(json!({"action": "try", "bowl": 0, "at": 0})).assert_refused(403, "does not allow");
     for action in [
         first_move.clone(),
         json!({"action": "name", "side": "MIN", "name": "x"}),
         json!({"action": "undo"}),
         json!({"action": "seat", "side": "MIN", "choice": "random"}),
         json!({"action": "invite", "side": "MIN"}),
-        json!({"action": "restart", "position": START, "capture": "empty"}),
+        json!({"action": "try", "bowl": 0, "at": 0}),
+        json!({"action": "promote", "at": 0}),
     ] {
         server
             .send_as(other_guest, "POST /api/games/1", &action.to_string())
             .assert_refused(403, "does not allow");
     }
-    for request in ["POST /api/games", "POST /api/records", "DELETE /api/games/1"] {
+    for request in ["POST /api/games", "POST /api/records", "DELETE /api/games/1", "DELETE /api/guests"] {
         server.send_as(guest, request, &another).assert_refused(403, "only the host");
     }
     server.send_as(guest, "GET /api/games/2", "").assert_refused(404, "no such game");
@@ -108,6 +111,12 @@ fn a_guest_has_its_own_seat_and_nothing_else() {
     assert!(!seen.body.contains(other_guest) && !seen.body.contains(&server.secret));
     server.act(json!({"action": "seat", "side": "MIN", "choice": "random"})).json();
     server.send_as(guest, "GET /api/games/1", "").assert_refused(403, "secret");
+
+    // A guest comes along to a new game, and loses both when its link is taken back.
+    let rematch = server.open(json!({"position": START, "seats": ["human", "human"]}));
+    assert_eq!(server.send_as(other_guest, "GET /api/games/1", "").json()["newest"], rematch);
+    assert_eq!(server.send("DELETE /api/guests", &json!(other_guest).to_string()).status, 200);
+    server.send_as(other_guest, "GET /api/games", "").assert_refused(403, "secret");
 }
 
 #[test]
@@ -130,17 +139,17 @@ fn neither_a_request_nor_a_record_can_name_a_program() {
 
 #[test]
 fn requests_and_games_are_capped() {
-    let server = Server::start(".", &[]);
+    let server = Server::start(".", &["--position", "1 0 2 0 MIN"]);
     server.send("POST /api/games/1", &" ".repeat(4097)).assert_refused(413, "4 KiB");
     server.send("POST /api/records", &" ".repeat((1 << 20) + 1)).assert_refused(413, "1024 KiB");
     server.send("DELETE /api/games/1", "").assert_refused(400, "the last game");
-    let another = json!({"position": START, "capture": "empty", "seats_of": 1}).to_string();
-    for id in 2..=16 {
+    let another = json!({"position": START, "capture": "empty", "after": 1}).to_string();
+    for id in 2..=100 {
         assert_eq!(server.send("POST /api/games", &another).json()["id"], id);
     }
-    server.send("POST /api/games", &another).assert_refused(400, "16 games are open");
+    server.send("POST /api/games", &another).assert_refused(400, "100 games are open");
     assert_eq!(server.send("DELETE /api/games/5", "").status, 200);
-    assert_eq!(server.send("POST /api/games", &another).json()["id"], 17);
+    assert_eq!(server.send("POST /api/games", &another).json()["id"], 101);
 }
 
 #[test]
@@ -171,13 +180,13 @@ fn a_bad_action_names_its_fault_and_changes_nothing() {
     let server = Server::start(".", &[]);
     let before = server.send("GET /api/games/1/record", "").body;
     for (action, why) in [
-        (json!({"action": "move", "bowl": 6, "position": START}), "6 is a kalah"),
-        (json!({"action": "move", "bowl": -1, "position": START}), "malformed"),
-        (json!({"action": "move", "bowl": 0, "position": "1 0 1 0 MIN"}), "moved on"),
+        (json!({"action": "move", "bowl": 6, "at": 0}), "6 is a kalah"),
+        (json!({"action": "move", "bowl": -1, "at": 0}), "malformed"),
+        (json!({"action": "try", "bowl": 7, "at": 0}), "bowl 7 is MAX's"),
+        (json!({"action": "jump", "at": 0, "end": 1}), "not in this game"),
+        (json!({"action": "promote", "at": 1}), "not in this game"),
         (json!({"action": "name", "side": "MIN", "name": " "}), "1 to 40"),
         (json!({"action": "name", "side": "MIN", "name": "a\u{1b}[2J"}), "control"),
-        (json!({"action": "restart", "position": "0 1 1 0 MIN", "capture": "empty"}), "already over"),
-        (json!({"action": "restart", "position": "1 0 x 0 MIN", "capture": "empty"}), "a count of stones"),
         (json!({"action": "undo"}), "nothing to undo"),
         (json!({"action": "redo"}), "nothing to redo"),
         (json!({"action": "step"}), "no engine or program"),
@@ -185,7 +194,22 @@ fn a_bad_action_names_its_fault_and_changes_nothing() {
     ] {
         server.act(action).assert_refused(400, why);
     }
+    let big = |bowls: usize, stones: &str| format!("{} 0 ", stones.repeat(bowls)).repeat(2) + "MIN";
+    for (position, why) in [
+        ("0 1 1 0 MIN", "already over"),
+        ("1 0 x 0 MIN", "a count of stones"),
+        (&big(9, "1 "), "1 to 8 bowls a side, not 9"),
+        (&big(6, "21 "), "at most 240 stones, not 252"),
+    ] {
+        server.try_open(json!({"position": position})).assert_refused(400, why);
+        if why.contains(", not") {
+            let record = before.replace(START, position);
+            server.send("POST /api/records", &record).assert_refused(400, why);
+        }
+    }
     assert_eq!(server.send("GET /api/games/1/record", "").body, before);
+    server.sow(2);
+    server.act(json!({"action": "move", "bowl": 0, "at": 0})).assert_refused(400, "moved on");
 }
 
 #[test]

@@ -10,3 +10,4 @@ mod pie;
 mod programs;
 mod stored;
 mod terminal;
+mod variations;

@@ -10,18 +10,14 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{
-    client::Server,
+    client::{Server, has_ended, makers, present},
     programs::{REFEREE, START, small_player},
 };
 
 const KEPT: [&str; 2] = ["--games", "."];
-/// Every later release must open this.
+/// Every later release must open these.
 const VERSION_1: &str = include_str!("stored-game-v1.json");
-
-fn ids(server: &Server) -> Vec<u64> {
-    let lobby = server.send("GET /api/games", "").json();
-    lobby["games"].as_array().unwrap().iter().map(|game| game["id"].as_u64().unwrap()).collect()
-}
+const VERSION_2: &str = include_str!("stored-game-v2.json");
 
 #[test]
 fn open_games_outlive_a_killed_server_and_closed_ones_do_not() {
@@ -35,12 +31,7 @@ fn open_games_outlive_a_killed_server_and_closed_ones_do_not() {
     let guest =
         server.act(json!({"action": "invite", "side": "MIN"})).json()["seats"][0]["invitation"].clone();
     for _ in 0..2 {
-        server
-            .send(
-                "POST /api/games",
-                &json!({"position": "1 0 1 0 MIN", "capture": "empty", "seats_of": 1}).to_string(),
-            )
-            .json();
+        server.open(json!({"position": "1 0 2 0 MIN"}));
     }
     assert_eq!(server.send("DELETE /api/games/2", "").status, 200);
     let file = fs::read_to_string(folder.path().join("new/games/game-1.json")).unwrap();
@@ -49,16 +40,43 @@ fn open_games_outlive_a_killed_server_and_closed_ones_do_not() {
 
     let server = Server::start(&folder, &args);
     let after = server.until(|_| true);
-    let moves = |game: &Value| -> Vec<Value> {
-        game["plies"].as_array().unwrap().iter().map(|ply| json!([ply["position"], ply["by"]])).collect()
-    };
-    assert_eq!((ids(&server), moves(&after)), (vec![1, 3], moves(&before)));
-    for key in ["at", "seats", "pace", "paused", "stored"] {
+    assert_eq!((server.ids(), makers(&after)), (vec![1, 3], makers(&before)));
+    for key in ["at", "end", "main", "seats", "pace", "paused", "stored"] {
         assert_eq!(after[key], before[key], "{key}");
     }
     assert!(server.take_turn()["at"].as_u64() > before["at"].as_u64());
+}
+
+#[test]
+fn a_server_starts_with_the_last_game_unless_it_is_newly_asked_for_a_board() {
+    let folder = TempDir::new().unwrap();
+    let start = |board: &[&str]| Server::start(&folder, &[&KEPT, board].concat());
+    let lobby = |server: &Server| server.send("GET /api/games", "").json();
+    let server = start(&["--stones", "3"]);
+    for (after, stones) in [(1, "5"), (2, "6")] {
+        let id = server.open(json!({"after": after, "position": START.replace('4', stones)}));
+        server.act_in(id, json!({"action": "move", "at": 0, "bowl": 6 - stones.parse::<usize>().unwrap()})).json();
+    }
+    server.until_in(2, |_| true);
+    assert_eq!(lobby(&server)["games"][0], json!({"id": 2, "title": "Player 1 v Level 3 · unfinished · 1 move · 6 bowls of 5"}));
     drop(server);
-    assert_eq!(ids(&Server::start(&folder, &[&args[..], &["--stones", "6"]].concat())), [1, 3, 4]);
+    for (board, current) in [(&["--stones", "3"][..], 2), (&[], 2), (&["--stones", "6"], 3), (&["--stones", "7"], 4)] {
+        assert_eq!(lobby(&start(board))["current"], current, "{board:?}");
+    }
+}
+
+#[test]
+fn only_the_hosts_own_pause_sticks_after_a_restart() {
+    for (action, sticks) in [(json!({"action": "undo"}), false), (json!({"action": "pause", "paused": true}), true)] {
+        let folder = TempDir::new().unwrap();
+        let server = Server::instant(&folder, &["--games", ".", "--position", "1 2 3 0 3 3 1 0 MAX"]);
+        let moved = server.until(|game| present(game)["mover"] == "MIN");
+        server.act(action).json();
+        drop(server);
+        let server = Server::start(&folder, &KEPT);
+        assert_eq!(server.until(|_| true)["paused"], true);
+        assert_eq!(server.act(json!({"action": "jump", "at": moved["at"]})).json()["paused"], sticks);
+    }
 }
 
 #[test]
@@ -68,17 +86,54 @@ fn a_game_of_version_1_opens_whole() {
         fs::write(folder.path().join("game-7.json"), text).unwrap();
         let server = Server::start(&folder, &KEPT);
         let game = server.until_in(7, |_| true);
-        let makers: Vec<_> = game["plies"].as_array().unwrap().iter().map(|ply| &ply["by"]).collect();
-        assert_eq!(json!(makers), json!(["Ann", "Level 3", "Ann", "Level 5", null]));
+        assert_eq!(makers(&game), ["Ann", "Level 3", "Ann", "Level 5"]);
         assert_eq!(
             json!([game["at"], game["pie"], game["paused"], game["pace"]]),
             json!([3, true, true, "fast"])
         );
-        assert_eq!(json!([game["budget"], game["plies"][3]["clocks"]]), json!([10.0, [0.25, 7.5]]));
+        assert_eq!(json!([game["budget"], game["nodes"][3]["clocks"]]), json!([10.0, [0.25, 7.5]]));
         assert_eq!(json!([game["seats"][0]["choice"], game["seats"][1]["name"]]), json!(["level:5", "Ann"]));
-        let rewritten = fs::read_to_string(folder.path().join("game-7.json")).unwrap();
-        assert_eq!(rewritten.parse::<Value>().unwrap(), VERSION_1.parse::<Value>().unwrap());
+        let record = &VERSION_1.parse::<Value>().unwrap()["record"];
+        assert_eq!((&server.record(7), server.ids()), (record, vec![7]));
+        let rewritten: Value = fs::read_to_string(folder.path().join("game-7.json")).unwrap().parse().unwrap();
+        assert_eq!(
+            json!([rewritten["version"], rewritten["record"], rewritten["clocks"], rewritten["pause"]]),
+            json!([2, record, [[0.0, 0.25, 7.5, 0.5]], "automatic"])
+        );
     }
+}
+
+#[test]
+fn a_forfeit_and_a_swap_to_come_survive_the_migration() {
+    let mut stored: Value = VERSION_1.parse().unwrap();
+    let verdict = json!({"winner": "MAX", "reason": "crash", "detail": "MIN exited", "kalahs": [0, 0]});
+    stored["record"] = json!({
+        "version": 1, "capture": "empty", "start": START, "players": stored["seats"], "moves": [], "move_cpu": [],
+        "cpu": {"MIN": 0.0, "MAX": 0.0}, "verdict": verdict,
+    });
+    (stored["at"], stored["clocks"]) = (json!(0), json!([]));
+    let server = Server::start(".", &[]);
+    server.send("POST /api/records", &stored.to_string()).json();
+    let game = server.until_in(2, |_| true);
+    assert_eq!(json!([present(&game)["result"]["forfeit"], game["pie"]]), json!(["MIN exited", true]));
+}
+
+#[test]
+fn a_game_of_version_2_opens_whole_and_either_can_be_loaded_or_reviewed() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("game-1.json");
+    fs::write(&path, VERSION_2).unwrap();
+    let server = Server::start(&folder, &KEPT);
+    let game = server.until(|_| true);
+    assert!(!has_ended(&game) && game["nodes"][game["main"].as_u64().unwrap() as usize]["result"].is_object());
+    assert_eq!(present(&game)["ply"]["sowing"]["bowl"], 1);
+    assert_eq!(fs::read_to_string(&path).unwrap().parse::<Value>().unwrap(), VERSION_2.parse::<Value>().unwrap());
+
+    for (id, text) in (2..).zip([VERSION_1, VERSION_2]) {
+        server.send("POST /api/records", text).json();
+        assert_eq!(server.record(id), text.parse::<Value>().unwrap()["record"]);
+    }
+    assert!(Command::new(REFEREE).arg("review").arg(path).output().unwrap().status.success());
 }
 
 #[test]
@@ -99,7 +154,7 @@ fn a_damaged_or_newer_file_is_named_and_left_alone() {
     let folder = TempDir::new().unwrap();
     let files = [
         (VERSION_1[..100].to_owned(), "it is damaged, or no stored game"),
-        (VERSION_1.replacen("\"version\": 1", "\"version\": 2", 1), "it has version 2"),
+        (VERSION_1.replacen("\"version\": 1", "\"version\": 3", 1), "it has version 3"),
         (
             VERSION_1.replace("\"at\": 3", "\"at\": 30"),
             "it is damaged: its moves, clocks and place do not agree",
@@ -140,7 +195,7 @@ fn a_game_that_cannot_be_written_says_so_and_goes_on() {
     let folder = TempDir::new().unwrap();
     let server = Server::start(&folder, &["--games", "games"]);
     fs::remove_dir_all(folder.path().join("games")).unwrap();
-    let game = server.act(json!({"action": "move", "bowl": 2, "position": START})).json();
+    let game = server.sow(2);
     assert!(
         game["stored"] == false
             && game["store_error"].as_str().unwrap().contains("cannot write games/game-1.json")

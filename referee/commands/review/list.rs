@@ -38,7 +38,7 @@ impl List {
     pub(super) fn parse(list: &str) -> Result<List> {
         let is_separator = |c: char| c.is_whitespace() || ",;:=|[]()\"'".contains(c);
         let is_label =
-            |word: &str| word.parse::<Side>().is_ok() || ["move", "moves"].contains(&&*word.to_lowercase());
+            |word: &str| kalah::input::name::<Side>(word).is_ok() || ["move", "moves"].contains(&&*word.to_lowercase());
         let mut moves = Vec::new();
         for (number, row) in encoding::rows(list) {
             for word in without_decimal_commas(row).split(is_separator) {

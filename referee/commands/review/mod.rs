@@ -7,7 +7,7 @@ use std::{collections::HashMap, num::NonZero, path::Path, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use kalah::{Capture, Position, Query, Settings, Side, Solver};
+use kalah::{Capture, Position, Query, Settings, Side, Solver, input};
 
 use self::list::List;
 use crate::{
@@ -39,6 +39,9 @@ pub(crate) struct Args {
     /// Which of the games between A and B: by round, and in each first the one that A began as MIN [default: 1]
     #[arg(long, value_name = "N")]
     game: Option<NonZero<usize>>,
+    /// Review this variation of a record, in the place of its game
+    #[arg(long, value_name = "N")]
+    variation: Option<NonZero<usize>>,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -56,10 +59,10 @@ struct Rules {
     #[arg(long, value_name = "N")]
     stones: Option<u32>,
     /// empty or opposite [default: the rule that the moves fit, or empty if both do]
-    #[arg(long, value_name = "RULE")]
+    #[arg(long, value_name = "RULE", value_parser = input::name::<Capture>)]
     capture: Option<Capture>,
     /// The position before the first move
-    #[arg(long)]
+    #[arg(long, value_parser = input::position)]
     position: Option<Position>,
     /// The first move earned no extra turn; the word swap may follow it
     #[arg(long)]
@@ -85,7 +88,7 @@ impl Rules {
     fn confirm(&self, record: Record) -> Result<Record> {
         let names_board = self.bowls.is_some() || self.stones.is_some() || self.position.is_some();
         let agrees = self.capture.is_none_or(|capture| capture == record.capture)
-            && (!self.pie || record.pie)
+            && (!self.pie || record.has_pie())
             && (!names_board || self.options().start()? == record.start);
         ensure!(agrees, "it states other rules than the options do; leave those out");
         Ok(record)
@@ -108,7 +111,12 @@ fn load(args: &Args) -> Result<Record> {
         }
         _ => args.rules.read(&encoding::read(Path::new(&words), record::MOST_MIB)?),
     };
-    read().context(Usage::new(format!("cannot review {}", text::escape(&text::shorten(&words, 200)))))
+    let choose = |record: Record| {
+        let Some(number) = args.variation else { return Ok(record) };
+        let count = text::counted(record.variations.len() as u64, "variation");
+        record.variations.into_iter().nth(number.get() - 1).with_context(|| format!("it holds {count}"))
+    };
+    read().and_then(choose).context(Usage::new(format!("cannot review {}", text::escape(&text::shorten(&words, 200)))))
 }
 
 fn game_of_run(run: &Path, a: &str, b: &str, number: NonZero<usize>) -> Result<Record> {
@@ -129,8 +137,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let progress = ProgressBar::new(record.moves.len() as u64 + 1)
         .with_style(ProgressStyle::with_template("solving position {pos} of {len}")?);
     let (history, mut solved) = (History::of_record(&record)?, HashMap::new());
-    let line = Line { plies: history.all(), capture: record.capture, pie: record.pie };
-    let moves = line.review(&Side::BOTH, &mut |position| {
+    let moves = Line::of(&history).review(&Side::BOTH, &mut |position| {
         progress.set_position(solved.len() as u64 + 1);
         Some(*solved.entry(*position).or_insert_with(|| (&solver.solve(position, &query)).into()))
     });

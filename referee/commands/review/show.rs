@@ -4,9 +4,8 @@ use kalah::Side;
 use serde_json::json;
 
 use crate::{
-    analysis::{Loss, ReviewedMove, move_name},
+    analysis::{Loss, ReviewedMove, last_swing, move_name, move_number, swing_words},
     game::record::{EarlierPlayer, Pair, Reason, Record},
-    session::Move,
     support::text,
 };
 
@@ -17,7 +16,8 @@ pub(crate) fn json_line(record: &Record, moves: &[ReviewedMove]) -> String {
         "moves": moves,
         "lost": Pair::from_fn(|side| total_lost(moves, record.side_of(side))),
         "exact": moves.iter().all(|made| made.loss.exact),
-        "decided_by": deciding_move(moves).map(|at| number(moves, at)),
+        "decided_by": last_swing(moves).map(|at| move_number(moves, at)),
+        "reason": record.verdict.as_ref().map(|verdict| verdict.reason),
     });
     line.to_string()
 }
@@ -36,7 +36,7 @@ pub(crate) fn table(record: &Record, moves: &[ReviewedMove]) -> String {
         let Loss { played, value, best, lost, exact } = loss;
         let [played, best] = [played, best].map(move_name);
         let note = if exact { "" } else { "  estimate" };
-        format!("{:>4}  {side:<4}  {played:>6}  {value:>+5}  {best:>4}  {lost:>4}{note}", number(moves, at))
+        format!("{:>4}  {side:<4}  {played:>6}  {value:>+5}  {best:>4}  {lost:>4}{note}", move_number(moves, at))
     }));
     let total = |side: Side| {
         let exact = moves.iter().all(|made| record.side_of(made.ply.by) != side || made.loss.exact);
@@ -60,7 +60,7 @@ pub(crate) fn table(record: &Record, moves: &[ReviewedMove]) -> String {
         )
     }));
     lines.push(format!("Stones lost: {}, {}", total(Side::Min), total(Side::Max)));
-    lines.extend(turning_point(moves));
+    lines.extend(swing_words(moves, record.verdict.as_ref(), |made| made.side.to_string()));
     lines.push(match &record.verdict {
         None => "The game is unfinished.".to_owned(),
         Some(verdict) => {
@@ -68,42 +68,14 @@ pub(crate) fn table(record: &Record, moves: &[ReviewedMove]) -> String {
             format!("{label}: {}", text::escape(verdict.words().lines().next().unwrap_or_default()))
         }
     });
+    if !record.variations.is_empty() {
+        let count = text::counted(record.variations.len() as u64, "variation");
+        lines.push(format!("The record also holds {count}; --variation N reviews one."));
+    }
     lines.join("\n")
-}
-
-fn turning_point(moves: &[ReviewedMove]) -> Option<String> {
-    let result = |value: i32| ["a loss", "a draw", "a win"][(value.signum() + 1) as usize];
-    let deciding = deciding_move(moves);
-    let sure = moves[deciding.unwrap_or(0)..].iter().all(|made| made.loss.exact);
-    let caveat = if sure { "" } else { ", by estimate" };
-    let ReviewedMove { side, at, loss: Loss { played, value, best, lost, .. }, .. } =
-        *moves.get(deciding.unwrap_or(0))?;
-    let [played, best] = [played, best].map(move_name);
-    Some(match deciding {
-        None => format!(
-            "No move changed the outcome{caveat}: it was {} for {side} from the start.",
-            result(value)
-        ),
-        Some(_) => format!(
-            "Decided by move {}{caveat}: {side} played {played}, not {best}, and turned {} ({value:+}) into {} ({:+}).",
-            number(moves, at),
-            result(value),
-            result(value - lost),
-            value - lost,
-        ),
-    })
 }
 
 /// By the side on which the player started.
 fn total_lost(moves: &[ReviewedMove], player: Side) -> i32 {
     moves.iter().filter(|made| made.ply.by == player).map(|made| made.loss.lost).sum()
-}
-
-fn deciding_move(moves: &[ReviewedMove]) -> Option<usize> {
-    moves.iter().rposition(|made| made.loss.changes_result())
-}
-
-/// A swap shares its number with the move after it.
-fn number(moves: &[ReviewedMove], at: usize) -> usize {
-    1 + moves[..at].iter().filter(|made| made.loss.played != Move::Swap).count()
 }

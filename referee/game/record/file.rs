@@ -6,10 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use kalah::Side;
 use serde_json::Value;
 
-use super::{
-    stored::{Record, VERSION_WITH_SWAP},
-    verdict::Verdict,
-};
+use super::{Record, VERSION_WITH_SWAP, Verdict};
 use crate::session::Reason;
 use crate::support::{encoding, files::replace_file, text, usage::Usage};
 
@@ -17,7 +14,7 @@ use crate::support::{encoding, files::replace_file, text, usage::Usage};
 pub(crate) const MOST_MIB: u64 = 1;
 
 impl Record {
-    /// Reads a record and checks it against the rules.
+    /// Reads a record, or the one in a file of `serve --games`, and checks it against the rules.
     pub(crate) fn parse(json: &str) -> Result<Record> {
         let damaged = |error: serde_json::Error| {
             let (message, place) =
@@ -28,23 +25,41 @@ impl Record {
         const NO_RECORD: &str = "it is no record of a game";
         ensure!(json.trim_start().starts_with('{'), "{NO_RECORD}, which is a JSON object");
         let keys: Value = serde_json::from_str(json).map_err(damaged)?;
+        if let Some(inner) = keys.get("record").filter(|_| keys.get("moves").is_none()) {
+            return Record::parse(&inner.to_string());
+        }
         let version = keys.get("version").with_context(|| format!("{NO_RECORD}: missing field `version`"))?;
         let version = version.as_u64().with_context(|| format!("{NO_RECORD}, whose version is a number"))?;
         ensure!(
             (1..=VERSION_WITH_SWAP.into()).contains(&version),
             "it is a record of version {version}, and this referee reads version 1 or {VERSION_WITH_SWAP}"
         );
+        // A game on too big a board is sound, and must not be called damaged.
+        if let Some(start) = keys["start"].as_str() {
+            kalah::input::position(start).context("its start is no position that this referee plays")?;
+        }
         let record: Record = serde_json::from_str(json).map_err(damaged)?;
         record.validate().context("it is damaged")?;
         Ok(record)
     }
 
-    /// Fails unless the moves, their times and the verdict agree.
+    /// Fails unless the moves, their times and the verdict agree, in the game and in each variation.
     pub(crate) fn validate(&self) -> Result<()> {
+        self.validate_line()?;
+        let rules = |record: &Record| (record.start, record.capture, record.has_pie());
+        for (number, variation) in (1..).zip(&self.variations) {
+            ensure!(rules(variation) == rules(self), "variation {number} has another start or other rules");
+            ensure!(variation.variations.is_empty(), "variation {number} has variations of its own");
+            variation.validate_line().with_context(|| format!("in variation {number}"))?;
+        }
+        Ok(())
+    }
+
+    fn validate_line(&self) -> Result<()> {
         let positions = self.replay()?;
         let end = positions[self.moves.len()];
         ensure!(
-            !(self.pie || self.swapped) || self.start.mover() == Side::Min,
+            !self.has_pie() || self.start.mover() == Side::Min,
             "the pie rule needs MIN to begin"
         );
         ensure!(
@@ -76,20 +91,19 @@ impl Record {
         Ok(())
     }
 
-    /// The text of a record's file: one key a line.
+    /// The text of a record's file: a line for each key, and for each variation.
     pub(crate) fn to_json(&self) -> String {
         let pretty = serde_json::to_string_pretty(self).expect("a record has only plain keys");
-        let mut json = String::new();
+        let (mut json, mut in_variations) = (String::new(), false);
         for line in pretty.lines() {
-            let starts_line = line.starts_with("  \"") || line == "}";
-            json += if starts_line {
-                "\n"
-            } else if json.ends_with(',') {
-                " "
+            if line.starts_with("  \"") || line == "}" || in_variations && line == "    {" {
+                json += "\n";
+                json += line;
             } else {
-                ""
-            };
-            json += if starts_line { line } else { line.trim_start() };
+                json += if json.ends_with(',') { " " } else { "" };
+                json += line.trim_start();
+            }
+            in_variations |= line.starts_with("  \"variations\"");
         }
         json + "\n"
     }

@@ -2,8 +2,9 @@
 
 import { fillPlace, placeAt } from "./board.js";
 import { find, html, part, silent } from "./dom.js";
-import { keyOf, onRender, plyIndex, render, state } from "./state.js";
-/** @import {Game, Move, Ply} from "./types.js" */
+import { onRender, render, shownEnd, state } from "./state.js";
+import { pathTo } from "./tree.js";
+/** @import {Game, GameNode, Ply, Sowing} from "./types.js" */
 
 /** Milliseconds that a stone flies. */
 const FLIGHT_MS = { slow: 600, normal: 320, fast: 130, instant: 0 };
@@ -33,15 +34,16 @@ async function flash(thing, frames, timing) {
 }
 
 /**
- * @param {Ply} ply
- * @param {Move} move
+ * @param {GameNode} before
+ * @param {Sowing} move
+ * @param {Ply["steps"]} steps
+ * @param {() => boolean} stillShown
  * @param {number} duration
  */
-async function animateMove(ply, move, duration) {
-  const counts = [...ply.counts];
+async function animateMove(before, move, steps, stillShown, duration) {
+  const counts = [...before.counts];
   const bowls = counts.length / 2 - 1;
   const kalahOf = (/** @type {number} */ place) => (place > bowls ? 2 * bowls + 1 : bowls);
-  const stillShown = () => state.shown === keyOf(ply) && state.game?.bowls === bowls;
 
   /** @type {(from: number, to: number, stones: number, delay?: number) => Promise<void>} */
   const carry = async (from, to, stones, delay = 0) => {
@@ -58,7 +60,7 @@ async function animateMove(ply, move, duration) {
   /** @type {(text: string) => Promise<void>} */
   const proclaim = (text) => flash(html("span", "banner", text), { opacity: [0, 1, 1, 1, 0] }, { duration: 3 * duration });
 
-  for (const { change, counts: after } of move.steps) {
+  for (const { change, counts: after } of steps) {
     if (!stillShown()) return;
     if (change.kind === "sow") {
       const gap = duration * Math.min(0.45, 3 / change.places.length);
@@ -78,23 +80,25 @@ async function animateMove(ply, move, duration) {
 
 /** @param {Game} game */
 function catchUp(game) {
-  if (plyIndex(game, state.viewed) < 0 || plyIndex(game, state.viewed) === game.at) state.viewed = null;
-  if (state.animating) return;
-  const [from, to] = [plyIndex(game, state.shown), state.viewed ? plyIndex(game, state.viewed) : game.at];
+  if (state.viewed?.id === game.at && shownEnd(game) === game.end) state.viewed = null;
+  if (state.animating && state.shown !== null) return;
+  const path = pathTo(game, state.viewed?.id ?? game.at);
+  const from = path.findIndex((node) => node.id === state.shown);
+  const [before, next, behind] = [path[from], path[from + 1], path.length - 1 - from];
   const duration = stillness.matches || document.hidden ? 0 : FLIGHT_MS[game.pace];
-  // A swap moves no stone, so the move after it comes next.
-  if (from < to && game.plies[from] && !game.plies[from].move) {
-    state.shown = keyOf(game.plies[from + 1]);
-    return catchUp(game);
-  }
-  const ply = game.plies[from];
-  if (!ply?.move || to <= from || to - from > MOST_BEHIND || duration === 0) {
-    state.shown = keyOf(game.plies[to]);
+  if (!before || !next || behind > MOST_BEHIND || duration === 0) {
+    state.shown = path[path.length - 1].id;
     return;
   }
+  // A swap or a forfeit moves no stone.
+  if (!next.ply?.sowing) {
+    state.shown = next.id;
+    return catchUp(game);
+  }
+  const stillShown = () => state.game?.id === game.id && state.shown === before.id;
   state.animating = true;
-  void animateMove(ply, ply.move, to - from > 2 ? duration / 2 : duration).finally(() => {
-    if (state.shown === keyOf(ply)) state.shown = keyOf(game.plies[from + 1]);
+  void animateMove(before, next.ply.sowing, next.ply.steps, stillShown, behind > 2 ? duration / 2 : duration).finally(() => {
+    if (stillShown()) state.shown = next.id;
     state.animating = false;
     render();
   });

@@ -5,9 +5,9 @@ import { onPress } from "./input.js";
 import { drawPieces } from "./pieces.js";
 import { preferences } from "./preferences.js";
 import { play } from "./server.js";
-import { bestMove, examined, mayMove, nearSide, onRender, render, shownIndex, shownPly, state } from "./state.js";
+import { bestMove, examined, moveAction, nearSide, onRender, render, shownNode, state } from "./state.js";
 import { counted, landingWords, playerName, signed, worthWords } from "./words.js";
-/** @import {Game, Move} from "./types.js" */
+/** @import {Game} from "./types.js" */
 
 /** @type {number | null} The bowl under the pointer, a finger or the keyboard's focus. */
 let pointedAt = null;
@@ -65,27 +65,29 @@ function makePlace(game, place) {
     html("span", "spoken"),
   );
   cell.dataset.place = String(place);
-  if (!isKalah) onPress(cell, () => play({ action: "move", bowl: place }));
+  if (!isKalah) onPress(cell, () => play(place));
   cell.addEventListener("pointerenter", () => pointAt(place));
   cell.addEventListener("focus", () => cell.matches(":focus-visible") && pointAt(place));
   for (const leaving of ["pointerleave", "blur"]) cell.addEventListener(leaving, () => pointAt(null));
   return arrange(cell, place, game.bowls, nearSide(game) === side);
 }
 
-/** @param {Move | null | undefined} move */
-function capturedBowls(move) {
-  return move?.steps.flatMap(({ change }) => (change.kind === "capture" ? [change.bowl, change.opposite] : [])) ?? [];
-}
+/**
+ * What a click on a bowl would do, if anything.
+ * @param {Game} game
+ * @param {number | null} bowl
+ */
+const sowingOf = (game, bowl) => shownNode(game).legal.find((legal) => legal.bowl === bowl && moveAction(game));
 
 /** @param {Game} game */
 function showPreview(game) {
-  const move = mayMove(game) ? game.legal.find((legal) => legal.bowl === pointedAt) : undefined;
-  const sown = move?.steps.flatMap(({ change }) => (change.kind === "sow" ? change.places : [])) ?? [];
-  shownPly(game).counts.forEach((_, place) => {
+  const move = sowingOf(game, pointedAt);
+  const sown = move?.places ?? [];
+  shownNode(game).counts.forEach((_, place) => {
     const gain = sown.filter((other) => other === place).length;
     write(find(".gain", HTMLElement, placeAt(place)), gain ? `+${gain}` : "");
-    placeAt(place).classList.toggle("lands", move?.lands === place);
-    placeAt(place).classList.toggle("threatened", capturedBowls(move).includes(place));
+    placeAt(place).classList.toggle("lands", sown[sown.length - 1] === place);
+    placeAt(place).classList.toggle("threatened", Boolean(move?.captured_from.includes(place)));
   });
   write(part("preview"), move ? `Bowl ${move.bowl} ${landingWords(game, move)}.` : "");
 }
@@ -96,19 +98,19 @@ function showPreview(game) {
  */
 function markPlace(game, place) {
   const cell = placeAt(place);
-  const { counts, analysis } = shownPly(game);
+  const { counts, analysis, ply } = shownNode(game);
   const mistake = examined(game);
-  const last = state.animating || mistake ? null : game.plies[shownIndex(game) - 1]?.move;
-  const move = mayMove(game) ? game.legal.find((legal) => legal.bowl === place) : undefined;
+  const last = state.animating || mistake ? null : ply?.sowing;
+  const move = sowingOf(game, place);
   const known = state.animating ? null : analysis;
   const worth = preferences.analysis ? known?.moves.find((valued) => valued.bowl === place) : undefined;
   const hinted = mistake ? mistake.lost?.best === place : state.hinted === state.shown && bestMove(known) === place;
   const marks = {
     legal: move,
     hinted,
-    mistaken: mistake?.move?.bowl === place,
+    mistaken: mistake?.sowing?.bowl === place,
     emptied: last?.bowl === place,
-    captured: capturedBowls(last).includes(place),
+    captured: last?.captured_from.includes(place),
     best: worth && bestMove(known) !== "swap" && known?.moves.every((other) => other.value <= worth.value),
     valued: worth,
     estimated: worth && !worth.exact,
@@ -134,7 +136,7 @@ export function setUpBoard() {
   // A finger that rests on a bowl previews it, and must not open the browser's menu.
   part("board").addEventListener("contextmenu", (event) => event.preventDefault());
   onRender((game) => {
-    const { counts } = shownPly(game);
+    const { counts } = shownNode(game);
     const board = part("board");
     board.style.setProperty("--bowls", String(game.bowls));
     board.setAttribute("aria-busy", String(state.animating));

@@ -94,3 +94,29 @@ export function redraw(parent, source, draw) {
   drawnFrom.set(parent, key);
   parent.replaceChildren(...draw());
 }
+
+/** @param {Element} element */
+const isShown = (element) => element.getClientRects().length > 0;
+
+/**
+ * Changes the page. If that hides or replaces what had the keyboard's focus, something near it gets the focus.
+ * @param {() => void} change
+ */
+export function keepingFocus(change) {
+  const focused = document.activeElement;
+  const section = focused?.closest("section");
+  change();
+  if (!(focused instanceof HTMLElement) || !section || (focused === document.activeElement && isShown(focused))) return;
+  const near = section.id === "play" ? [] : section.querySelectorAll("button");
+  const heirs = [focused, ...near, ...document.querySelectorAll("button.legal"), ...document.querySelectorAll("button.near")];
+  const heir = heirs.find(isShown);
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+}
+
+/**
+ * Scrolls as little as it takes to show these parts. If they do not all fit, the last has its way.
+ * @param {string[]} ids
+ */
+export function reveal(...ids) {
+  for (const id of ids) part(id).scrollIntoView({ block: "nearest" });
+}

@@ -3,16 +3,19 @@
 
 import { arrange } from "./board.js";
 import { field, find, html, label, menu, part, write } from "./dom.js";
-import { mayGiveUp } from "./games.js";
 import { onPress } from "./input.js";
 import { showValues } from "./preferences.js";
-import { explain, openGame, request, send } from "./server.js";
-import { backToPresent, seatIndex, shownPly, state } from "./state.js";
-/** @import {Game, Side} from "./types.js" */
+import { explain, openGame, request } from "./server.js";
+import { seatOf, shownNode, state } from "./state.js";
+import { pathTo } from "./tree.js";
+/** @import {Game, GameNode, Side} from "./types.js" */
 
 /** @type {Side[]} */
 const SIDES = ["MIN", "MAX"];
 const NAMED_SIDE = /\b(min|max)\b(?=\W*$)/i;
+
+/** The game that the new one follows, and the node in which its players have the sides that they get. */
+let origin = { after: 0, at: 0 };
 
 const dialog = () => find("#editor", HTMLDialogElement);
 const form = () => find("#setup", HTMLFormElement);
@@ -23,17 +26,26 @@ function typedPosition() {
   return NAMED_SIDE.test(text) ? text : `${text} ${menu("mover").value}`;
 }
 
-/** @param {string} refusal Why the text is no position; the places then show an older one and take no input. */
-function showRefusal(refusal) {
-  write(part("refusal"), refusal);
-  part("places").classList.toggle("outdated", refusal !== "");
-  for (const input of part("places").querySelectorAll("input")) input.disabled = refusal !== "";
+/**
+ * Asks the server what it makes of the text, and shows any refusal at once.
+ * @param {boolean} isTyped Whether the places follow the text. If it is no position, they show an older one and take no input.
+ */
+async function checkPosition(isTyped) {
+  const typed = field("position").value;
+  const reply = await request("POST", "positions", JSON.stringify(typedPosition())).then(JSON.parse, explain);
+  if (field("position").value !== typed) return;
+  const isRefused = typeof reply === "string";
+  write(part("refusal"), isRefused ? reply : "");
+  if (!isTyped) return;
+  if (!isRefused) layOutPlaces(reply.counts);
+  part("places").classList.toggle("outdated", isRefused);
+  for (const input of part("places").querySelectorAll("input")) input.disabled = isRefused;
 }
 
 function writePosition() {
   const counts = [...part("places").querySelectorAll("input")].map((input) => input.value.trim() || "0");
   field("position").value = [...counts, menu("mover").value].join(" ");
-  showRefusal("");
+  void checkPosition(false);
 }
 
 /** @param {(number | string)[]} counts */
@@ -50,31 +62,29 @@ function layOutPlaces(counts) {
     return arrange(html("label", "", isKalah ? side : String(place), input), place, bowls, side === "MIN");
   });
   part("places").replaceChildren(...cells);
+  part("places").classList.remove("outdated");
 }
 
 function layOutStart() {
-  if (!field("bowls").validity.valid || !field("stones").validity.valid) return;
+  const wrong = [field("bowls"), field("stones")].find((size) => !size.validity.valid);
+  if (wrong) return write(part("refusal"), wrong.value && `${wrong.labels?.[0].textContent?.trim()}: ${wrong.validationMessage}`);
   const row = [...Array.from({ length: field("bowls").valueAsNumber }, () => field("stones").valueAsNumber), 0];
   layOutPlaces([...row, ...row]);
   writePosition();
 }
 
-async function readPosition() {
-  const typed = field("position").value;
-  menu("mover").value = typed.match(NAMED_SIDE)?.[0].toUpperCase() ?? menu("mover").value;
-  const reply = await request("POST", "positions", JSON.stringify(typedPosition())).then(JSON.parse, explain);
-  if (field("position").value !== typed) return;
-  if (typeof reply !== "string") layOutPlaces(reply.counts);
-  showRefusal(typeof reply === "string" ? reply : "");
+function readPosition() {
+  menu("mover").value = field("position").value.match(NAMED_SIDE)?.[0].toUpperCase() ?? menu("mover").value;
+  return checkPosition(true);
 }
 
 /**
  * @param {Game} game
- * @param {boolean} fromShown
+ * @param {GameNode} node
  */
-function offerSeats(game, fromShown) {
+function offerSeats(game, node) {
   for (const side of SIDES) {
-    const { choice, choices } = game.seats[seatIndex(game, side, fromShown ? shownPly(game) : game.plies[0])];
+    const { choice, choices } = seatOf(game, side, node);
     const here = choices.filter(({ value }) => value !== "absent");
     menu(`seat-${side}`).replaceChildren(...here.map(({ value, name }) => new Option(name, value, false, value === choice)));
   }
@@ -84,34 +94,33 @@ function offerSeats(game, fromShown) {
 function openEditor(fromShown) {
   const game = state.game;
   if (!game) return;
-  const stones = game.plies[0].counts.reduce((sum, count) => sum + count) / (2 * game.bowls);
+  // A line that has ended leaves nothing to edit, so its last position with a move is taken.
+  const node = (fromShown && pathTo(game, shownNode(game).id).reverse().find(({ mover }) => mover)) || game.nodes[0];
+  const stones = game.nodes[0].counts.reduce((sum, count) => sum + count) / (2 * game.bowls);
+  origin = { after: game.id, at: node.id };
   write(part("editor-title"), fromShown ? "Edit position" : "New game");
+  write(part("refusal"), "");
   field("bowls").value = String(game.bowls);
   field("stones").value = String(Number.isInteger(stones) && stones > 0 ? stones : 4);
-  menu("mover").value = (fromShown && shownPly(game).mover) || "MIN";
+  menu("mover").value = (fromShown && node.mover) || "MIN";
   menu("capture").value = game.capture;
   field("pie").checked = game.pie && !fromShown;
-  field("keep").checked = fromShown && game.plies.length > 1;
-  offerSeats(game, fromShown);
+  offerSeats(game, node);
   layOutStart();
-  if (fromShown) layOutPlaces(shownPly(game).counts);
-  writePosition();
+  if (fromShown) {
+    layOutPlaces(node.counts);
+    writePosition();
+  }
   dialog().showModal();
 }
 
-/** @param {boolean} onlyAnalyse Seats two people, so that nothing moves by itself. */
+/** @param {boolean} onlyAnalyse Seats two people and no guest, so that nothing moves by itself. */
 async function startGame(onlyAnalyse) {
-  const [game, keep] = [state.game, field("keep").checked];
-  if (!game || !form().reportValidity() || !(keep || mayGiveUp(game, "Replace the present game?"))) return;
+  if (!form().reportValidity()) return;
   const seats = SIDES.map((side) => (onlyAnalyse ? "human" : menu(`seat-${side}`).value));
-  const setup = { position: typedPosition(), capture: menu("capture").value, pie: field("pie").checked, seats };
+  const rules = { position: typedPosition(), capture: menu("capture").value, pie: field("pie").checked };
   try {
-    if (keep) await openGame("games", JSON.stringify({ ...setup, seats_of: game.id }));
-    else {
-      backToPresent();
-      state.hinted = null;
-      await send({ action: "restart", ...setup });
-    }
+    await openGame("games", JSON.stringify({ ...origin, ...rules, seats, alone: onlyAnalyse }));
     dialog().close();
     if (onlyAnalyse) showValues();
   } catch (error) {

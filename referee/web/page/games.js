@@ -1,38 +1,23 @@
 // Saving and loading records, and turning between the open games.
 
-import { field, html, menu, part, redraw } from "./dom.js";
+import { field, html, menu, part, redraw, write } from "./dom.js";
 import { onChoose, onPress, showChoice } from "./input.js";
-import { attempt, follow, openGame, refreshLobby, request, send } from "./server.js";
-import { backToPresent, isUnsaved, movesOf, onRender, state } from "./state.js";
-import { counted, playerNames } from "./words.js";
+import { attempt, follow, openGame, refreshLobby, request } from "./server.js";
+import { onRender, state } from "./state.js";
 /** @import {Game} from "./types.js" */
 
 /** Just enough of a huge file for the server to refuse it. */
 const PAST_RECORD_BYTES = 2 ** 20 + 1;
-/** "Bring back the last game" stands under the board until the new one has this many moves. */
-const BRING_BACK_MOVES = 6;
 
-/**
- * Asks before moves that were not saved are given up, or a guest's game ends.
- * @param {Game} game
- * @param {string} question
- */
-export function mayGiveUp(game, question) {
-  const guest = game.seats.some((seat) => seat.invitation) && game.plies.length > 1 && !game.result;
-  const warnings = [
-    isUnsaved(game) && `It has ${counted(game.plies.length - 1, "move")} that you have not saved.`,
-    guest && "A guest is playing it.",
-  ].filter(Boolean);
-  return warnings.length === 0 || confirm([question, ...warnings].join(" "));
-}
+/** @type {{id: number, record: string}[]} The games that this page has closed, so that a slip costs none. */
+const closed = [];
 
 async function saveRecord() {
-  const game = state.game;
-  if (!game) return;
-  const href = URL.createObjectURL(new Blob([await request("GET", `games/${game.id}/record`)], { type: "application/json" }));
+  if (!state.game) return;
+  const record = await request("GET", `games/${state.game.id}/record`);
+  const href = URL.createObjectURL(new Blob([record], { type: "application/json" }));
   Object.assign(html("a", ""), { href, download: "kalah-game.json" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
-  state.saved.add(movesOf(game.plies.slice(0, game.at + 1)));
 }
 
 async function loadRecord() {
@@ -41,34 +26,40 @@ async function loadRecord() {
   const bytes = await file.slice(0, PAST_RECORD_BYTES).arrayBuffer();
   // Emptied, so that choosing the same file again is a change too.
   field("file").value = "";
-  const id = await openGame("records", bytes);
-  state.saved.add(movesOf(JSON.parse(await request("GET", `games/${id}`)).plies));
+  await openGame("records", bytes);
 }
 
 async function closeGame() {
-  if (!state.game || !mayGiveUp(state.game, "Close this game?")) return;
-  await request("DELETE", `games/${state.game.id}`);
+  if (!state.game) return;
+  const { id } = state.game;
+  const record = await request("GET", `games/${id}/record`);
+  await request("DELETE", `games/${id}`);
+  closed.unshift({ id, record });
   void follow();
+}
+
+async function reopenGame() {
+  await openGame("records", closed[0].record);
+  closed.shift();
 }
 
 /** @param {Game} game */
 function renderGames(game) {
-  const here = playerNames(game).join(" v ");
-  const games = state.lobby.games.map(({ id, title }) => ({ id, title: id === game.id ? here : title }));
-  part("open-games").hidden = games.length < 2;
+  const games = state.lobby.games.map(({ id, title }) => ({ id, title: id === game.id ? game.title : title }));
+  part("open-games").hidden = games.length < 2 && closed.length === 0;
   redraw(part("games"), games, () => games.map(({ id, title }) => new Option(`${id}: ${title}`, String(id))));
   showChoice(menu("games"), String(game.id));
-  part("bring-back").hidden = !game.replaced || game.plies.length > BRING_BACK_MOVES;
+  write(part("title"), game.title);
+  part("close").hidden = games.length < 2;
+  part("reopen").hidden = closed.length === 0;
+  write(part("reopen"), `Open game ${closed[0]?.id} again`);
 }
 
 export function setUpGames() {
   onPress(part("save"), () => attempt(saveRecord));
   onPress(part("load"), () => field("file").click());
   onPress(part("close"), () => attempt(closeGame));
-  onPress(part("bring-back"), () => {
-    backToPresent();
-    return attempt(() => send({ action: "restore" }));
-  });
+  onPress(part("reopen"), () => attempt(reopenGame));
   part("file").addEventListener("change", () => attempt(loadRecord));
   part("games").addEventListener("focus", () => attempt(refreshLobby));
   onChoose(menu("games"), () => void follow(Number(menu("games").value)));

@@ -2,8 +2,8 @@
 
 import { find, label, part, redraw, write } from "./dom.js";
 import { onChoose, onPress, showChoice } from "./input.js";
-import { act } from "./server.js";
-import { nearSide, onRender, shownIndex, shownPly, shownSide, state } from "./state.js";
+import { act, attempt, request } from "./server.js";
+import { nearSide, onRender, shownNode, shownSide, sideIndex, state } from "./state.js";
 /** @import {Game, Seat} from "./types.js" */
 
 const TICK_MS = 250;
@@ -24,7 +24,8 @@ function makeCard({ side }) {
   const invite = find(".invite", HTMLElement, card);
   onChoose(choice, () => act({ action: "seat", side, choice: choice.value }));
   name.addEventListener("change", () => act({ action: "name", side, name: name.value }));
-  onPress(invite, () => act({ action: link.value ? "dismiss" : "invite", side }));
+  const dismiss = () => request("DELETE", "guests", JSON.stringify(link.value.split("#").pop()));
+  onPress(invite, () => (link.value ? attempt(dismiss) : act({ action: "invite", side })));
   link.addEventListener("focus", () => link.select());
   return [card];
 }
@@ -40,7 +41,7 @@ function fillCard(game, card, seat) {
   const side = shownSide(game, seat);
   redraw(card, [game.id, seat.side], () => makeCard(seat));
   card.className = `seat ${side} ${seat.kind}`;
-  card.classList.toggle("to-move", shownPly(game).mover === side && !(game.result && !state.viewed));
+  card.classList.toggle("to-move", shownNode(game).mover === side);
   write(find(".side", HTMLElement, card), side);
   label(card, `${side}: ${seat.name}`);
   label(find(".choice", HTMLElement, card), `Who plays ${side}`);
@@ -57,9 +58,9 @@ function fillCard(game, card, seat) {
   const name = find(".name", HTMLInputElement, card);
   if (document.activeElement !== name) name.value = seat.name;
   show(".name", seat.yours);
-  write(show(".fixed", !seat.yours && (seat.kind === "person" || !game.host)), seat.name);
+  write(show(".fixed", !seat.yours && (seat.kind === "human" || !game.host)), seat.name);
 
-  write(show(".invite", game.host && seat.kind === "person"), seat.invitation ? "Take back" : "Invite");
+  write(show(".invite", game.host && seat.kind === "human"), seat.invitation ? "Take back" : "Invite");
   const reach = state.lobby.origin ? "Link for the guest" : "Link for this computer only (serve with --lan for others)";
   write(find("span", HTMLElement, show(".link", Boolean(seat.invitation))), reach);
   const page = state.lobby.origin ? `${state.lobby.origin}/` : location.origin + location.pathname;
@@ -67,20 +68,20 @@ function fillCard(game, card, seat) {
   const link = find(".link input", HTMLInputElement, card);
   if (link.value !== address) link.value = address;
 
-  const cpu = shownPly(game).cpu[game.seats.indexOf(seat)];
+  const cpu = shownNode(game).cpu[sideIndex(side)];
   write(show(".cpu", seat.kind === "program"), `CPU ${cpu.toFixed(1)} of ${game.budget} s`);
 }
 
 function tick() {
   const game = state.game;
   if (!game) return;
-  seatCards(game).forEach(([card, seat], index) => {
-    const ply = game.plies[state.viewed ? shownIndex(game) : game.at];
-    const running = !state.viewed && ply.mover === seat.side ? game.running : null;
+  const node = game.nodes[state.viewed?.id ?? game.at];
+  for (const [card, seat] of seatCards(game)) {
+    const running = !state.viewed && node.mover === seat.side ? game.running : null;
     const turn = running === null ? 0 : running + (performance.now() - state.received) / 1000;
-    const seconds = Math.floor(ply.clocks[index] + turn);
+    const seconds = Math.floor(node.clocks[sideIndex(shownSide(game, seat, node))] + turn);
     write(find(".clock", HTMLElement, card), `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
-  });
+  }
 }
 
 export function setUpSeats() {

@@ -2,7 +2,8 @@
 // Paths are relative, so that the page works under a proxy's prefix.
 
 import { part, write } from "./dom.js";
-import { backToPresent, keyOf, plyIndex, render, shownPly, state } from "./state.js";
+import { backToPresent, moveAction, render, shownNode, state } from "./state.js";
+import { pathTo } from "./tree.js";
 /** @import {Game} from "./types.js" */
 
 const RETRY_MS = 1000;
@@ -85,6 +86,8 @@ export async function attempt(work, isDone) {
 /** @param {Game} game */
 function receive(game) {
   if (state.game?.id === game.id && state.game.version >= game.version) return;
+  // A guest goes along to a new game in which it has a seat.
+  if (!game.host && game.newest > (state.game?.newest ?? Infinity)) void follow(game.newest, true);
   state.game = game;
   state.received = performance.now();
   if (wasDone?.(game)) showProblem("");
@@ -109,25 +112,24 @@ export async function send(action) {
 /** @param {object} action */
 export const act = (action) => attempt(() => send(action));
 
-/** @type {string | null} The ply in which a move is on its way. */
+/** @type {number | null} The node in which a move is on its way. */
 let playedIn = null;
 
 /**
- * Makes a move in the ply on the board, unless one is on its way.
- * @param {{action: "move", bowl: number} | {action: "swap"}} move
+ * Makes a move in the position on the board, unless one is on its way.
+ * @param {number} [bowl] Without one it is the swap.
  */
-export async function play(move) {
+export async function play(bowl) {
   if (!state.game || playedIn === state.shown) return;
-  const ply = shownPly(state.game);
-  const key = (playedIn = keyOf(ply));
+  const [action, at] = [moveAction(state.game), (playedIn = shownNode(state.game).id)];
   /** @param {Game} game */
-  const isMade = (game) => {
-    const made = game.plies.slice(0, game.at)[plyIndex(game, key)];
-    return Boolean(made) && made.move?.bowl === ("bowl" in move ? move.bowl : undefined);
-  };
-  state.examined = null;
-  await attempt(() => send({ ...move, position: ply.position }), isMade);
-  if (playedIn === key) playedIn = null;
+  const isMade = (game) => pathTo(game, game.at).some(({ parent, ply }) => parent === at && ply?.sowing?.bowl === bowl);
+  await attempt(async () => {
+    await send({ action, at, bowl });
+    backToPresent();
+    render();
+  }, isMade);
+  if (playedIn === at) playedIn = null;
 }
 
 export async function refreshLobby() {
@@ -139,31 +141,31 @@ export async function refreshLobby() {
  * Opens another game beside the present one, and turns to it.
  * @param {"games" | "records"} from
  * @param {BodyInit} body
- * @returns {Promise<number>}
  */
 export async function openGame(from, body) {
   const { id } = JSON.parse(await request("POST", from, body));
   void follow(id);
-  return id;
 }
 
 let following = new AbortController();
 
 /**
- * Keeps the page in step with one game, or with the newest if there is no such game.
+ * Keeps the page in step with one game, or else with the one that the host last had, or the newest.
  * @param {number} wanted
+ * @param {boolean} followed Whether the host's doing, and not the user's, leads there.
  */
-export async function follow(wanted = state.game?.id ?? Number(linkedGame)) {
+export async function follow(wanted = state.game?.id ?? Number(linkedGame), followed = false) {
   following.abort();
   const { signal } = (following = new AbortController());
   while (!signal.aborted) {
     try {
       await refreshLobby();
       const ids = state.lobby.games.map((game) => game.id);
-      wanted = ids.includes(wanted) ? wanted : Math.max(...ids);
-      await keepUp(wanted, signal).catch((error) => {
+      wanted = [wanted, state.lobby.current].find((id) => ids.includes(id)) ?? Math.max(...ids);
+      await keepUp(wanted, followed, signal).catch((error) => {
         const wasClosed = error instanceof Refusal && error.status === 404;
         if (!wasClosed) throw error;
+        followed = true;
       });
     } catch (error) {
       if (signal.aborted) return;
@@ -181,15 +183,16 @@ function stoppedWords() {
 
 /**
  * @param {number} id
+ * @param {boolean} followed
  * @param {AbortSignal} signal
  */
-async function keepUp(id, signal) {
+async function keepUp(id, followed, signal) {
   for (let query = ""; !signal.aborted; query = `?after=${state.game?.version}`) {
     /** @type {Game} */
     const game = JSON.parse(await request("GET", `games/${id}${query}`, undefined, signal));
     if (state.game?.id !== id) {
       backToPresent();
-      Object.assign(state, { shown: "", hinted: null });
+      Object.assign(state, { game: null, shown: null, hinted: null, followed });
       history.replaceState(null, "", `#${secret}/${id}`);
     }
     write(part("connection"), "");

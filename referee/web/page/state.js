@@ -1,26 +1,27 @@
 // What this page alone knows. The game itself lives in the server, so a reload loses nothing.
 
-/** @import {Analysis, Game, Lobby, Ply, Seat, Side} from "./types.js" */
+import { keepingFocus, reveal } from "./dom.js";
+import { isOnLine, lineOf, parentOf, pathTo } from "./tree.js";
+/** @import {Analysis, Game, Lobby, Seat, Side} from "./types.js" */
 
-/** Plies are named by `keyOf`. */
 export const state = {
   /** @type {Game | null} */
   game: null,
   /** When the game came, by `performance.now()`. */
   received: 0,
   /** @type {Lobby} */
-  lobby: { games: [], origin: null },
-  /** @type {string | null} The ply that the user looks back at, in place of the present one. */
+  lobby: { games: [], current: 0, origin: null },
+  /** @type {{id: number, end: number} | null} The node that the user looks at in place of the present one, and its line. */
   viewed: null,
-  /** The ply on the board, which lags while moves are animated. */
-  shown: "",
+  /** @type {number | null} The node on the board, which lags while moves are animated. */
+  shown: null,
   animating: false,
-  /** @type {string | null} The ply for which a hint was asked. */
+  /** @type {number | null} The node for which a hint was asked. */
   hinted: null,
-  /** @type {string | null} The ply whose move, a mistake, was clicked. */
+  /** @type {number | null} The node whose move, a mistake, was clicked. */
   examined: null,
-  /** @type {Set<string>} The games that this page has saved or loaded, by `movesOf`. */
-  saved: new Set(),
+  /** Whether a guest's page has followed the host to this game. */
+  followed: false,
 };
 
 /** @type {((game: Game) => void)[]} */
@@ -32,48 +33,38 @@ export function onRender(renderer) {
 }
 
 export function render() {
-  for (const renderer of renderers) if (state.game) renderer(state.game);
+  keepingFocus(() => {
+    for (const renderer of renderers) if (state.game) renderer(state.game);
+  });
 }
 
 export function backToPresent() {
   state.viewed = state.examined = null;
 }
 
-/**
- * Only a swap repeats a position, so this names a ply even after moves are taken back.
- * @param {Ply} ply
- */
-export const keyOf = (ply) => ply.position + (ply.swapped ? " swapped" : "");
-
-/** @param {Ply[]} plies */
-export const movesOf = (plies) => plies.map(keyOf).join();
-
 /** @param {Game} game */
-export const isUnsaved = (game) => game.plies.length > 1 && !state.saved.has(movesOf(game.plies));
+export const shownNode = (game) => game.nodes[state.shown ?? game.at];
 
 /**
+ * The end of the line that the graph shows and the arrows walk along. It grows with the game.
  * @param {Game} game
- * @param {string | null} key
  */
-export const plyIndex = (game, key) => game.plies.findIndex((ply) => keyOf(ply) === key);
+export const shownEnd = (game) => (!state.viewed || isOnLine(game, game.end, state.viewed.end) ? game.end : state.viewed.end);
 
 /** @param {Game} game */
-export function shownIndex(game) {
-  const index = plyIndex(game, state.shown);
-  return index < 0 ? game.at : index;
+export const shownLine = (game) => pathTo(game, shownEnd(game));
+
+/** @param {Game} game */
+export const isPresent = (game) => !state.animating && shownNode(game).id === game.at;
+
+/**
+ * The mistake for whose sake the position before it is on the board.
+ * @param {Game} game
+ */
+export function examined(game) {
+  const node = state.examined === null ? null : game.nodes[state.examined];
+  return node?.parent === state.shown && node.ply?.lost?.value ? node.ply : null;
 }
-
-/** @param {Game} game */
-export const shownPly = (game) => game.plies[shownIndex(game)];
-
-/** @param {Game} game */
-export const isPresent = (game) => !state.animating && shownIndex(game) === game.at;
-
-/**
- * The ply on the board, if it is shown for the mistake that was made in it.
- * @param {Game} game
- */
-export const examined = (game) => (state.examined === state.shown && shownPly(game).lost?.value ? shownPly(game) : null);
 
 /** @param {Analysis | null} analysis */
 export function bestMove(analysis) {
@@ -84,26 +75,34 @@ export function bestMove(analysis) {
 /** @param {Side | null} side */
 export const otherSide = (side) => (side === "MAX" ? "MIN" : "MAX");
 
+/** @param {Side | null} side */
+export const sideIndex = (side) => (side === "MAX" ? 1 : 0);
+
 /**
- * The side that a seat plays in a ply; across a swap it is not its present one.
+ * The side that a seat plays in a node; across a swap it is not its present one.
  * @param {Game} game
  * @param {Seat} seat
  */
-export const shownSide = (game, seat, ply = shownPly(game)) =>
-  ply.swapped === game.plies[game.at].swapped ? seat.side : otherSide(seat.side);
+export const shownSide = (game, seat, node = shownNode(game)) =>
+  node.swapped === game.nodes[game.at].swapped ? seat.side : otherSide(seat.side);
 
 /**
- * The index of the seat that plays a side in a ply.
+ * The seat that plays a side in a node.
  * @param {Game} game
  * @param {Side | null} side
  */
-export const seatIndex = (game, side, ply = shownPly(game)) => (shownSide(game, game.seats[0], ply) === side ? 0 : 1);
+export const seatOf = (game, side, node = shownNode(game)) => game.seats[shownSide(game, game.seats[0], node) === side ? 0 : 1];
 
-/** @param {Game} game */
-export const seatToMove = (game) => game.seats[seatIndex(game, game.plies[game.at].mover, game.plies[game.at])];
-
-/** @param {Game} game */
-export const mayMove = (game) => isPresent(game) && !game.result && seatToMove(game).yours;
+/**
+ * What a click on a bowl asks of the server: a move in the present position, or the host's try in any other.
+ * @param {Game} game
+ */
+export function moveAction(game) {
+  const { mover } = shownNode(game);
+  if (!mover || state.animating) return null;
+  if (isPresent(game) && seatOf(game, mover).yours) return "move";
+  return game.host && !seatOf(game, mover).invitation && (!isPresent(game) || examined(game)) ? "try" : null;
+}
 
 /**
  * The side at the bottom of the board: the user's own, if there is just one.
@@ -115,15 +114,23 @@ export function nearSide(game) {
 }
 
 /**
- * Shows another ply of the game on this page only.
- * @param {number} index
+ * Shows a node on this page only.
+ * @param {Game} game
+ * @param {number} id
+ * @param {number} end The line along which it is seen.
+ * @param {number | null} mistake
  */
-export function lookAt(index, examine = false) {
-  const game = state.game;
-  if (!game?.plies[index]) return;
-  const key = keyOf(game.plies[index]);
-  state.viewed = index === game.at ? null : key;
-  state.examined = examine ? key : null;
-  if (index !== shownIndex(game) + 1) state.shown = key;
+export function lookAt(game, id, end = shownEnd(game), mistake = null) {
+  state.viewed = id === game.at && isOnLine(game, end, game.end) ? null : { id, end };
+  state.examined = mistake;
+  if (game.nodes[id].parent !== state.shown) state.shown = id;
   render();
+  reveal("detours", "status", "board");
 }
+
+/**
+ * Shows the position in which a mistake was made, where the better bowl can be seen and tried.
+ * @param {Game} game
+ * @param {number} id
+ */
+export const examine = (game, id, end = lineOf(game, id)) => lookAt(game, parentOf(game, game.nodes[id]).id, end, id);

@@ -22,7 +22,7 @@ async function midGame(t, options) {
   return page;
 }
 
-test("a whole game can be played by keyboard, and the bowls say what they hold", async (t) => {
+test("a whole game can be played by keyboard, and the bowls say what they hold [both]", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t, "--bowls", "3", "--stones", "2"))[0]);
   await ui.seat(page, "MAX", "human");
   const focused = () => page.evaluate(() => document.querySelector(":focus > .spoken")?.textContent ?? "");
@@ -142,7 +142,6 @@ test("on a small phone the editor shows its buttons and its refusal without scro
   const page = await ui.visit(t, (await ui.serve(t))[0], { ...ui.PHONE, viewport: { width: 375, height: 553 } });
   await ui.button(page, "New game").click();
   await page.getByLabel("Stones a bowl").fill("99");
-  await ui.button(page, "Start").click();
   await ui.sees(page, "#refusal", "at most 240 stones");
   await ui.picture(page, "small-editor");
   for (const id of ["#refusal", "#start"]) {

@@ -7,15 +7,22 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 export const START = "4 4 4 4 4 4 0 4 4 4 4 4 4 0";
 export const scratch = mkdtempSync(join(tmpdir(), "kalah-browser-"));
+export const IS_FIREFOX = process.env.BROWSER_KIND === "firefox";
 const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+/** Without names Firefox reaches none of its maker's services. It cannot reduce motion for one page alone. */
+const FIREFOX_PREFS = { "network.dns.disabled": true, "ui.prefersReducedMotion": 1 };
 
-export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM, args: FLAGS });
+/** The `moz-firefox` channel drives a stock Firefox, by WebDriver BiDi. */
+export const launch = () =>
+  IS_FIREFOX
+    ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, firefoxUserPrefs: FIREFOX_PREFS })
+    : chromium.launch({ executablePath: process.env.CHROMIUM, args: FLAGS });
 const usualBrowser = await launch();
 
 after(async () => {
@@ -49,14 +56,15 @@ export async function start(t, ...args) {
 
 export const serve = async (t, ...args) => (await start(t, "--port", "0", ...args)).links.map(onLoopback);
 
-/** Opens a link. The test fails if the page throws, breaks its security policy or asks another server. */
+/** Opens a link. The test fails if the page throws, asks a question, breaks its security policy or calls another server. */
 export async function visit(t, link, { browser = usualBrowser, ...options } = {}) {
   const context = await browser.newContext({ ...DESKTOP, reducedMotion: "reduce", ...options });
-  context.setDefaultTimeout(180000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 180000));
   const page = await context.newPage();
   const faults = [];
   const { origin } = new URL(link);
   page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("dialog", (dialog) => faults.push(`the question "${dialog.message()}"`) && dialog.dismiss());
   page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
   page.on("request", (request) => new URL(request.url()).origin === origin || faults.push(request.url()));
   t.after(async () => {
@@ -72,10 +80,18 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const place = (page, number) => page.locator(`[data-place="${number}"]`);
 export const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 export const counts = async (page) => (await page.locator("#board .count").allTextContents()).join(" ");
-export const moves = async (page) => (await page.locator("#moves b").allTextContents()).map(Number);
+
+/** Those of the main line. */
+export const moves = async (page) => (await page.locator("#moves > li > button b").allTextContents()).map(Number);
+
+/** Each variation's own moves, in the order of the list. */
+export const variations = (page) =>
+  page.locator("#moves ol").evaluateAll((lists) =>
+    lists.map((list) => [...list.querySelectorAll(":scope > li > button b")].map((bowl) => Number(bowl.textContent))),
+  );
 
 export const hasMoves = (page, count) =>
-  page.waitForFunction((wanted) => document.querySelectorAll("#moves li").length === wanted, count);
+  page.waitForFunction((wanted) => document.querySelectorAll("#moves button").length === wanted, count);
 
 /** Waits until the board holds these counts, or until it holds any others. */
 export const shows = (page, board, same = true) =>
@@ -126,13 +142,17 @@ export async function setPosition(page, position) {
   await startGame(page);
 }
 
-/** Starts what the editor holds, and agrees to give up the present game. */
+/** Starts what the editor holds, and waits until the page has turned to that game. */
 export async function startGame(page, name = "Start") {
-  const accept = (dialog) => dialog.accept();
-  page.on("dialog", accept);
-  await button(page, name).click();
+  await turns(page, () => button(page, name).click());
   await page.locator("#editor").waitFor({ state: "hidden" });
-  page.off("dialog", accept);
+}
+
+/** Does something that turns the page to another game. */
+export async function turns(page, act) {
+  const before = await page.evaluate(() => location.hash);
+  await act();
+  await page.waitForFunction((hash) => location.hash !== hash, before);
 }
 
 /** Collects the bodies of the requests that would change a game. */

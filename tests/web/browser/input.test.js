@@ -41,10 +41,10 @@ test("a double click or a double tap is one press", async (t) => {
   await ui.button(page, "Edit position").click();
   await page.locator("#position").fill(`${"15 ".repeat(8)}0 ${"15 ".repeat(8)}0 MIN`);
   await ui.button(page, "Start").dblclick();
-  await page.waitForURL(/\/2$/);
+  await page.waitForURL(/\/3$/);
   await clickTwice(ui.button(page, "Think longer"), () => ui.button(page, "Stop thinking").waitFor());
   await ui.answered(page, () => ui.button(page, "Pause").click());
-  assert.deepEqual(actions(sent), ["restart", "move", "open", "analyse", "pause"]);
+  assert.deepEqual(actions(sent), ["open", "move", "open", "analyse", "pause"]);
 
   // As a phone that counts no taps sends them.
   await ui.button(page, "Resume").evaluate(async (button) => {

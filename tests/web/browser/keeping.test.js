@@ -2,6 +2,8 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import * as ui from "./harness.js";
 
@@ -17,24 +19,40 @@ test("a stopped server's page says what became of the game, and --games brings i
   assert.deepEqual(await ui.moves(await ui.visit(t, (await ui.serve(t, "--games", "kept"))[0])), [2]);
 });
 
-test("a new game asks before it replaces unsaved moves, and the old one can come back", async (t) => {
+test("a restarted server shows the game that was being played, and the menu tells the games apart", async (t) => {
+  const { server, links } = await ui.start(t, "--port", "0", "--games", "three");
+  const page = await ui.visit(t, links[0]);
+  for (const [stones, bowl] of [[5, 1], [6, 0]]) {
+    await ui.setPosition(page, `${ui.START.replaceAll("4", stones)} MIN`);
+    await ui.sow(page, bowl);
+  }
+  await ui.turns(page, () => page.locator("#games").selectOption("2"));
+  server.kill("SIGKILL");
+  await once(server, "exit");
+
+  const again = await ui.visit(t, (await ui.serve(t, "--games", "three"))[0]);
+  assert.equal(await ui.counts(again), "5 0 6 6 6 6 1 5 5 5 5 5 5 0");
+  const titles = [5, 6].map((stones) => `${stones - 3}: Player 1 v Level 3 · unfinished · 1 move · 6 bowls of ${stones}`);
+  assert.deepEqual(await again.locator("#games option").allTextContents(), titles);
+  await ui.turns(again, () => ui.load(again, readFileSync(join(ui.scratch, "three/game-3.json"))));
+  assert.deepEqual(await ui.moves(again), [0]);
+});
+
+test("a new game leaves moves and a typed position open, and a closed game can come back [both]", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await ui.sow(page, 2);
-  await ui.button(page, "New game").click();
-  const asked = new Promise((resolve) => page.once("dialog", (dialog) => dialog.dismiss().then(() => resolve(dialog))));
-  await ui.button(page, "Start").click();
-  assert.match((await asked).message(), /1 move that you have not saved/);
+  for (const position of ["1 2 3 0 1 2 3 0", ui.START, ui.START]) await ui.setPosition(page, `${position} MIN`);
+  const titles = await page.locator("#games option").allTextContents();
+  assert.deepEqual(titles.map((title) => title.replace(/:.*unfinished/, "")), [
+    "1 · 1 move · 6 bowls of 4",
+    "2 · 0 moves · from 1 2 3 0 1 2 3 0 MIN",
+    "4 · 0 moves · 6 bowls of 4",
+  ]);
+  await ui.turns(page, () => page.locator("#games").selectOption("1"));
+  await ui.turns(page, () => ui.button(page, "Close this game").click());
+  assert.deepEqual(await ui.moves(page), []);
+  await ui.turns(page, () => ui.button(page, "Open game 1 again").click());
   assert.deepEqual(await ui.moves(page), [2]);
-  await ui.startGame(page);
-  await ui.hasMoves(page, 0);
-  await ui.button(page, "Bring back the last game").click();
-  await ui.hasMoves(page, 1);
-
-  // A question that nobody answers is dismissed, so this shows that none was asked.
-  await ui.save(page);
-  await ui.button(page, "New game").click();
-  await ui.button(page, "Start").click();
-  await ui.hasMoves(page, 0);
 });
 
 test("the editor keeps what was typed", async (t) => {

@@ -4,7 +4,7 @@ import * as ui from "./harness.js";
 
 const { START } = ui;
 
-test("a person plays a whole game against the engine, and the record agrees", async (t) => {
+test("a person plays a whole game against the engine, and the record agrees [both]", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await ui.choose(page, "Speed", "instant");
   await page.getByLabel("MIN's name").fill("<b>Zoë</b>");
@@ -50,7 +50,7 @@ test("a move is previewed, then sown stone by stone, with its extra turn and cap
   }
 });
 
-test("undo, redo, looking back and playing on from there", async (t) => {
+test("undo, redo, looking back and playing on from there [both]", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await ui.choose(page, "Speed", "instant");
   await ui.sow(page, 0);
@@ -63,11 +63,10 @@ test("undo, redo, looking back and playing on from there", async (t) => {
 
   await ui.button(page, "Show the start").click();
   await ui.shows(page, START);
-  assert.equal(await page.locator(".legal").count(), 0);
   assert.deepEqual((await ui.save(page)).moves, played);
   await ui.button(page, "Play on from here").click();
   await ui.sow(page, 2);
-  assert.deepEqual(await ui.moves(page), [2]);
+  assert.deepEqual([await ui.moves(page), await ui.variations(page)], [[2], [played]]);
 });
 
 test("a reload or a dropped connection loses nothing", async (t) => {
@@ -91,36 +90,36 @@ test("a reload or a dropped connection loses nothing", async (t) => {
   assert.equal(await page.locator("#connection").textContent(), "");
 });
 
-test("the editor sets the size, the rule and any position, and names what is wrong", async (t) => {
+test("the editor sets the size, the rule and any position, and names what is wrong [both]", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await ui.seat(page, "MAX", "human");
   await ui.button(page, "New game").click();
   await page.getByLabel("Bowls a side").fill("8");
   await page.getByLabel("Stones a bowl").fill("16");
-  await ui.button(page, "Start").click();
   await ui.sees(page, "#refusal", "at most 240 stones, not 256");
   await ui.picture(page, "editor");
+  await page.getByLabel("Bowls a side").fill("9");
+  await ui.sees(page, "#refusal", /^Bowls a side: .*8/);
   await page.getByLabel("Bowls a side").fill("3");
   await page.getByLabel("Stones a bowl").fill("1");
   await page.locator("#capture").selectOption("opposite");
   for (const bowl of [1, 5]) await page.getByLabel(`Bowl ${bowl}`, { exact: true }).fill("0");
   await page.locator("#mover").selectOption("MAX");
-  await ui.button(page, "Start").click();
+  await ui.startGame(page);
   await ui.sow(page, 4);
   await ui.shows(page, "1 0 1 0 0 1 1 0");
 
   await ui.button(page, "Edit position").click();
   assert.equal(await page.locator("#position").inputValue(), "1 0 1 0 0 1 1 0 MIN");
-  await ui.button(page, "Start").click();
-  await ui.hasMoves(page, 0);
-  await page.locator("#games").selectOption("1");
-  await ui.hasMoves(page, 1);
-  page.once("dialog", (dialog) => dialog.accept());
-  await ui.button(page, "Close this game").click();
-  await ui.hasMoves(page, 0);
+  await ui.startGame(page);
+  await ui.playOut(page);
+
+  // The end of a game is an empty board, so the editor takes the position before it.
+  await ui.button(page, "Edit position").click();
+  assert.equal(await page.locator("#position").inputValue(), "0 0 1 2 0 0 1 0 MAX");
 });
 
-test("a saved game loads with its seats, however the file was stored", async (t) => {
+test("a saved game loads with its seats, however the file was stored [both]", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await ui.seat(page, "MAX", "level:7");
   await ui.sow(page, 2);

@@ -44,24 +44,26 @@ test("a game that another page closes is no lost connection", async (t) => {
   assert.equal(await other.evaluate(() => window.alerts), 0);
 });
 
-test("a guest is told when the host starts anew, turns to another game or closes this one", async (t) => {
+test("a guest comes along to a new game, and is told when the host turns to another or closes the last", async (t) => {
   const [hostLink, guestLink] = await ui.serve(t, "--lan");
   const [host, guest] = [await ui.visit(t, hostLink), await ui.visit(t, guestLink)];
   await ui.sow(host, 0);
   await ui.setPosition(host, `${ui.START} MIN`);
   await ui.sees(guest, "#news", "The host has started a new game");
-  await ui.load(host, JSON.stringify(await ui.save(host)));
+  await ui.sow(host, 1);
+  await ui.sow(guest, 7);
+  await ui.turns(host, () => host.locator("#games").selectOption("1"));
   await ui.sees(guest, "#news", "The host has turned to another game");
-  await host.locator("#games").selectOption("1");
-  await host.waitForURL(/\/1$/);
-  await ui.sow(host, 0);
+  await ui.turns(guest, () => guest.locator("#games").selectOption("1"));
   await guest.locator("#news").waitFor({ state: "hidden" });
+  await ui.sow(guest, 7);
 
-  const questions = [];
-  host.on("dialog", (dialog) => questions.push(dialog.message()) && dialog.accept());
-  await ui.button(host, "Close this game").click();
+  await ui.turns(host, async () => ui.load(host, JSON.stringify(await ui.save(host))));
+  for (const id of ["1", "2"]) {
+    await ui.turns(host, () => host.locator("#games").selectOption(id));
+    await ui.turns(host, () => ui.button(host, "Close this game").click());
+  }
   await ui.sees(guest, "#connection", "The host has closed this game");
-  assert.match(questions.join(), /A guest is playing it/);
 });
 
 test("the bare page shows no game", async (t) => {

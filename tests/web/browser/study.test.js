@@ -21,7 +21,7 @@ test("the hint and each bowl's value are the published ones", async (t) => {
   assert.equal(await page.locator(".hinted").getAttribute("data-place"), "2");
 });
 
-test("a review marks the mistakes, and they add up to the result", async (t) => {
+test("a review marks the mistakes, and they add up to the result [both]", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t, "--bowls", "4", "--stones", "3"))[0]);
   await ui.seat(page, "MAX", "human");
   await ui.playOut(page);
@@ -51,7 +51,7 @@ test("a review names the deciding move as the command does, and a mistake shows 
   writeFileSync(file, JSON.stringify(await ui.save(page)));
   const { moves, decided_by: number } = JSON.parse(execFileSync(process.env.REFEREE, ["review", file, "--json"]));
   const { move, lost } = moves[number - 1];
-  await ui.sees(page, "#decided", new RegExp(`^Decided by move ${number}: Player . sowed bowl ${move} in place of`));
+  await ui.sees(page, "#swing", new RegExp(`^Decided by move ${number}, the last to change the outcome: .* sowed bowl ${move} in place of`));
 
   for (const control of [ui.button(page, "Show it"), page.getByRole("button", { name: `Move ${number}:` })]) {
     await ui.button(page, "Show the present position").click({ force: true });
@@ -62,6 +62,10 @@ test("a review names the deciding move as the command does, and a mistake shows 
     assert.equal((await worth(".hinted")) - (await worth(".mistaken")), lost);
   }
   await ui.picture(page, "mistake");
+
+  await ui.button(page, "Play on from here").click();
+  await page.locator("#swing", { hasText: "Decided" }).waitFor({ state: "detached" });
+  await ui.sees(page, "#swing", /^So far/);
 });
 
 test("thinking longer is offered with the values hidden", async (t) => {
@@ -89,13 +93,27 @@ test("an estimate is marked, and long thinking can be stopped and blocks nothing
   assert.equal(await page.locator(".estimated .worth", { hasText: "≈" }).count(), 8);
   await ui.picture(page, "largest");
   await ui.button(page, "Think longer").click();
-  await ui.sees(page, "#value", "Thinking: 1 position");
+  await ui.sees(page, "#value", "Trying to prove 1 estimate, for at most 30 s");
   await ui.seat(page, "MAX", "human");
   await ui.sow(page, 0);
   await page.locator("#near:not(.to-move)").waitFor();
-  await ui.sees(page, "#value", /Estimated.*2 positions to go/);
+  await ui.sees(page, "#value", /Estimated.*Trying to prove 2 estimates/);
   await ui.button(page, "Stop thinking").click();
   await ui.hasThought(page);
   await ui.setPosition(page, "1 0 2 0 MIN");
   await ui.sees(page, "#value", "Proven: with best play Player 2 wins by 1");
+});
+
+test("a review counts down while it gives each position a first value", async (t) => {
+  const page = await ui.visit(t, (await ui.serve(t, "--bowls", "8", "--stones", "15"))[0]);
+  await ui.seat(page, "MAX", "human");
+  await ui.sow(page, 0, 9, 1, 10);
+  await page.locator("#value").evaluate((value) => {
+    window.counts = new Set();
+    const note = () => window.counts.add(value.textContent.match(/(\d+) positions? to go/)?.[1]);
+    new MutationObserver(note).observe(value, { childList: true });
+  });
+  await ui.button(page, "Review the game").click();
+  await ui.sees(page, "#value", "Trying to prove 5 estimates, for at most 25 s");
+  assert.ok((await page.evaluate(() => [...window.counts].filter(Boolean))).length > 1);
 });

@@ -1,14 +1,20 @@
-//! All that has happened in a game. Its moves can be taken back and made again.
+//! All that has happened in a game. Its moves can be taken back and made again, and none is ever lost: a line that
+//! is left stays as a variation.
+
+mod records;
+mod tree;
 
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use kalah::{Capture, Position, Side};
 
-use super::record::{self, Limits, Pair, Record, Verdict};
+use self::tree::{Event, Tree};
+pub(crate) use self::tree::{NodeId, ROOT};
+use super::record::{Limits, Pair, Verdict};
 use crate::{
     player::PlayerName,
-    session::{Move, Offer, Options, Ply, Reason, Turn},
+    session::{Move, Offer, Options, Ply, Turn},
 };
 
 /// The pie rule: at its first turn, MAX may swap in place of moving.
@@ -29,14 +35,14 @@ pub(crate) struct History {
     pub limits: Option<Limits>,
     start: Position,
     capture: Capture,
+    /// The form in which the next line from the start begins.
     pie: Pie,
+    tree: Tree,
+    /// The line that undo and redo move along, from the start.
+    line: Vec<NodeId>,
     plies: Vec<Ply>,
-    /// How many of the plies stand; the rest were undone.
+    /// How many of that line's plies stand; the rest were undone.
     at: usize,
-    /// A forfeit after the last of the plies.
-    forfeit: Option<Verdict>,
-    /// Each player's CPU at that point, if it was read: more than its plies show.
-    final_cpu: Pair<Option<Duration>>,
 }
 
 impl History {
@@ -53,30 +59,8 @@ impl History {
         players: Pair<PlayerName>,
         limits: Option<Limits>,
     ) -> History {
-        let (plies, final_cpu) = (Vec::new(), Pair::default());
-        History { players, limits, start, capture, pie, plies, at: 0, forfeit: None, final_cpu }
-    }
-
-    /// The game of a record that has been validated.
-    pub(crate) fn of_record(record: &Record) -> Result<History> {
-        let pie = match (record.pie, record.swapped) {
-            (true, _) => Pie::AfterFirstMove,
-            (false, true) => Pie::AfterFirstTurn,
-            (false, false) => Pie::Off,
-        };
-        let players = Pair::from_fn(|began_as| record.players[record.side_of(began_as)].clone());
-        let mut history = History::empty(record.start, record.capture, pie, players, record.limits);
-        for (&bowl, &seconds) in record.moves.iter().zip(&record.move_cpu) {
-            let cpu = Duration::try_from_secs_f64(seconds)?;
-            history.play(Move::Sow(bowl), cpu)?;
-            if record.swapped && history.turn().offer == Offer::Swap {
-                history.play(Move::Swap, Duration::ZERO)?;
-            }
-        }
-        history.forfeit = record.verdict.clone().filter(|verdict| verdict.reason != Reason::Score);
-        history.final_cpu =
-            Pair::from_fn(|began_as| Duration::try_from_secs_f64(record.cpu[record.side_of(began_as)]).ok());
-        Ok(history)
+        let (tree, line, plies) = (Tree::new(), vec![ROOT], Vec::new());
+        History { players, limits, start, capture, pie, tree, line, plies, at: 0 }
     }
 
     pub(crate) fn start(&self) -> Position {
@@ -91,16 +75,24 @@ impl History {
         self.pie != Pie::Off
     }
 
-    /// Chooses the form of the pie rule that the players can follow, if the game has that rule and has not begun.
+    /// Whether the pie rule denies the first move an extra turn.
+    pub(crate) fn has_pie_opening(&self) -> bool {
+        self.pie() == Pie::AfterFirstMove
+    }
+
+    fn pie(&self) -> Pie {
+        if self.present() == ROOT { self.pie } else { self.tree[self.present()].pie }
+    }
+
+    /// Chooses the form of the pie rule that the players can follow, if the game has that rule. A line that has begun
+    /// keeps its own.
     pub(crate) fn adapt_pie(&mut self, has_course_program: bool) {
-        let pie = if has_course_program { Pie::AfterFirstTurn } else { Pie::AfterFirstMove };
-        if self.has_pie() && self.at == 0 && self.pie != pie {
-            self.pie = pie;
-            self.plies.clear();
+        if self.has_pie() {
+            self.pie = if has_course_program { Pie::AfterFirstTurn } else { Pie::AfterFirstMove };
         }
     }
 
-    /// Brings back the form of the pie rule that a record does not show until someone swaps.
+    /// Lets MAX swap in a game that has no move yet.
     pub(crate) fn allow_swap(&mut self) {
         if self.pie == Pie::Off {
             self.pie = Pie::AfterFirstTurn;
@@ -115,11 +107,6 @@ impl History {
     /// Those plies, and then the ones that were undone.
     pub(crate) fn all(&self) -> &[Ply] {
         &self.plies
-    }
-
-    /// The start, and the position after each of [`History::all`]. Only a swap makes one come twice.
-    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
-        [self.start].into_iter().chain(self.plies.iter().map(|ply| ply.after))
     }
 
     pub(crate) fn position(&self) -> Position {
@@ -137,7 +124,7 @@ impl History {
         let is_first_of_max = !position.is_over()
             && position.mover() == Side::Max
             && earlier.iter().all(|ply| ply.before.mover() == Side::Min);
-        let offer = match self.pie {
+        let offer = match self.pie() {
             Pie::AfterFirstMove if at == 0 => Offer::Opening,
             Pie::AfterFirstMove | Pie::AfterFirstTurn if is_first_of_max => Offer::Swap,
             _ => Offer::Usual,
@@ -148,7 +135,11 @@ impl History {
     /// The present side of the player that began with `side`. It also gives the side that the present holder of
     /// `side` began with.
     pub(crate) fn side_of(&self, side: Side) -> Side {
-        if has_swap(self.standing()) { side.other() } else { side }
+        if self.is_swapped() { side.other() } else { side }
+    }
+
+    pub(crate) fn is_swapped(&self) -> bool {
+        has_swap(self.standing())
     }
 
     /// The player to move, unless the game has ended.
@@ -167,7 +158,7 @@ impl History {
     }
 
     pub(crate) fn verdict(&self) -> Option<Verdict> {
-        let forfeit = self.forfeit.clone().filter(|_| self.at == self.plies.len());
+        let forfeit = self.tree[self.present()].forfeit().cloned();
         forfeit.or_else(|| self.position().is_over().then(|| Verdict::by_score(&self.position())))
     }
 
@@ -187,37 +178,31 @@ impl History {
         Ok(Ply { before, played, after, by, cpu })
     }
 
-    /// Makes a move, or says why it is illegal. The undone plies go, unless it is the first of them.
+    /// Makes a move, or says why it is illegal. One that was made here before leads on along its line.
     pub(crate) fn play(&mut self, played: Move, cpu: Duration) -> Result<Ply> {
         let ply = self.ply_at(self.at, played, cpu)?;
-        match self.plies.get_mut(self.at) {
-            Some(undone) if undone.played == played => *undone = ply,
-            _ => drop(self.plies.splice(self.at.., [ply])),
-        }
-        self.at += 1;
-        self.pardon();
+        self.go_on(Event::Ply(ply));
         Ok(ply)
     }
 
     /// Ends the game here.
     pub(super) fn end_by(&mut self, forfeit: Verdict) {
-        self.plies.truncate(self.at);
-        self.forfeit = Some(forfeit);
+        self.go_on(Event::Forfeit(forfeit));
+    }
+
+    fn go_on(&mut self, event: Event) {
+        let node = self.tree.add(self.line[self.at], event, self.pie());
+        self.visit(node);
     }
 
     /// Notes what a player has used in all, if no ply was undone.
     pub(super) fn set_final_cpu(&mut self, player: Side, cpu: Duration) {
         if self.at == self.plies.len() {
-            self.final_cpu[player] = Some(cpu);
+            self.tree.cpu_mut(self.present())[player] = Some(cpu);
         }
     }
 
-    /// Lets the game go on after a forfeit.
-    pub(crate) fn pardon(&mut self) {
-        (self.forfeit, self.final_cpu) = (None, Pair::default());
-    }
-
-    /// Lets the first `at` plies stand.
+    /// Lets the first `at` plies of the line stand.
     pub(crate) fn go_to(&mut self, at: usize) {
         self.at = at.min(self.plies.len());
     }
@@ -236,32 +221,51 @@ impl History {
     /// What a player has used up to the present position.
     pub(crate) fn cpu(&self, player: Side) -> Duration {
         let of_plies = || self.standing().iter().filter(|ply| ply.by == player).map(|ply| ply.cpu).sum();
-        self.final_cpu[player].filter(|_| self.at == self.plies.len()).unwrap_or_else(of_plies)
+        self.tree[self.present()].cpu[player].unwrap_or_else(of_plies)
     }
 
-    /// The record of the plies that stand.
-    pub(crate) fn record(&self) -> Record {
-        let players = Pair::from_fn(|side| self.players[self.side_of(side)].clone());
-        let mut record = Record {
-            limits: self.limits,
-            pie: self.pie == Pie::AfterFirstMove,
-            cpu: Pair::from_fn(|side| record::seconds(self.cpu(self.side_of(side)))),
-            verdict: self.verdict(),
-            ..Record::new(self.start, self.capture, players)
-        };
-        // A swap's CPU is counted with its maker's next move.
-        let mut unlisted = Pair::<Duration>::default();
-        for ply in self.standing() {
-            unlisted[ply.by] += ply.cpu;
-            match ply.played {
-                Move::Swap => record.mark_swapped(),
-                Move::Sow(bowl) => {
-                    record.moves.push(bowl);
-                    record.move_cpu.push(record::seconds(std::mem::take(&mut unlisted[ply.by])));
-                }
-            }
+    /// How many nodes there are: the start, and one for each ply and each forfeit of every line.
+    pub(crate) fn nodes(&self) -> usize {
+        self.tree.len()
+    }
+
+    /// The nodes that lead to the present one, from the start: one more than the plies that stand, and a forfeit's.
+    pub(crate) fn path(&self) -> &[NodeId] {
+        if self.at == self.plies.len() { &self.line } else { &self.line[..=self.at] }
+    }
+
+    pub(crate) fn present(&self) -> NodeId {
+        self.path().last().copied().unwrap_or(ROOT)
+    }
+
+    /// Where the line ends that undo and redo move along.
+    pub(crate) fn end(&self) -> NodeId {
+        self.line.last().copied().unwrap_or(ROOT)
+    }
+
+    /// The ends of all lines but the one that ends at `main`, the oldest first.
+    pub(crate) fn variations(&self, main: NodeId) -> impl Iterator<Item = NodeId> {
+        self.tree.ends().into_iter().filter(move |&end| end != main)
+    }
+
+    /// Stands at `node`, on the present line if that has it, and otherwise on the oldest that does. The game can go on
+    /// from the node before a forfeit.
+    pub(crate) fn visit(&mut self, node: NodeId) {
+        let end = if self.line.contains(&node) { self.end() } else { self.tree.first_end(node) };
+        let is_pardon = self.tree[end].forfeit().is_some() && self.tree[end].parent == Some(node);
+        let end = if is_pardon { node } else { end };
+        if end != self.end() {
+            self.line = self.tree.path(end);
+            self.plies = self.line.iter().filter_map(|&node| self.tree[node].ply()).collect();
         }
-        record
+        self.go_to(self.line.iter().take_while(|&&own| own != node).count());
+    }
+
+    /// A copy that stands at `node`.
+    pub(crate) fn at(&self, node: NodeId) -> History {
+        let mut history = self.clone();
+        history.visit(node);
+        history
     }
 }
 
