@@ -1,5 +1,7 @@
-/* The sample player with one more setting: SAMPLE_BLUNDER of a hundred moves are made at random.
- * Its blunders, and its tie-breaks if SAMPLE_SEED is not 0, differ from game to game.
+/* Thirty variants of the sample player, which differ in depth, evaluation, tie-break and random moves.
+ *
+ *   ./variant NUMBER MIN|MAX    plays one game; its random choices differ from game to game
+ *   ./variant ROUNDS            plays a round robin of them all, and prints each one's match points
  */
 #include <unistd.h>
 
@@ -7,26 +9,55 @@
 #include "../../tests/course/sampleplayer.c"
 #undef main
 
-static int any_move(const Game *g)
+enum { VARIANTS = 30 };
+
+static const Game START = {{4, 4, 4, 4, 4, 4, 0, 4, 4, 4, 4, 4, 4, 0}, MIN_FIRST};
+/* Random moves in a hundred. The lengths of the cycles have no common factor, so that the settings mix. */
+static const int BLUNDERS[7] = {0, 0, 0, 5, 0, 0, 15};
+
+static int draws_ties(int variant) { return variant % 5 >= 3; }
+
+static int varies(int variant) { return draws_ties(variant) || BLUNDERS[variant % 7]; }
+
+static int move_of(int variant, const Game *g)
 {
     int bowl;
+    side_weight = variant % 3;
+    if (rand() % 100 >= BLUNDERS[variant % 7]) return choose(g, 1 + variant % 8, draws_ties(variant));
     do bowl = g->mover + rand() % BOWLS;
     while (g->at[bowl] == 0);
     return bowl;
 }
 
+static int stones_of_min(int min, int max)
+{
+    Game g = START;
+    while (!over(&g)) play(&g, move_of(g.mover == MIN_FIRST ? min : max, &g));
+    return g.at[BOWLS] + on_side(&g, MIN_FIRST);
+}
+
+static int round_robin(int rounds)
+{
+    double points[VARIANTS] = {0};
+    for (int a = 0; a < VARIANTS; a++)
+        for (int b = 0; b < a; b++)
+            for (int round = 0, lead = 0; round < rounds; round++) {
+                if (round == 0 || varies(a) || varies(b)) lead = stones_of_min(a, b) - stones_of_min(b, a);
+                points[a] += (lead > 0) + 0.5 * (lead == 0);
+                points[b] += (lead < 0) + 0.5 * (lead == 0);
+            }
+    for (int a = 0; a < VARIANTS; a++) printf("%.1f\n", points[a]);
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
-    Game g = {{4, 4, 4, 4, 4, 4, 0, 4, 4, 4, 4, 4, 4, 0}, MIN_FIRST};
-    int me = argc == 2 && strcmp(argv[1], "MAX") == 0 ? MAX_FIRST : MIN_FIRST, bowl;
-    int depth = setting("SAMPLE_DEPTH", DEPTH), seed = setting("SAMPLE_SEED", SEED);
-    int blunder = setting("SAMPLE_BLUNDER", 0);
-    side_weight = setting("SAMPLE_SIDE", SIDE);
+    if (argc == 2) return round_robin(atoi(argv[1]));
+    int me = strcmp(argv[2], "MAX") == 0 ? MAX_FIRST : MIN_FIRST, bowl;
     srand(getpid());
-    for (; !over(&g); play(&g, bowl)) {
+    for (Game g = START; !over(&g); play(&g, bowl)) {
         if (g.mover == me) {
-            bowl = rand() % 100 < blunder ? any_move(&g) : choose(&g, depth, seed);
-            printf("%d\n", bowl);
+            printf("%d\n", bowl = move_of(atoi(argv[1]), &g));
             fflush(stdout);
         } else if (scanf("%d", &bowl) != 1) {
             return 1;

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use super::options::{Concurrency, SandboxArgs};
 use crate::{
     check::SearchArgs,
+    entry::PrivateFolder,
     game::Options,
     player::Player,
     report::{
@@ -146,12 +147,13 @@ pub(super) fn mark_alone(
     if player.fingerprint.is_empty() {
         player.fingerprint = player.agent.fingerprint(None)?;
     }
-    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let private = PrivateFolder::shared()?;
+    let folder = private.add_folder()?;
     let mut game = Options { logs: None, ..game.clone() };
-    game.process.hidden.push(folder.path().to_owned());
+    game.process.hidden.push(folder.clone());
     let players = [player].into_iter().chain(panel::members(Role::Examiner)).collect();
     let marking = Marking { seed: game.seed, full_share: panel::full_share(&game)?, ..Marking::default() };
-    let mut run = Run::with(folder.path(), Manifest { marking, ..Manifest::new(game, plan, players) })?;
+    let mut run = Run::with(&folder, Manifest { marking, ..Manifest::new(game, plan, players) })?;
     run.manifest.check_size()?;
 
     let exams = run.manifest.exams();

@@ -114,7 +114,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let is_ours = read_manifest(&folder)?.is_none_or(|old| old.plan.tuning);
     ensure!(is_ours, Usage::new("that folder holds a tournament; choose another with --out"));
 
-    game.process.hidden = [&intake.sources[..], std::slice::from_ref(&folder)].concat();
+    game.process.hidden = [&intake.sources[..], &args.build.hidden(), std::slice::from_ref(&folder)].concat();
     let builder = args.build.builder(&folder, &game, args.concurrency.here(&game));
     let opponents = [builder.build_all(&intake.entries)?, panel].concat();
     ensure!(opponents.iter().all(|player| player.status.is_ready()), Usage::new("an opponent cannot start"));

@@ -182,3 +182,77 @@ impl Mark {
         format!("{:.1} to {:.1}", self.mark_low, self.mark_high)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scores(earned: &[&[(u64, f64)]]) -> Scores {
+        Scores {
+            opponents: Vec::new(),
+            earned: earned.iter().map(|it| it.to_vec()).collect(),
+            full_share: 0.68,
+        }
+    }
+
+    #[test]
+    fn a_game_counts_its_own_stones_and_a_forfeit_none() {
+        let mut row = Against::default();
+        let shares =
+            [Some(12), Some(0), Some(-24), None, Some(48), Some(6)].map(|margin| row.add(48, margin));
+        assert_eq!(shares, [0.625, 0.5, 0.25, 0.0, 1.0, 0.5625]);
+        assert_eq!([row.games, row.wins, row.draws, row.forfeits], [6, 3, 1, 1]);
+        assert_eq!((row.stones_won, row.stones_in_all, row.share), (141, 288, 0.489583));
+    }
+
+    #[test]
+    fn the_sum_can_be_followed_with_a_calculator() {
+        let sum = |stones_won, mark| {
+            let opponents = vec![Against { stones_won, stones_in_all: 2880, ..Against::default() }; 2];
+            Scores { opponents, ..scores(&[]) }.working(Mark::exactly(mark)).sum()
+        };
+        assert_eq!(sum(1584, 80.9), "3168 of 5760 stones is 55%; 100 × 55 / 68 = 80.9");
+        assert_eq!(
+            sum(2160, 100.0),
+            "4320 of 5760 stones is 75%; 100 × 75 / 68 = 110.3, and a mark is at most 100"
+        );
+        assert!(sum(1584, 100.0).ends_with("= 80.9, and play that was proven perfect has 100"));
+    }
+
+    #[test]
+    fn a_mark_and_its_interval_stay_within_0_and_100() {
+        // The standard error is 1, and t for one degree of freedom 12.706.
+        let interval = |mean: f64| scores(&[&[(1, mean - 1.0), (2, mean + 1.0)]]).mark().interval();
+        assert_eq!([5.0, 50.0, 105.0].map(interval), ["0.0 to 17.7", "37.3 to 62.7", "92.3 to 100.0"]);
+    }
+
+    #[test]
+    fn a_lead_that_rests_on_repeated_lines_is_not_clear() {
+        let level = scores(&[&[(1, 50.0), (2, 50.0), (3, 50.0), (4, 50.0)]]);
+        let ahead =
+            |keys: [u64; 4]| scores(&[&Vec::from_iter(keys.into_iter().zip([58.0, 58.0, 62.0, 62.0]))]);
+        let (varied, repeated) = (ahead([1, 2, 3, 4]), ahead([1, 1, 2, 2]));
+        assert_eq!(
+            [varied.clear_lead_over(&level, 1), level.clear_lead_over(&varied, 1)],
+            [Some(10.0), Some(-10.0)]
+        );
+        assert_eq!([repeated.clear_lead_over(&level, 1), level.clear_lead_over(&repeated, 1)], [None; 2]);
+        assert_eq!(varied.clear_lead_over(&level, 20), None, "among many, one may lead by chance");
+        assert_eq!(
+            [&varied, &repeated].map(|it| it.mark_over_lines().interval()),
+            ["56.3 to 63.7", "34.6 to 85.4"]
+        );
+    }
+
+    #[test]
+    fn the_very_same_games_give_no_lead() {
+        let same = scores(&[&[(1, 40.0), (2, 44.0)], &[(1, 60.0), (2, 70.0)]]);
+        assert_eq!(same.clear_lead_over(&same, 1), None);
+    }
+
+    #[test]
+    fn games_mostly_repeat_when_at_most_half_are_new() {
+        let of_lines = |lines: u64| scores(&[&Vec::from_iter((0..10).map(|at| (at % lines, 50.0)))]);
+        assert_eq!([5, 6].map(|lines| of_lines(lines).mostly_repeat()), [true, false]);
+    }
+}

@@ -32,13 +32,9 @@ pub(super) struct Engine {
 impl Engine {
     pub(super) fn new(player: &Player, opponent: Opponent, seating: &Seating) -> Engine {
         let (capture, opening) = (seating.options.capture, player.opening);
-        let of_side = seating.options.seed.wrapping_mul(2).wrapping_add(seating.began_as.index() as u64);
-        // The members of a panel get one seed, and must not all open alike.
-        let own = |seed: u64| digest([&seed.to_string(), &player.fingerprint]);
-        let seed = match opening {
-            Opening { misjudged: Some(_), .. } => own(of_side),
-            Opening { random_moves: 1.., .. } => own(seating.options.seed),
-            _ => of_side,
+        let seed = match opening.random_moves {
+            0 => seating.options.seed.wrapping_mul(2).wrapping_add(seating.began_as.index() as u64),
+            _ => digest([&seating.options.seed.to_string(), &player.fingerprint]),
         };
         Engine {
             player: opponent.player(capture, seed),

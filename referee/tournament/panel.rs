@@ -81,10 +81,10 @@ pub(crate) fn full_share(game: &Options) -> Result<f64> {
 fn share_of_perfect_play(game: &Options) -> Result<Mean> {
     let progress = Progress::new((GAMES_A_ROUND * GRADE_ROUNDS).into(), "games to set the scale");
     let (perfect, mut played) = (Arc::new(Player::builtin(Perfect)), 0);
-    let mut share = |member: &Arc<Player>, seat: Side, round: u32| {
+    let mut share = |member: &Arc<Player>, seat: Side| {
         let mut seats = [member.clone(), member.clone()];
         seats[seat.index()] = perfect.clone();
-        let options = Options { seed: round.into(), logs: None, ..game.clone() };
+        let options = Options { seed: played, logs: None, ..game.clone() };
         let record = Game::new(&options, seats)?.play_out(&Arc::default(), |_| {})?;
         let (verdict, stones) =
             (record.verdict.as_ref().context("a game did not end")?, record.start.stones());
@@ -93,8 +93,7 @@ fn share_of_perfect_play(game: &Options) -> Result<Mean> {
         anyhow::Ok(0.5 + 0.5 * f64::from(verdict.margin(record.side_of(seat), stones)) / f64::from(stones))
     };
     let matches = members(Role::Examiner).map(Arc::new).map(|member| {
-        let of_match =
-            |round| Ok((share(&member, Side::Min, round)? + share(&member, Side::Max, round)?) / 2.0);
+        let of_match = |_| Ok((share(&member, Side::Min)? + share(&member, Side::Max)?) / 2.0);
         (0..GRADE_ROUNDS).map(of_match).collect::<Result<Vec<f64>>>()
     });
     Ok(Mean::stratified(&matches.into_iter().collect::<Result<Vec<_>>>()?))

@@ -218,7 +218,7 @@ impl Panel {
         // The failures have a band of their own below the scale, where they cannot be read as figures.
         let band = if rows.iter().any(|row| self.height(row).is_none()) { LINE_HEIGHT } else { 0 };
         let (low, high, ticks) = self.scale(rows);
-        let y = |height| RangedCoordf64::from(low..high).map(&height, (BOTTOM - band, TOP));
+        let y = |height| RangedCoordf64::from(low..high).map(&height, (BOTTOM - 3 * band / 2, TOP));
         let label = |text: &str, y| area.draw_text(text, &anchored(HPos::Right), (LEFT - 6, y));
         for tick in ticks {
             line(area, [(LEFT + 1, y(tick)), (RIGHT, y(tick))], GRID)?;

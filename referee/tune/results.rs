@@ -106,7 +106,8 @@ impl Row {
         // The few games of a value that was cut short say nothing of its strength.
         let is_whole = !matches!(status, Status::CannotStart | Status::Overspends);
         let mean = |total: f64| is_whole.then(|| rounded(total / f64::from(score.games()), 2));
-        let (scores, losses) = (Scores::of(run, matches).filter(|_| is_whole), losses.filter(|_| is_whole));
+        let scores = Scores::of(run, matches).filter(|_| is_whole);
+        let losses = losses.filter(|_| !status.is_failure());
         let mark = scores.as_ref().map(Scores::mark_over_lines);
         Row {
             setting: setting.clone(),

@@ -71,6 +71,7 @@ impl Sweep<'_> {
         }
         if let Some(forfeit) = forfeits(run, matches).next() {
             say(&format!("warning: {label} forfeits: {}", forfeit.words()));
+            return Ok(());
         }
         self.effort.map_or(Ok(()), |effort| {
             self.sample.solve(run, &self.solved, &[matches.to_vec()], effort, threads)
