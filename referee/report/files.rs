@@ -35,7 +35,8 @@ struct CsvRow<'a> {
 
 /// Returns the names of the files for course sites.
 pub(crate) fn write_files(run: &Run, report: &Report) -> Result<Vec<&'static str>> {
-    let gradebooks = gradebook::write(run, report)?;
+    // A gradebook that cannot be written must not leave the other files stale.
+    let gradebooks = gradebook::write(run, report);
     let games_left = report.games_left;
     let rows: Vec<CsvRow> = report.standings.iter().map(|standing| CsvRow { standing, games_left }).collect();
     write_csv(&run.folder, "standings", &Vec::from_iter(CSV_KEYS.split(' ')), &rows)?;
@@ -44,7 +45,7 @@ pub(crate) fn write_files(run: &Run, report: &Report) -> Result<Vec<&'static str
     if report.is_graded {
         write_feedback(run, report)?;
     }
-    Ok(gradebooks)
+    gradebooks
 }
 
 /// Brings an earlier report up to date before more games are played, so that it never looks final meanwhile.

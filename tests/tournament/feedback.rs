@@ -41,7 +41,7 @@ fn a_page_explains_its_students_mark_and_shows_nothing_of_another() {
         desk.write(&format!("class/{student}/Makefile"), format!("player:\n\t{build}\n\tcp source player\n"));
     }
     desk.player("class/annika/source", 1);
-    desk.script("class/bertil/source", "echo secret-of-bertil $$ >&2; exit 3");
+    desk.script("class/bertil/source", "echo secret-of-bertil $$ in $PWD/main.py >&2; exit 3");
     let report =
         desk.json(&format!("tournament class --build make --stones 2 --capture empty --seed {seed} {GRADE}"));
     assert_eq!(pages(&desk), students.map(|name| format!("{name}.html")));

@@ -29,7 +29,7 @@ pub(crate) fn column(desk: &Desk, file: &str, heading: &str) -> Vec<String> {
 fn names_and_output_stay_text() {
     let desk = Desk::new();
     hostile_class(&desk);
-    let said = desk.ok("tournament list.toml --out run");
+    let said = desk.ok("tournament list.toml --bowls 2 --stones 2 --out run");
     assert!(!format!("{}{}", said.stdout, said.stderr).contains('\u{1b}'));
     assert_has(&said.stdout, r"\x1b[2Jwipe\nout");
 
@@ -65,7 +65,7 @@ fn a_closed_stdout_is_no_error() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     said(
-        desk.command("tournament random level:1 --out run").stdout(Stdio::from(writer)).output().unwrap(),
+        desk.command("tournament random level:1 --bowls 1 --stones 1 --out run").stdout(Stdio::from(writer)).output().unwrap(),
         0,
     );
 }
@@ -94,7 +94,7 @@ fn wide_letters_keep_the_columns_straight() {
     let desk = Desk::new();
     let entry = |name: &str| format!("[[player]]\nname = '{name}'\ncommand = 'random'\n");
     desk.write("list.toml", entry("王小明") + &entry("sixsix"));
-    let shown = desk.ok("tournament list.toml --out run").stdout.replace("王小明", "abcdef");
+    let shown = desk.ok("tournament list.toml --bowls 1 --stones 1 --out run").stdout.replace("王小明", "abcdef");
     let table = shown.lines().skip_while(|line| !line.starts_with("Rank")).take(3);
     let widths: Vec<usize> = table.map(|line| line.chars().count()).collect();
     assert_eq!(widths, [widths[0]; 3], "{shown}");
@@ -104,7 +104,7 @@ fn wide_letters_keep_the_columns_straight() {
 fn excel_gets_a_byte_order_mark_and_scripts_get_none() {
     let desk = Desk::new();
     desk.write("list.toml", "[[player]]\nname = 'Zoë'\ncommand = 'random'");
-    desk.ok("tournament list.toml level:1 --out run");
+    desk.ok("tournament list.toml level:1 --bowls 1 --stones 1 --out run");
     let plain = desk.read("run/standings.csv");
     assert!(plain.starts_with("rank,") && plain.contains("Zoë"));
     assert_eq!(desk.read("run/standings-excel.csv"), format!("\u{feff}{plain}"));
@@ -141,7 +141,7 @@ fn opponents_are_set_apart() {
 fn the_report_names_the_meter() {
     let desk = Desk::new();
     desk.class(2);
-    let shown = desk.ok("tournament class --out run").stdout;
+    let shown = desk.ok("tournament class --stones 1 --capture empty --out run").stdout;
     let meter = desk.games("run")[0]["record"]["players"]["MIN"]["meter"].clone();
     assert_has(&shown, &format!("CPU meter: {}.", meter.as_str().unwrap()));
     assert_eq!(desk.json("report run")["meters"], serde_json::json!([meter]));
@@ -150,7 +150,7 @@ fn the_report_names_the_meter() {
 #[test]
 fn an_interrupted_update_leaves_nothing_that_looks_final() {
     let desk = Desk::new();
-    let command = "tournament list.toml --bowls 3 --stones 2 --grade --grade-games 12 --update --out run";
+    let command = "tournament list.toml --bowls 2 --stones 1 --grade --grade-games 12 --update --out run";
     let entry = |name: &str, command: &str| format!("[[player]]\nname = '{name}'\ncommand = '{command}'\n");
     desk.write("list.toml", entry("ann", "random") + &entry("bob", "level:1"));
     desk.ok(command);
@@ -175,7 +175,7 @@ fn a_player_whose_children_escape_the_meter_is_flagged() {
                     os.fork() or (time.sleep(.3), os._exit(0)); time.sleep(.6)";
     desk.player_after("hider", 1, &format!("python3 -c '{unwaited}'"));
     desk.player("honest", 1);
-    let shown = desk.ok("tournament ./hider ./honest --meter proc --out run").stdout;
+    let shown = desk.ok("tournament ./hider ./honest --stones 1 --capture empty --meter proc --out run").stdout;
     assert_has(&shown, "CPU meter: proc.\nWarning: the CPU of hider (2 games) may be too low");
     assert_has(&desk.read("run/report.html"), "the CPU of hider (2 games)");
     let report = desk.json("report run");
