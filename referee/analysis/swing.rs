@@ -33,7 +33,10 @@ pub(crate) fn swing_words(
         None => "So far no move has changed",
     };
     if swing.is_none() {
-        return Some(format!("{no_move} the outcome{caveat}: it was {} for {who} from the start.", outcome(value)));
+        return Some(format!(
+            "{no_move} the outcome{caveat}: it was {} for {who} from the start.",
+            outcome(value)
+        ));
     }
     let (which, deed) = match played {
         Move::Sow(bowl) => (format!("move {}", move_number(moves, at)), format!("sowed bowl {bowl}")),
@@ -41,7 +44,9 @@ pub(crate) fn swing_words(
     };
     let lead = match reason {
         Some(Reason::Score) => format!("Decided by {which}, the last to change the outcome"),
-        Some(_) => format!("A forfeit decided the game. Until then the last to change the outcome was {which}"),
+        Some(_) => {
+            format!("A forfeit decided the game. Until then the last to change the outcome was {which}")
+        }
         None => format!("So far the last to change the outcome is {which}"),
     };
     let better = best.bowl().map_or("the swap".to_owned(), |bowl| format!("bowl {bowl}"));

@@ -38,8 +38,7 @@ pub(super) fn page(run: &Run, report: &Report, row: &Standing) -> Result<String>
     let own = Feedback { run, report, row, player, audience };
     let (sections, fixtures) = match player.status.reason() {
         Some(reason) => {
-            let failure =
-                Section::of_lines("failure", "What happened", "", &format!("Your entry {reason}"));
+            let failure = Section::of_lines("failure", "What happened", "", &format!("Your entry {reason}"));
             (vec![Some(failure), own.build_log()], Vec::new())
         }
         None => (

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     player::fingerprint::digest,
     support::{files::replace_file, progress::say, text::escape_path},
-    tournament::{grading::Solved, Cost, Run},
+    tournament::{Cost, Run, grading::Solved},
 };
 
 pub(super) const PAGE: &str = "report.html";

@@ -20,12 +20,12 @@ mod words;
 pub(crate) use self::{
     diagnoses::diagnose,
     files::{mark_unfinished, write_files},
-    gradebook::GradebookArgs,
     grade::{Grade, Losses, Sample, graded_matches},
+    gradebook::GradebookArgs,
     marks::Scores,
-    summary::to_text,
-    words::about,
     spreadsheet::write_csv,
     standings::Report,
+    summary::to_text,
     table::TextTable,
+    words::about,
 };

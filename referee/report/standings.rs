@@ -21,8 +21,8 @@ use crate::{
     stats::{Counts, Decision, Elo, Meeting, Rating, Sprt, bradley_terry},
     support::text::rounded,
     tournament::{
-        grading::Solved, Cost, Fixture, Forfeit, GameSummary, Match, Ranked, Role, Run, Score, SprtEnd, SprtState, ranking,
-        tally,
+        Cost, Fixture, Forfeit, GameSummary, Match, Ranked, Role, Run, Score, SprtEnd, SprtState,
+        grading::Solved, ranking, tally,
     },
 };
 

@@ -105,7 +105,8 @@ pub(super) fn advice(solver: &mut Solver, history: &History) -> Option<String> {
     let mut swap = None;
     if offer == Offer::Opening {
         query.budget = Some(HINT_CPU / position.bowls() as u32);
-        moves = Line::of(history).openings(&position, &mut |after| Some((&solver.solve(after, &query)).into()))?;
+        moves = Line::of(history)
+            .openings(&position, &mut |after| Some((&solver.solve(after, &query)).into()))?;
         best = moves.iter().max_by_key(|(_, value)| value.margin)?.0;
     } else {
         (query.all_moves, query.budget) = (true, Some(HINT_CPU));

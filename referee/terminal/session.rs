@@ -159,7 +159,11 @@ impl Session {
         record.save(&path)?;
         let [moves, variations] = [(record.moves.len(), "move"), (record.variations.len(), "variation")]
             .map(|(count, noun)| text::counted(count as u64, noun));
-        let undone = if record.variations.is_empty() { String::new() } else { format!(", and what was undone as {variations}") };
+        let undone = if record.variations.is_empty() {
+            String::new()
+        } else {
+            format!(", and what was undone as {variations}")
+        };
         self.screen.say(format!("Saved {}: {moves}{undone}.", text::escape_path(&path)));
         Ok(())
     }

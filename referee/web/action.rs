@@ -21,25 +21,53 @@ use crate::{
 #[serde(tag = "action", rename_all = "lowercase")]
 pub(super) enum Action {
     /// A bowl, or without one the swap. It names the node that the page showed, so that a late click does no harm.
-    Move { at: NodeId, bowl: Option<usize> },
+    Move {
+        at: NodeId,
+        bowl: Option<usize>,
+    },
     /// The same from any node, and for a machine's seat too.
-    Try { at: NodeId, bowl: Option<usize> },
-    Name { side: Side, name: String },
-    Analyse { at: NodeId, longer: Option<bool> },
+    Try {
+        at: NodeId,
+        bowl: Option<usize>,
+    },
+    Name {
+        side: Side,
+        name: String,
+    },
+    Analyse {
+        at: NodeId,
+        longer: Option<bool>,
+    },
     /// Asks about each position up to this one.
-    Review { at: NodeId },
+    Review {
+        at: NodeId,
+    },
     Stop,
     Undo,
     Redo,
     /// Plays on from a node. Redo then leads to `end`.
-    Jump { at: NodeId, end: Option<NodeId> },
+    Jump {
+        at: NodeId,
+        end: Option<NodeId>,
+    },
     /// Makes the line that ends here the main one.
-    Promote { at: NodeId },
-    Pause { paused: bool },
+    Promote {
+        at: NodeId,
+    },
+    Pause {
+        paused: bool,
+    },
     Step,
-    Pace { pace: Pace },
-    Seat { side: Side, choice: String },
-    Invite { side: Side },
+    Pace {
+        pace: Pace,
+    },
+    Seat {
+        side: Side,
+        choice: String,
+    },
+    Invite {
+        side: Side,
+    },
 }
 
 impl Action {
@@ -66,7 +94,9 @@ impl Action {
                 ensure!(at == history.present(), "the game has moved on");
                 room.play(history, bowl.map_or(Move::Swap, Move::Sow))?;
             }
-            Action::Try { at, bowl } => room.play(room.history_at(at)?, bowl.map_or(Move::Swap, Move::Sow))?,
+            Action::Try { at, bowl } => {
+                room.play(room.history_at(at)?, bowl.map_or(Move::Swap, Move::Sow))?
+            }
             Action::Name { side, name } => room.rename(history.side_of(side), typed_name(&name)?),
             Action::Analyse { at, longer } => ask(&room.history_at(at)?, longer == Some(true), room),
             Action::Review { at } => review(&room.history_at(at)?, room),

@@ -117,7 +117,9 @@ impl Snapshot {
     fn catch_up(&self, game: &mut Option<Game>, before: &Snapshot) {
         game.take_if(|_| self.round != before.round);
         let Some(game) = game else { return };
-        for side in Side::BOTH.into_iter().filter(|&side| !Arc::ptr_eq(&self.seats[side], &before.seats[side])) {
+        for side in
+            Side::BOTH.into_iter().filter(|&side| !Arc::ptr_eq(&self.seats[side], &before.seats[side]))
+        {
             game.replace(side, self.seats[side].clone());
         }
         if self.is_held != before.is_held {

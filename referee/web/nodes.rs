@@ -97,7 +97,8 @@ struct Swing {
 
 pub(super) fn of(room: &Room) -> Vec<NodeView> {
     let (mut history, main) = (room.history().clone(), room.sheet.main);
-    let ends: Vec<NodeId> = history.variations(main).chain([main, history.present(), history.end()]).collect();
+    let ends: Vec<NodeId> =
+        history.variations(main).chain([main, history.present(), history.end()]).collect();
     let view = |node| {
         history.visit(node);
         of_node(room, &history, ends.contains(&node))
@@ -108,7 +109,8 @@ pub(super) fn of(room: &Room) -> Vec<NodeView> {
 /// The node at which `history` stands.
 fn of_node(room: &Room, history: &History, ends_line: bool) -> NodeView {
     let (id, position, verdict) = (history.present(), history.position(), history.verdict());
-    let (at, is_forfeit) = (history.standing().len(), verdict.as_ref().is_some_and(|end| end.reason != Reason::Score));
+    let (at, is_forfeit) =
+        (history.standing().len(), verdict.as_ref().is_some_and(|end| end.reason != Reason::Score));
     let players = Side::BOTH.map(|side| history.side_of(side));
     let legal = position.legal_moves().into_iter().filter(|_| !is_forfeit);
     NodeView {
@@ -149,7 +151,12 @@ fn of_ply(room: &Room, history: &History, at: usize) -> PlyView {
         by: label(room.sheet.maker(history, at)),
         sowing,
         steps: steps.unwrap_or_default(),
-        lost: loss.map(|Loss { lost, exact, value, best, .. }| LossView { value: lost, exact, before: value, best }),
+        lost: loss.map(|Loss { lost, exact, value, best, .. }| LossView {
+            value: lost,
+            exact,
+            before: value,
+            best,
+        }),
     }
 }
 

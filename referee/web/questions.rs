@@ -68,7 +68,8 @@ impl Questions {
 
     pub(super) fn progress(&self) -> Progress {
         let estimated = || self.asked.iter().filter(|(position, _)| self.known.contains_key(position));
-        let (unproven, seconds) = (estimated().count(), estimated().map(|(_, effort)| effort.cpu().as_secs()).sum());
+        let (unproven, seconds) =
+            (estimated().count(), estimated().map(|(_, effort)| effort.cpu().as_secs()).sum());
         Progress { unvalued: self.asked.len() - unproven, unproven, seconds }
     }
 

@@ -184,7 +184,9 @@ impl Room {
         self.seats[side] = player;
         let seats = [&self.seats.min, &self.seats.max];
         if !seats.iter().any(|player| is_absent(player)) {
-            self.sheet.history.adapt_pie(seats.iter().any(|player| player.protocol() == Some(Protocol::Course)));
+            self.sheet
+                .history
+                .adapt_pie(seats.iter().any(|player| player.protocol() == Some(Protocol::Course)));
         }
         self.interrupt();
     }

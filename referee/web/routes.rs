@@ -7,7 +7,10 @@ use axum::{
     Extension, Json, Router,
     body::{self, Body, Bytes},
     extract::{Path, Query, State},
-    http::{HeaderMap, StatusCode, header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE}},
+    http::{
+        HeaderMap, StatusCode,
+        header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE},
+    },
     middleware,
     response::IntoResponse,
     routing::{delete, get, post},
@@ -75,8 +78,7 @@ pub(super) fn router(lobby: Arc<Lobby>, names: Names) -> Router {
             [(CONTENT_TYPE, format!("{kind}; charset=utf-8")), (CONTENT_SECURITY_POLICY, POLICY.to_owned())];
         router.route(path, get((headers, text)))
     });
-    page
-        .route("/api/games", get(list).post(open))
+    page.route("/api/games", get(list).post(open))
         .route("/api/games/{id}", get(watch).post(act).delete(close))
         .route("/api/games/{id}/record", get(save))
         .route("/api/guests", delete(dismiss))

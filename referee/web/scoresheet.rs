@@ -96,7 +96,8 @@ impl Scoresheet {
     pub(super) fn signed(&self, history: History, seats: &Pair<Arc<Player>>) -> History {
         let mut history = self.credited(history);
         for side in Side::BOTH {
-            let (seated, is_open) = (name_of(&seats[side]), history.to_move().is_some() && !history.has_moved(side));
+            let (seated, is_open) =
+                (name_of(&seats[side]), history.to_move().is_some() && !history.has_moved(side));
             // Under the same name, the credit knows more: a program's meter.
             if is_open && !is_same(&seated, &history.players[side]) {
                 history.players[side] = seated;
@@ -144,7 +145,11 @@ impl Scoresheet {
         self.history.record_of(self.main, |history| {
             // The seats are the game's. A variation keeps the names that it had.
             let is_main = history.present() == self.main;
-            self.line_record(&if is_main { self.signed(history.clone(), seats) } else { self.credited(history.clone()) })
+            self.line_record(&if is_main {
+                self.signed(history.clone(), seats)
+            } else {
+                self.credited(history.clone())
+            })
         })
     }
 

@@ -99,7 +99,8 @@ fn first_room(
     last: Option<(u64, bool)>,
     has_guest: bool,
 ) -> Result<Arc<SharedRoom>> {
-    let (board, usual) = (Board::of(&blank.history), Board::of(&Scoresheet::new(&Options::default())?.history));
+    let (board, usual) =
+        (Board::of(&blank.history), Board::of(&Scoresheet::new(&Options::default())?.history));
     let takes_any = board == usual || last.is_some_and(|(_, same_board)| same_board);
     let fits = |shared: &Arc<SharedRoom>| {
         let room = shared.lock();

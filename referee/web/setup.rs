@@ -52,9 +52,12 @@ impl Setup {
             true => old.names[from[side]].clone(),
             false => default_name(from[side]),
         });
-        let seat = |side| if keys[side] == PERSON { Ok(person(&names[side])) } else { lobby.programs.find(&keys[side]) };
+        let seat = |side| {
+            if keys[side] == PERSON { Ok(person(&names[side])) } else { lobby.programs.find(&keys[side]) }
+        };
 
-        let mut room = Room::new(Scoresheet::new(&options)?, Pair { min: seat(Side::Min)?, max: seat(Side::Max)? });
+        let mut room =
+            Room::new(Scoresheet::new(&options)?, Pair { min: seat(Side::Min)?, max: seat(Side::Max)? });
         for side in Side::BOTH.into_iter().filter(|&side| keys[side] == PERSON && !self.alone) {
             if let Some(secret) = old.invitations[from[side]] {
                 room.invite(side, secret);

@@ -166,7 +166,10 @@ pub(super) fn load(json: &str, programs: &Programs) -> Result<Room> {
 fn read_stored(mut keys: Value, programs: &Programs) -> Result<Room> {
     let version = keys["version"].as_u64().filter(|_| keys["record"].is_object());
     let version = version.context("it is damaged, or no stored game")?;
-    ensure!((1..=VERSION).contains(&version), "it has version {version}, and this referee reads up to {VERSION}");
+    ensure!(
+        (1..=VERSION).contains(&version),
+        "it has version {version}, and this referee reads up to {VERSION}"
+    );
     let record = Record::parse(&keys["record"].to_string())?;
     if version == 1 {
         migrate(&mut keys, &record)?;
@@ -182,7 +185,8 @@ fn migrate(keys: &mut Value, record: &Record) -> Result<()> {
     if history.path().len() > history.standing().len() + 1 {
         keys["at"] = json!(history.path().len() - 1);
     }
-    let waits_for_person = history.to_move().is_some_and(|side| keys["seats"][side.to_string()]["kind"] == "human");
+    let waits_for_person =
+        history.to_move().is_some_and(|side| keys["seats"][side.to_string()]["kind"] == "human");
     keys["pause"] = json!(match keys["paused"] == true {
         false => Pause::Off,
         true if waits_for_person => Pause::ByHost,

@@ -82,7 +82,10 @@ struct Choice {
 }
 
 pub(super) fn of_lobby(lobby: &Lobby, visitor: Visitor) -> LobbyView {
-    let games = lobby.rooms_of(visitor).into_iter().map(|shared| Title { id: shared.id, title: title(&shared.lock()) });
+    let games = lobby
+        .rooms_of(visitor)
+        .into_iter()
+        .map(|shared| Title { id: shared.id, title: title(&shared.lock()) });
     LobbyView { games: games.collect(), current: lobby.current(), origin: lobby.origin.clone() }
 }
 
@@ -95,11 +98,12 @@ fn title(room: &Room) -> String {
         Some(_) => label(&room.sheet.credits[main].players[player]),
         None => label(&name_of(&room.seats[player])),
     });
-    let result = verdict.map_or("unfinished".to_owned(), |verdict| match (verdict.reason, verdict.winner.side()) {
-        (Reason::Score, _) => format!("{}–{}", verdict.kalahs[0], verdict.kalahs[1]),
-        (_, Some(winner)) => format!("{} forfeited", winner.other()),
-        (_, None) => "both forfeited".to_owned(),
-    });
+    let result =
+        verdict.map_or("unfinished".to_owned(), |verdict| match (verdict.reason, verdict.winner.side()) {
+            (Reason::Score, _) => format!("{}–{}", verdict.kalahs[0], verdict.kalahs[1]),
+            (_, Some(winner)) => format!("{} forfeited", winner.other()),
+            (_, None) => "both forfeited".to_owned(),
+        });
     let (moves, bowls) = (counted(game.turn().number as u64 - 1, "move"), game.start().bowls());
     let board = match game.starting_stones() {
         Some(stones) => format!("{} of {stones}", counted(bowls as u64, "bowl")),

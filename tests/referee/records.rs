@@ -56,7 +56,15 @@ fn a_record_is_written_as_in_the_first_release_and_that_one_opens() {
     }
     room.write("old.json", SAMPLE);
     let run = room.run(&mut room.referee(&["review", "old.json"]));
-    assert_says(run.succeeded(), &["MIN (./mine) against MAX (./s)", "Stones lost: MIN 6, MAX 2", "Decided by move 9, the last to change the outcome: MAX sowed bowl 6", "Result: a draw"]);
+    assert_says(
+        run.succeeded(),
+        &[
+            "MIN (./mine) against MAX (./s)",
+            "Stones lost: MIN 6, MAX 2",
+            "Decided by move 9, the last to change the outcome: MAX sowed bowl 6",
+            "Result: a draw",
+        ],
+    );
 }
 
 #[test]
@@ -131,7 +139,10 @@ fn a_damaged_record_is_refused_with_the_cause() {
         (SAMPLE.replace("\"move_cpu\": [", "\"move_cpu\": [1, "), "CPU times"),
         (SAMPLE.replace("\"kalahs\": [", "\"kalahs\": [1"), "unlike its verdict"),
         (with_variation(&SAMPLE.replace("\"moves\": [2", "\"moves\": [3")), "in variation 1: move 1 (3)"),
-        (with_variation(&SAMPLE.replace("empty", "opposite")), "variation 1 has another start or other rules"),
+        (
+            with_variation(&SAMPLE.replace("empty", "opposite")),
+            "variation 1 has another start or other rules",
+        ),
         (SAMPLE.replace("2 2 2 0 2 2 2 0", &"1 ".repeat(20)), "1 to 8 bowls a side, not 9"),
         (SAMPLE.replace("\"empty\"", "\"\\u001b[2J\""), "\\x1b[2J"),
         (SAMPLE.to_owned() + &" ".repeat(1 << 20), "too big"),

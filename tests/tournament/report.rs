@@ -65,7 +65,10 @@ fn a_closed_stdout_is_no_error() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     said(
-        desk.command("tournament random level:1 --bowls 1 --stones 1 --out run").stdout(Stdio::from(writer)).output().unwrap(),
+        desk.command("tournament random level:1 --bowls 1 --stones 1 --out run")
+            .stdout(Stdio::from(writer))
+            .output()
+            .unwrap(),
         0,
     );
 }
@@ -94,7 +97,8 @@ fn wide_letters_keep_the_columns_straight() {
     let desk = Desk::new();
     let entry = |name: &str| format!("[[player]]\nname = '{name}'\ncommand = 'random'\n");
     desk.write("list.toml", entry("王小明") + &entry("sixsix"));
-    let shown = desk.ok("tournament list.toml --bowls 1 --stones 1 --out run").stdout.replace("王小明", "abcdef");
+    let shown =
+        desk.ok("tournament list.toml --bowls 1 --stones 1 --out run").stdout.replace("王小明", "abcdef");
     let table = shown.lines().skip_while(|line| !line.starts_with("Rank")).take(3);
     let widths: Vec<usize> = table.map(|line| line.chars().count()).collect();
     assert_eq!(widths, [widths[0]; 3], "{shown}");
@@ -175,7 +179,8 @@ fn a_player_whose_children_escape_the_meter_is_flagged() {
                     os.fork() or (time.sleep(.3), os._exit(0)); time.sleep(.6)";
     desk.player_after("hider", 1, &format!("python3 -c '{unwaited}'"));
     desk.player("honest", 1);
-    let shown = desk.ok("tournament ./hider ./honest --stones 1 --capture empty --meter proc --out run").stdout;
+    let shown =
+        desk.ok("tournament ./hider ./honest --stones 1 --capture empty --meter proc --out run").stdout;
     assert_has(&shown, "CPU meter: proc.\nWarning: the CPU of hider (2 games) may be too low");
     assert_has(&desk.read("run/report.html"), "the CPU of hider (2 games)");
     let report = desk.json("report run");

@@ -32,8 +32,7 @@ fn columns(desk: &Desk, names: &str) -> Vec<Vec<String>> {
 
 #[test]
 fn the_first_releases_folder_keeps_its_games_and_its_losses() {
-    const KEPT: &str =
-        "name games wins draws losses match_points margin rating forfeits cpu stones_lost";
+    const KEPT: &str = "name games wins draws losses match_points margin rating forfeits cpu stones_lost";
     let desk = copy_of("format-1", "run");
     let before = columns(&desk, KEPT);
     let report = desk.json("report run");

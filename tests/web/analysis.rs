@@ -46,7 +46,8 @@ fn a_review_shows_its_progress_gives_way_to_a_new_question_and_takes_up_what_a_s
 
 #[test]
 fn the_last_swing_decides_only_a_game_that_was_played_out() {
-    let server = Server::instant(".", &["board:sh -c 'read board; echo 99'", "--bowls", "3", "--stones", "2"]);
+    let server =
+        Server::instant(".", &["board:sh -c 'read board; echo 99'", "--bowls", "3", "--stones", "2"]);
     server.seat("MAX", "human");
     for bowl in [2, 4, 6, 1, 5, 0, 4, 2, 6, 1, 5] {
         server.sow(bowl);
@@ -64,5 +65,8 @@ fn the_last_swing_decides_only_a_game_that_was_played_out() {
     jump(1);
     server.seat("MAX", "program:0");
     let forfeited = server.until(|game| present(game)["result"].is_object());
-    assert!(swing(&forfeited).starts_with("A forfeit decided the game. Until then the last to change the outcome was move 1"));
+    assert!(
+        swing(&forfeited)
+            .starts_with("A forfeit decided the game. Until then the last to change the outcome was move 1")
+    );
 }

@@ -158,11 +158,11 @@ impl Server {
 
     /// Plays MIN's first legal bowl when its turn comes, and waits for its next turn.
     pub(crate) fn take_turn(&self) -> Value {
-        let waits = |game: &Value| {
-            present(game)["mover"] == "MIN" || has_ended(game) || !game["notice"].is_null()
-        };
+        let waits =
+            |game: &Value| present(game)["mover"] == "MIN" || has_ended(game) || !game["notice"].is_null();
         let game = self.until(waits);
-        self.act(json!({"action": "move", "bowl": present(&game)["legal"][0]["bowl"], "at": game["at"]})).json();
+        self.act(json!({"action": "move", "bowl": present(&game)["legal"][0]["bowl"], "at": game["at"]}))
+            .json();
         self.until(waits)
     }
 }

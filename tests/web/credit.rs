@@ -19,7 +19,10 @@ fn a_result_stays_with_its_players_when_the_seats_change() {
         let (ended, record) = (server.until(|_| true), server.record(1));
         server.seat("MAX", "level:1");
         let reseated = server.seat("MIN", "random");
-        assert_eq!((&present(&reseated)["result"], makers(&reseated)), (&present(&ended)["result"], makers(&ended)));
+        assert_eq!(
+            (&present(&reseated)["result"], makers(&reseated)),
+            (&present(&ended)["result"], makers(&ended))
+        );
         let saved = server.record(1);
         assert_eq!((&saved["players"], &saved["verdict"]), (&record["players"], &record["verdict"]));
     }

@@ -40,8 +40,9 @@ fn a_guest_who_swaps_takes_its_seat_and_its_link_to_the_other_side() {
     assert_eq!((seated(&swapped), &swapped["seats"][0]["yours"]), (["Player 2", "Player 1"], &json!(true)));
     as_guest(swap(&offered)).assert_refused(400, "moved on");
     let game = server.sow(5);
-    let credits: Vec<_> =
-        (1..4).map(|at| json!([game["nodes"][at]["ply"]["number"], game["nodes"][at]["ply"]["by"]])).collect();
+    let credits: Vec<_> = (1..4)
+        .map(|at| json!([game["nodes"][at]["ply"]["number"], game["nodes"][at]["ply"]["by"]]))
+        .collect();
     assert_eq!(json!(credits), json!([[1, "Player 1"], [0, "Player 2"], [2, "Player 1"]]));
     let record = server.record(1);
     assert_eq!((&record["swapped"], &record["players"]["MIN"]["name"]), (&json!(true), &json!("Player 2")));
@@ -50,7 +51,10 @@ fn a_guest_who_swaps_takes_its_seat_and_its_link_to_the_other_side() {
     for (at, names, guest) in [(3, ["Player 2", "Player 1"], 0), (0, ["Player 1", "Player 2"], 1)] {
         let id = server.open(json!({"at": at, "position": "1 2 0 1 2 0 MIN", "pie": false}));
         let game = server.until_in(id, |_| true);
-        assert_eq!((seated(&game), &game["seats"][guest]["invitation"]), (names, &start["seats"][1]["invitation"]));
+        assert_eq!(
+            (seated(&game), &game["seats"][guest]["invitation"]),
+            (names, &start["seats"][1]["invitation"])
+        );
     }
     assert_eq!(seated(&server.act(json!({"action": "jump", "at": 1})).json()), ["Player 1", "Player 2"]);
 }
@@ -82,7 +86,10 @@ fn a_course_program_keeps_the_first_extra_turn_and_its_coming_and_going_costs_no
     let early = server.record(1);
     server.send("POST /api/records", &early.to_string()).json();
     let loaded = server.until_in(2, |_| true);
-    assert_eq!((json!([loaded["pie"], loaded["pie_opening"]]), server.record(2)), (json!([true, false]), early));
+    assert_eq!(
+        (json!([loaded["pie"], loaded["pie_opening"]]), server.record(2)),
+        (json!([true, false]), early)
+    );
 
     server.seat("MIN", "level:1");
     let ended = server.until(|game| has_ended(game) || game["notice"].is_string());
@@ -96,7 +103,10 @@ fn a_course_program_keeps_the_first_extra_turn_and_its_coming_and_going_costs_no
     assert_eq!(present(&server.sow(2))["mover"], "MAX");
     let both = server.record(1);
     let variation = &both["variations"][0];
-    assert_eq!(json!([both["moves"], variation["moves"], variation["pie"]]), json!([played["moves"], [2], true]));
+    assert_eq!(
+        json!([both["moves"], variation["moves"], variation["pie"]]),
+        json!([played["moves"], [2], true])
+    );
     server.send("POST /api/records", &both.to_string()).json();
     assert_eq!(server.record(3), both);
 }
@@ -110,7 +120,9 @@ fn a_new_game_credits_nobody_from_an_earlier_one() {
     }
     server.seat("MAX", "random");
     server.act(json!({"action": "pause", "paused": true})).json();
-    for (seats, names) in [(["random", "human"], ["Random", "Ann"]), (["human", "human"], ["Ann", "Player 2"])] {
+    for (seats, names) in
+        [(["random", "human"], ["Random", "Ann"]), (["human", "human"], ["Ann", "Player 2"])]
+    {
         let id = server.open(json!({"position": START, "seats": seats}));
         assert_eq!(seated(&server.until_in(id, |_| true)), names);
     }

@@ -55,19 +55,28 @@ fn a_server_starts_with_the_last_game_unless_it_is_newly_asked_for_a_board() {
     let server = start(&["--stones", "3"]);
     for (after, stones) in [(1, "5"), (2, "6")] {
         let id = server.open(json!({"after": after, "position": START.replace('4', stones)}));
-        server.act_in(id, json!({"action": "move", "at": 0, "bowl": 6 - stones.parse::<usize>().unwrap()})).json();
+        server
+            .act_in(id, json!({"action": "move", "at": 0, "bowl": 6 - stones.parse::<usize>().unwrap()}))
+            .json();
     }
     server.until_in(2, |_| true);
-    assert_eq!(lobby(&server)["games"][0], json!({"id": 2, "title": "Player 1 v Level 3 · unfinished · 1 move · 6 bowls of 5"}));
+    assert_eq!(
+        lobby(&server)["games"][0],
+        json!({"id": 2, "title": "Player 1 v Level 3 · unfinished · 1 move · 6 bowls of 5"})
+    );
     drop(server);
-    for (board, current) in [(&["--stones", "3"][..], 2), (&[], 2), (&["--stones", "6"], 3), (&["--stones", "7"], 4)] {
+    for (board, current) in
+        [(&["--stones", "3"][..], 2), (&[], 2), (&["--stones", "6"], 3), (&["--stones", "7"], 4)]
+    {
         assert_eq!(lobby(&start(board))["current"], current, "{board:?}");
     }
 }
 
 #[test]
 fn only_the_hosts_own_pause_sticks_after_a_restart() {
-    for (action, sticks) in [(json!({"action": "undo"}), false), (json!({"action": "pause", "paused": true}), true)] {
+    for (action, sticks) in
+        [(json!({"action": "undo"}), false), (json!({"action": "pause", "paused": true}), true)]
+    {
         let folder = TempDir::new().unwrap();
         let server = Server::instant(&folder, &["--games", ".", "--position", "1 2 3 0 3 3 1 0 MAX"]);
         let moved = server.until(|game| present(game)["mover"] == "MIN");
@@ -95,7 +104,8 @@ fn a_game_of_version_1_opens_whole() {
         assert_eq!(json!([game["seats"][0]["choice"], game["seats"][1]["name"]]), json!(["level:5", "Ann"]));
         let record = &VERSION_1.parse::<Value>().unwrap()["record"];
         assert_eq!((&server.record(7), server.ids()), (record, vec![7]));
-        let rewritten: Value = fs::read_to_string(folder.path().join("game-7.json")).unwrap().parse().unwrap();
+        let rewritten: Value =
+            fs::read_to_string(folder.path().join("game-7.json")).unwrap().parse().unwrap();
         assert_eq!(
             json!([rewritten["version"], rewritten["record"], rewritten["clocks"], rewritten["pause"]]),
             json!([2, record, [[0.0, 0.25, 7.5, 0.5]], "automatic"])
@@ -125,9 +135,14 @@ fn a_game_of_version_2_opens_whole_and_either_can_be_loaded_or_reviewed() {
     fs::write(&path, VERSION_2).unwrap();
     let server = Server::start(&folder, &KEPT);
     let game = server.until(|_| true);
-    assert!(!has_ended(&game) && game["nodes"][game["main"].as_u64().unwrap() as usize]["result"].is_object());
+    assert!(
+        !has_ended(&game) && game["nodes"][game["main"].as_u64().unwrap() as usize]["result"].is_object()
+    );
     assert_eq!(present(&game)["ply"]["sowing"]["bowl"], 1);
-    assert_eq!(fs::read_to_string(&path).unwrap().parse::<Value>().unwrap(), VERSION_2.parse::<Value>().unwrap());
+    assert_eq!(
+        fs::read_to_string(&path).unwrap().parse::<Value>().unwrap(),
+        VERSION_2.parse::<Value>().unwrap()
+    );
 
     for (id, text) in (2..).zip([VERSION_1, VERSION_2]) {
         server.send("POST /api/records", text).json();

@@ -147,14 +147,25 @@ fn what_was_undone_is_saved_as_a_variation_and_can_be_reviewed() {
     let (result, seen) = play(&folder, &args, "1\n0\nundo\nundo\nsave early\n2\nundo\n1\nredo\n");
     assert!(seen.contains("Saved early: 0 moves, and what was undone as 1 variation."), "{seen}");
     let record: Value = fs::read_to_string(folder.path().join("game.json")).unwrap().parse().unwrap();
-    assert_eq!(json!([result["moves"], record["moves"], record["variations"][0]["moves"]]), json!([[1, 0], [1, 0], [2]]));
+    assert_eq!(
+        json!([result["moves"], record["moves"], record["variations"][0]["moves"]]),
+        json!([[1, 0], [1, 0], [2]])
+    );
 
-    let review = |args: &[&str]| Command::new(REFEREE).args(["review", "game.json"]).args(args).current_dir(&folder).output();
+    let review = |args: &[&str]| {
+        Command::new(REFEREE).args(["review", "game.json"]).args(args).current_dir(&folder).output()
+    };
     let says = |args: &[&str], words: &str| {
         let output = review(args).unwrap();
-        assert!(String::from_utf8([output.stdout, output.stderr].concat()).unwrap().contains(words), "{words}");
+        assert!(
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap().contains(words),
+            "{words}"
+        );
     };
     says(&[], "The record also holds 1 variation;");
-    says(&["--variation", "1"], "So far the last to change the outcome is move 1: MIN sowed bowl 2 in place of bowl 1");
+    says(
+        &["--variation", "1"],
+        "So far the last to change the outcome is move 1: MIN sowed bowl 2 in place of bowl 1",
+    );
     says(&["--variation", "2"], "it holds 1 variation");
 }

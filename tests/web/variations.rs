@@ -80,7 +80,9 @@ fn whatever_is_done_each_line_stays_and_comes_back_after_a_restart() {
             6 => json!({"action": "try", "at": 1}),
             _ => json!({"action": "move", "at": game["at"], "bowl": legal}),
         };
-        game = Some(server.act(action)).filter(|reply| reply.status == 200).map_or(game.clone(), |reply| reply.json());
+        game = Some(server.act(action))
+            .filter(|reply| reply.status == 200)
+            .map_or(game.clone(), |reply| reply.json());
         made.insert(path(&game, game["at"].as_u64().unwrap() as usize));
     }
     let record = server.record(1);
@@ -89,7 +91,9 @@ fn whatever_is_done_each_line_stays_and_comes_back_after_a_restart() {
         .collect();
     assert!(kept.len() > 3 && kept.iter().any(|(_, swapped)| *swapped), "{kept:?}");
     for (bowls, swapped) in &made {
-        let has = |(line, own): &(Vec<u64>, bool)| line.starts_with(bowls) && (own == swapped || bowls.len() < 2 && *own);
+        let has = |(line, own): &(Vec<u64>, bool)| {
+            line.starts_with(bowls) && (own == swapped || bowls.len() < 2 && *own)
+        };
         assert!(kept.iter().any(has), "{bowls:?} in {kept:?}");
     }
     drop(server);
@@ -105,17 +109,22 @@ fn variations_are_capped() {
     record.as_object_mut().unwrap().remove("limits");
     let blank = record.clone();
     record["variations"] = json!(vec![&blank; 201]);
-    server.send("POST /api/records", &record.to_string()).assert_refused(400, "201 variations, and the most is 200");
+    server
+        .send("POST /api/records", &record.to_string())
+        .assert_refused(400, "201 variations, and the most is 200");
 
     // A forfeit at the start is the shortest line that differs from another.
     let forfeit = |number| {
         let mut line = blank.clone();
-        line["verdict"] = json!({"winner": "MAX", "reason": "crash", "detail": format!("MIN {number}"), "kalahs": [0, 0]});
+        line["verdict"] =
+            json!({"winner": "MAX", "reason": "crash", "detail": format!("MIN {number}"), "kalahs": [0, 0]});
         line
     };
     record = forfeit(0);
     record["variations"] = (1..=200).map(forfeit).collect();
     server.send("POST /api/records", &record.to_string()).json();
-    server.act_in(2, json!({"action": "try", "at": 0, "bowl": 2})).assert_refused(400, "200 variations, which is the most");
+    server
+        .act_in(2, json!({"action": "try", "at": 0, "bowl": 2}))
+        .assert_refused(400, "200 variations, which is the most");
     assert_eq!(server.record(2), record);
 }

@@ -37,8 +37,9 @@ impl List {
     /// first word such as `moves:` and `#` comments are passed over.
     pub(super) fn parse(list: &str) -> Result<List> {
         let is_separator = |c: char| c.is_whitespace() || ",;:=|[]()\"'".contains(c);
-        let is_label =
-            |word: &str| kalah::input::name::<Side>(word).is_ok() || ["move", "moves"].contains(&&*word.to_lowercase());
+        let is_label = |word: &str| {
+            kalah::input::name::<Side>(word).is_ok() || ["move", "moves"].contains(&&*word.to_lowercase())
+        };
         let mut moves = Vec::new();
         for (number, row) in encoding::rows(list) {
             for word in without_decimal_commas(row).split(is_separator) {

@@ -116,7 +116,9 @@ fn load(args: &Args) -> Result<Record> {
         let count = text::counted(record.variations.len() as u64, "variation");
         record.variations.into_iter().nth(number.get() - 1).with_context(|| format!("it holds {count}"))
     };
-    read().and_then(choose).context(Usage::new(format!("cannot review {}", text::escape(&text::shorten(&words, 200)))))
+    read()
+        .and_then(choose)
+        .context(Usage::new(format!("cannot review {}", text::escape(&text::shorten(&words, 200)))))
 }
 
 fn game_of_run(run: &Path, a: &str, b: &str, number: NonZero<usize>) -> Result<Record> {

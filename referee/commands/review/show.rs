@@ -36,7 +36,10 @@ pub(crate) fn table(record: &Record, moves: &[ReviewedMove]) -> String {
         let Loss { played, value, best, lost, exact } = loss;
         let [played, best] = [played, best].map(move_name);
         let note = if exact { "" } else { "  estimate" };
-        format!("{:>4}  {side:<4}  {played:>6}  {value:>+5}  {best:>4}  {lost:>4}{note}", move_number(moves, at))
+        format!(
+            "{:>4}  {side:<4}  {played:>6}  {value:>+5}  {best:>4}  {lost:>4}{note}",
+            move_number(moves, at)
+        )
     }));
     let total = |side: Side| {
         let exact = moves.iter().all(|made| record.side_of(made.ply.by) != side || made.loss.exact);

@@ -58,10 +58,7 @@ impl Record {
     fn validate_line(&self) -> Result<()> {
         let positions = self.replay()?;
         let end = positions[self.moves.len()];
-        ensure!(
-            !self.has_pie() || self.start.mover() == Side::Min,
-            "the pie rule needs MIN to begin"
-        );
+        ensure!(!self.has_pie() || self.start.mover() == Side::Min, "the pie rule needs MIN to begin");
         ensure!(
             self.swapped == (self.version == VERSION_WITH_SWAP),
             "a game with a swap has version {VERSION_WITH_SWAP}, and any other version 1"
