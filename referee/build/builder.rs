@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use super::{course::Course, diagnosis, folder::BuildFolder, outcome::Outcome, probe::Probe, trial};
 use crate::{
     entry::{Build, Entry},
-    player::{Command, Player, Private, Role, Status, fingerprint::digest, tree},
+    player::{Command, Player, Private, Role, Status, fingerprint::digest, source, tree},
     process::{Blame, CopyError, FileKind, copy_folder},
     session::Options,
     support::{files::replace_file, progress::Progress, text, work_queue::share_out},
@@ -56,6 +56,8 @@ impl Entry {
                 player.status = if player.status.is_ready() { status } else { player.status };
             }
         }
+        player.source = player.command().and_then(source::of_program);
+        player.is_starter = player.source.is_some() && player.source == course.source;
         Ok(player)
     }
 

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use super::recipe::Recipe;
 use crate::{
     entry::survey::{ProjectFile, survey},
-    player::{Agent, Command, Private, fingerprint::digest, tree},
+    player::{Agent, Command, Private, fingerprint::digest, source, tree},
     process::{FileKind, remove_folder},
     support::{text, usage::Usage},
 };
@@ -24,11 +24,17 @@ pub(super) struct Course {
     given: HashSet<u64>,
     /// What an entry's fingerprint gets from both.
     pub words: Vec<String>,
+    /// The digest of the starter's source.
+    pub source: Option<String>,
 }
 
 impl Course {
     pub(super) fn read(starter: Option<&Path>, overlay: Option<&Path>) -> Result<Course> {
-        let mut course = Course { overlay: overlay.map(Path::to_owned), ..Course::default() };
+        let mut course = Course {
+            overlay: overlay.map(Path::to_owned),
+            source: starter.and_then(source::digest),
+            ..Course::default()
+        };
         for (option, folder) in [("--starter", starter), ("--overlay", overlay)] {
             let Some(folder) = folder else { continue };
             let whole =

@@ -200,6 +200,9 @@ impl Args {
         let is_needed = usual.sandbox || needs_sandbox(intake, self.report.grade || was_graded);
         let mut game = self.game.options_over(&usual, is_needed)?;
         game.process.hidden = [&intake.sources[..], &self.build.hidden(), &[folder.to_owned()]].concat();
+        game.process
+            .hidden
+            .extend(self.report.gradebook.worksheet.as_ref().map(std::path::absolute).transpose()?);
 
         let mut manifest = Manifest::new(game, self.plan(&players)?, players);
         manifest.marking.seed = grade_seed;

@@ -10,7 +10,6 @@ pub(crate) mod record;
 mod seat;
 mod stepping;
 
-pub(crate) const CAPTURE_HINT: &str = "its moves fit the other capture rule";
 pub(crate) use history::{History, NodeId, ROOT};
 pub(crate) use stepping::{Game, Step};
 

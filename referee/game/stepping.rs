@@ -30,8 +30,6 @@ pub(crate) struct Game {
     pub history: History,
     /// How each program left, once the game has ended.
     pub exits: Pair<Exit>,
-    /// What the last forfeit was for.
-    pub fault: Option<Named>,
     options: Options,
     seats: Pair<Seat>,
 }
@@ -39,7 +37,7 @@ pub(crate) struct Game {
 /// What came of one step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
-    Moved(Ply),
+    Moved,
     /// The mover is still thinking, or was cancelled.
     Thinking,
     /// A person is to move. Go on stepping now and then, since the other player may pass a limit meanwhile.
@@ -62,7 +60,7 @@ impl Game {
     /// The history gives the board and the rules, and the options the rest.
     pub(crate) fn resume(history: History, options: &Options, players: [Arc<Player>; 2]) -> Game {
         let seats = Pair::from_fn(|side| Seat::new(players[side.index()].clone(), side));
-        Game { history, exits: Pair::default(), fault: None, options: options.clone(), seats }
+        Game { history, exits: Pair::default(), options: options.clone(), seats }
     }
 
     /// Ends the run of the player that began with `side`, and gives its seat to `player`.
@@ -106,7 +104,7 @@ impl Game {
             (Reply::Move(ply), _) => {
                 self.history.play(ply.played, ply.cpu)?;
                 self.seats[mover].sign(&mut self.history);
-                return Ok(Step::Moved(ply));
+                return Ok(Step::Moved);
             }
             (Reply::Pending, _) => return Ok(Step::Thinking),
             (Reply::Person, _) => return Ok(Step::Person),
@@ -126,7 +124,7 @@ impl Game {
     ) -> Result<Record> {
         while !cancel.load(Ordering::Relaxed) {
             match self.step(cancel)? {
-                Step::Moved(_) => watch(&self.history),
+                Step::Moved => watch(&self.history),
                 Step::Thinking => {}
                 Step::Ended | Step::Person | Step::Strayed { .. } => break,
             }
@@ -194,13 +192,8 @@ impl Game {
     fn end_against(&mut self, player: Side, fault: Fault) {
         let (side, protocol) = (self.history.side_of(player), self.seats[player].player.protocol());
         let hint = protocol.and_then(|protocol| hints::hint(&self.history, protocol, side, &fault));
-        self.fault = Some(Named { named: fault.named() });
         let mut faults = Pair::default();
         faults[side] = Some(fault.with_hint(hint));
         self.history.end_by(Verdict::by_forfeit(faults, &self.history.position()));
     }
-}
-
-pub(crate) struct Named {
-    pub named: Option<usize>,
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{fingerprint, tree};
+use super::{Command, Private, fingerprint, tree};
 use crate::{process::FileKind, support::encoding};
 
 const MOST_MIB: u64 = 16;
@@ -32,6 +32,15 @@ const SYNTAXES: [Syntax; 3] = [
     },
 ];
 
+/// Of its own folder, or else of the files that its command names.
+pub(crate) fn of_program(command: &Command) -> Option<String> {
+    let folder = command.folder.as_deref().unwrap_or(Path::new("."));
+    match command.private {
+        Private::Folder => digest(folder),
+        _ => digest_of(command.possible_paths().map(|path| folder.join(path))),
+    }
+}
+
 /// Of the source files in a folder, or of one file. None if there is no source, or it cannot be read.
 pub(crate) fn digest(path: &Path) -> Option<String> {
     let files = tree::list(path).ok()?;
@@ -40,7 +49,7 @@ pub(crate) fn digest(path: &Path) -> Option<String> {
 }
 
 /// As [`digest`], of those of these files that are source.
-pub(crate) fn digest_of(paths: impl IntoIterator<Item = PathBuf>) -> Option<String> {
+fn digest_of(paths: impl IntoIterator<Item = PathBuf>) -> Option<String> {
     let mut texts = Vec::new();
     for path in paths {
         if let Some(syntax) = Syntax::of(&path) {

@@ -25,7 +25,11 @@ pub(super) fn sections(run: &Run, report: &Report) -> Vec<Section> {
     let left_out =
         Section::of("left-out", "Left out", "These were found among the players, and are not one.", left_out);
     let standings = standings(run, &Vec::from_iter(report.ranked()), Audience::Instructor);
-    standings.into_iter().chain([marks(run, report), forfeits(run, report), left_out]).flatten().collect()
+    standings
+        .into_iter()
+        .chain([marks(run, report), copies(report), forfeits(run, report), left_out])
+        .flatten()
+        .collect()
 }
 
 pub(super) fn held(report: &Report) -> Option<Section> {
@@ -178,6 +182,16 @@ fn note(run: &Run, row: &Standing) -> String {
         row.students.iter().any(|student| student.late).then(|| "late".to_owned()),
     ];
     Vec::from_iter(notes.into_iter().flatten()).join(", ")
+}
+
+fn copies(report: &Report) -> Option<Section> {
+    let mut table = TextTable::new(&["<Players", "<Source"]);
+    for group in &report.copies {
+        let source = if group.is_starter { "the starter's, unchanged" } else { "the same" };
+        table.add([group.names.join(", "), source.to_owned()]);
+    }
+    let help = "These differ only in white space, comments and the names of files. This changes no mark.";
+    Section::of("copies", "Same source", help, table)
 }
 
 fn forfeits(run: &Run, report: &Report) -> Option<Section> {

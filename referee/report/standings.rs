@@ -9,6 +9,7 @@ use kalah::{Capture, Side};
 use serde::Serialize;
 
 use super::{
+    copies::{Copies, copies},
     diagnoses::Diagnoses,
     grade::{Grade, grades},
 };
@@ -45,6 +46,7 @@ pub(crate) struct Report {
     pub meters: Vec<Meter>,
     /// The entrants by rank, and then the opponents.
     pub standings: Vec<Standing>,
+    pub copies: Vec<Copies>,
     pub forfeits: Vec<Forfeits>,
     pub left_out: Vec<LeftOut>,
     pub sprt: Option<SprtReport>,
@@ -192,6 +194,7 @@ impl Report {
             swaps: games(run, &played).filter(|(_, game)| game.swapped).count(),
             meters,
             standings,
+            copies: copies(run),
             forfeits,
             left_out: manifest.left_out.clone(),
             sprt: test.map(|test| SprtReport::new(run, &test)),

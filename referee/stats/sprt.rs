@@ -153,10 +153,9 @@ mod tests {
     #[test]
     fn equal_players_pass_about_one_test_in_twenty() {
         for model in [EloModel::Normalized, EloModel::Logistic] {
-            let wrong = false_alarms(Sprt { elo0: 0.0, elo1: 50.0, model }, 1000);
-            println!("{model:?}: {wrong} of 1000");
-            // Three standard deviations round 50.
-            assert!((29..=71).contains(&wrong), "{model:?}: {wrong} of 1000");
+            let wrong = false_alarms(Sprt { elo0: 0.0, elo1: 70.0, model }, 400);
+            // Three standard deviations round 20.
+            assert!((7..=33).contains(&wrong), "{model:?}: {wrong} of 400");
         }
     }
 

@@ -4,6 +4,5 @@ pub(crate) mod files;
 pub(crate) mod progress;
 pub(crate) mod seconds;
 pub(crate) mod text;
-pub(crate) mod work_queue;
 
-pub(crate) use kalah::support::{encoding, usage};
+pub(crate) use kalah::support::{encoding, usage, work_queue};

@@ -59,7 +59,7 @@ impl Session {
                 }
             }
             match self.game.step(&Arc::default())? {
-                Step::Moved(_) => self.screen.narrate(&self.game.history),
+                Step::Moved => self.screen.narrate(&self.game.history),
                 Step::Thinking => {}
                 Step::Strayed { at } => self.go_back(at),
                 Step::Ended => {

@@ -61,7 +61,6 @@ pub(crate) struct GameSummary {
 #[derive(Clone)]
 pub(crate) struct Forfeit {
     pub reason: Reason,
-    pub detail: Arc<str>,
     /// The side of the board that the player held.
     pub side: Side,
     pub fault: Arc<Fault>,
@@ -162,7 +161,7 @@ impl Games {
             let fault = verdict.fault(side)?;
             let fault =
                 self.faults.entry(digest([fault.to_string()])).or_insert_with(|| fault.clone()).clone();
-            Some(Forfeit { reason: verdict.reason, detail: format!("{side} {fault}").into(), side, fault })
+            Some(Forfeit { reason: verdict.reason, side, fault })
         });
         self.by_id.entry(*id).or_insert(GameSummary {
             start: record.start,

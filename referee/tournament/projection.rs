@@ -16,7 +16,7 @@ const SIMULATIONS: usize = 200;
 /// How many simulated ranks lie beyond each end of a range.
 const LEFT_OUT: usize = SIMULATIONS / 20;
 
-/// Entrants are numbered from 0, in the manifest's order.
+/// Entrants that are not held are numbered from 0, in the manifest's order.
 pub(super) struct Projection {
     /// The points of the row against the column, where they are known.
     known: Vec<Vec<Option<f64>>>,
@@ -30,7 +30,7 @@ pub(super) struct Projection {
 
 impl Projection {
     pub(super) fn of(run: &Run, matches: &[Match]) -> Projection {
-        let entrants = run.manifest.in_role(Role::Entrant);
+        let entrants = run.manifest.playing(Role::Entrant);
         let number: HashMap<usize, usize> = entrants.iter().copied().zip(0..).collect();
         let starts: Vec<bool> =
             entrants.iter().map(|&player| run.manifest.players[player].status.is_ready()).collect();

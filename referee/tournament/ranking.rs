@@ -26,14 +26,16 @@ pub(crate) fn ranking(run: &Run, matches: &[Match], role: Role) -> Vec<Ranked> {
     let ranges = is_swiss.then(|| Projection::of(run, matches).ranges()).flatten();
     let (keys, players) = (keys(run, matches), run.manifest.in_role(role));
     let is_held = |player: usize| run.manifest.players[player].status.is_held();
-    let ranked = |(number, &player): (usize, &usize)| {
+    let playing = run.manifest.playing(role);
+    let ranked = |&player: &usize| {
         let rank = 1 + players
             .iter()
             .filter(|&&other| (is_held(other), keys[other]) < (is_held(player), keys[player]))
             .count();
         let Reverse((hundredths, _)) = keys[player];
-        let projected_points = is_swiss.then(|| hundredths as f64 / 100.0);
-        let range = ranges.as_ref().map(|ranges| ranges[number]);
+        let number = playing.binary_search(&player).ok().filter(|_| is_swiss);
+        let projected_points = number.map(|_| hundredths as f64 / 100.0);
+        let range = ranges.as_ref().zip(number).map(|(ranges, number)| ranges[number]);
         Ranked {
             player,
             rank,
@@ -41,7 +43,7 @@ pub(crate) fn ranking(run: &Run, matches: &[Match], role: Role) -> Vec<Ranked> {
             range: range.map(|[best, worst]| [best.min(rank), worst.max(rank)]),
         }
     };
-    let mut ranking: Vec<Ranked> = players.iter().enumerate().map(ranked).collect();
+    let mut ranking: Vec<Ranked> = players.iter().map(ranked).collect();
     ranking.sort_by_key(|ranked| (ranked.rank, &run.manifest.players[ranked.player].name));
     ranking
 }
@@ -52,7 +54,7 @@ pub(super) fn keys(run: &Run, matches: &[Match]) -> Vec<Reverse<(u64, i64)>> {
     let mut hundredths: Vec<u64> = scores.iter().map(|score| 50 * u64::from(score.half_points)).collect();
     if manifest.plan.format == Format::Swiss {
         for (entrant, points) in
-            manifest.in_role(Role::Entrant).into_iter().zip(Projection::of(run, matches).points())
+            manifest.playing(Role::Entrant).into_iter().zip(Projection::of(run, matches).points())
         {
             hundredths[entrant] = (100.0 * points).round() as u64;
         }

@@ -139,7 +139,10 @@ impl Manifest {
     pub(super) fn seed_of(&self, fixture: &Fixture) -> u64 {
         let is_exam = fixture.seats.iter().any(|&player| self.players[player].role == Role::Examiner);
         let seed = if is_exam { self.marking.seed } else { self.game.seed };
-        digest([seed.to_string(), fixture.round.to_string()])
+        // Each member of the marking panel has its own, so that the games of a round are independent.
+        let seated = fixture.seats.iter().map(|&player| &self.players[player]);
+        let members = seated.filter(|it| it.opening.misjudged.is_some()).map(|it| it.fingerprint.clone());
+        digest([seed.to_string(), fixture.round.to_string()].into_iter().chain(members))
     }
 
     pub(crate) fn games_per_round(&self) -> u64 {

@@ -151,7 +151,7 @@ impl Snapshot {
 
 fn accept(room: &mut Room, step: Step, history: History) -> Result<()> {
     match step {
-        Step::Moved(_) => room.sheet.take_over(history, room.clock.read())?,
+        Step::Moved => room.sheet.take_over(history, room.clock.read())?,
         Step::Ended => match history.verdict() {
             // Nobody has won a game that could not begin.
             Some(verdict) if verdict.reason == Reason::CannotStart => bail!("{}", verdict.words()),

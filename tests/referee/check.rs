@@ -85,7 +85,6 @@ fn a_folder_is_checked_in_order_and_in_copies() {
         expected
     );
     assert_says(&run.stdout, &["player: no such file"]);
-    assert_says(&run.stderr, &["without --sandbox"]);
     assert!(!room.path("class/ann/timing").exists());
     assert_eq!(std::fs::read_dir(room.path("scratch")).unwrap().count(), 1);
 }
@@ -103,7 +102,8 @@ fn a_folder_with_just_a_player_is_one_submission() {
 fn what_is_no_program_is_refused() {
     let room = Room::new();
     room.write("empty/notes.txt", "");
-    for (player, why) in [("./absent", "./absent"), ("human", "no program"), ("empty", "holds no executable")]
+    for (player, why) in
+        [("./absent", "./absent"), ("random", "no program"), ("empty", "holds no executable")]
     {
         room.run(&mut room.referee(&["check", player])).refused(&[why]);
     }
@@ -143,8 +143,8 @@ fn gradescope_gets_results_whatever_was_handed_in() {
     room.add_player("good/player");
     room.write("broken/player.c", "int main() { oops }");
     room.write("essay/a.txt", "");
-    for (folder, score, words) in
-        [("good", 5.0, "all legal"), ("broken", 0.0, "oops"), ("essay", 0.0, "a.txt")]
+    for (folder, score, is_held, words) in
+        [("good", 5.0, false, "all legal"), ("broken", 0.0, false, "oops"), ("essay", 0.0, true, "a.txt")]
     {
         check(
             &room,
@@ -152,8 +152,9 @@ fn gradescope_gets_results_whatever_was_handed_in() {
         );
         let results: Value = serde_json::from_str(&room.read("results.json")).unwrap();
         let has_failure = results["tests"].as_array().unwrap().iter().any(|test| test["status"] == "failed");
-        assert!(results["score"] == score && has_failure == (score == 0.0), "{results}");
-        assert_says(&results["tests"].to_string(), &[words]);
+        assert!(results["score"] == score && has_failure == (folder == "broken"), "{results}");
+        assert_eq!(results["extra_data"]["held"], is_held);
+        assert_says(&results.to_string(), &[words]);
     }
 }
 

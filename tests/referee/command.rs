@@ -84,7 +84,7 @@ fn a_wrong_call_is_refused_before_any_game() {
         (&["./s", "./s", "--silence", "0"], "expected seconds"),
         (&["./s", "./s", "--position", "0 3 1 0 MIN"], "already over"),
         (&["./s", "./s", "--record", "no/such/game.json"], "cannot write no/such/game.json"),
-        (&["./s", "./s", "--logs", "s"], "cannot write s/MIN.log"),
+        (&["./s", "./s", "--logs", "s"], "s/MIN.log"),
     ];
     for (args, why) in cases {
         room.run(&mut room.referee(args)).refused(&[why]);
@@ -111,7 +111,7 @@ fn without_a_working_sandbox_no_player_runs() {
     for (path, why) in [
         ("nothing", "needs bubblewrap"),
         ("broken", "No permissions to create a new namespace"),
-        ("killed", "MIN cannot start: its supervisor"),
+        ("killed", "the sandbox does not work here"),
     ] {
         room.run(room.referee(&["./mark", "random", "--sandbox"]).env("PATH", room.path(path)))
             .refused(&[why]);

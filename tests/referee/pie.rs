@@ -8,8 +8,8 @@ use crate::{
 };
 
 const SWAPPER: &str = "manchester:./manchester swap";
-/// Its first move ends in its own kalah.
-const OPENER: &str = "manchester:./manchester 3";
+/// On Manchester's board its first move ends in its own kalah.
+const OPENER: &str = "manchester:./manchester 1";
 
 fn record(room: &Room) -> Value {
     serde_json::from_str(&room.read("game.json")).unwrap()
@@ -20,7 +20,7 @@ fn the_first_move_earns_no_extra_turn_and_a_record_without_a_swap_is_version_1()
     let room = room_with_players();
     let game = room.game(OPENER, "board:./board", &["--pie", "--record", "game.json"]);
     let moves = &game.scored().0["moves"];
-    assert_eq!([&moves[0], &moves[1], &game.0["swapped"]], [&json!(2), &json!(7), &json!(false)]);
+    assert_eq!([&moves[0], &moves[1], &game.0["swapped"]], [&json!(0), &json!(8), &json!(false)]);
     assert_eq!([&record(&room)["version"], &record(&room)["pie"]], [&json!(1), &json!(true)]);
 }
 
@@ -28,11 +28,11 @@ fn the_first_move_earns_no_extra_turn_and_a_record_without_a_swap_is_version_1()
 fn after_a_swap_the_opener_moves_next_as_max() {
     let room = room_with_players();
     let game = room.game(OPENER, SWAPPER, &["--pie", "--record", "game.json", "--logs", "logs"]);
-    assert_eq!([&game.scored().0["swapped"], &game.0["moves"][1]], [&json!(true), &json!(7)]);
+    assert_eq!([&game.scored().0["swapped"], &game.0["moves"][1]], [&json!(true), &json!(8)]);
     let record = record(&room);
     assert_eq!([&record["players"]["MIN"]["name"], &record["players"]["MAX"]["name"]], [SWAPPER, OPENER]);
     assert_eq!(record["version"], 2);
-    assert_says(&room.read("logs/MIN.log"), &["CHANGE;SWAP;4,4,4,4,4,4,0,4,4,0,5,5,5,1;YOU"]);
+    assert_says(&room.read("logs/MIN.log"), &["CHANGE;SWAP;7,7,7,7,7,7,7,0,0,8,8,8,8,8,8,1;YOU"]);
     assert!(!room.read("logs/MAX.log").contains("SWAP"));
 }
 
@@ -52,7 +52,7 @@ fn a_protocol_without_a_swap_never_forfeits_by_it() {
         assert_eq!(room.game(OPENER, player, &["--pie"]).scored().0["swapped"], false, "{player}");
     }
     // Against a course program the first turn keeps its extra move.
-    assert_eq!(room.game(OPENER, "./s", &["--pie"]).0["moves"][1], 0);
+    assert_eq!(room.game("manchester:./manchester 3", "./s", &["--pie"]).0["moves"][1], 0);
 }
 
 #[test]
@@ -65,8 +65,8 @@ fn a_person_swaps_and_takes_it_back() {
     let run = play(["human", "human"], "swap\n2\nswap\nswap\n7\n");
     assert_eq!([&run.json()["swapped"], &run.json()["moves"]], [&json!(true), &json!([2, 7])]);
     assert_eq!(run.stderr.matches("only MAX can swap").count(), 2, "{run:?}");
-    let run = play([OPENER, "human"], "swap\nundo\n7\n");
-    assert_eq!([&run.json()["swapped"], &run.json()["moves"]], [&json!(false), &json!([2, 7, 0])]);
+    let run = play([OPENER, "human"], "swap\nundo\n8\n");
+    assert_eq!([&run.json()["swapped"], &run.json()["moves"]], [&json!(false), &json!([0, 8])]);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn the_rule_needs_min_to_begin() {
 #[test]
 fn the_engine_opens_nearest_to_even_and_swaps_when_that_gains() {
     let room = room_with_players();
-    let small = ["--pie", "--bowls", "4", "--stones", "4", "--record", "game.json"];
+    let small = ["--pie", "--bowls", "4", "--stones", "4", "--capture", "empty", "--record", "game.json"];
     let mut swaps = 0;
     for opener in
         ["perfect", "manchester:./manchester 2", "manchester:./manchester 3", "manchester:./manchester 4"]

@@ -87,9 +87,13 @@ const HONEST: [(&str, &[Change], Option<&str>); 7] = [
 ];
 
 const DIFFERENCE: [&str; 2] = ["--evaluation", "difference"];
+/// The default, for a bug that shows only in endings.
+const ALL_GAMES: [&str; 2] = ["--games", "24"];
 
 fn check(room: &Room, player: &str, more: &[&str]) -> Value {
-    room.run(room.referee(&["check", player, "--json", "--games", "0", "--depth", "4"]).args(more)).json()
+    let fewer_games =
+        if sweep().is_none() && !more.contains(&"--games") { &["--games", "1"][..] } else { &[] };
+    room.run(room.referee(&["check", player, "--json", "--depth", "4"]).args(fewer_games).args(more)).json()
 }
 
 fn status(findings: &Value) -> &Value {
@@ -122,9 +126,8 @@ fn on_each_seed(name: &str, changes: &[Change], more: &[&str]) -> Vec<Value> {
 
 #[test]
 fn by_the_difference_each_planted_bug_is_named() {
-    let bugs = &BUGS[..sweep().map_or(4, |_| BUGS.len())];
-    let results =
-        Vec::from_iter(bugs.iter().map(|&(name, bug)| (name, on_each_seed(name, &[bug], &DIFFERENCE))));
+    let (bugs, more) = (&BUGS[..sweep().map_or(4, |_| BUGS.len())], [DIFFERENCE, ALL_GAMES].concat());
+    let results = Vec::from_iter(bugs.iter().map(|&(name, bug)| (name, on_each_seed(name, &[bug], &more))));
     for (name, all) in results {
         let first = &all[0];
         assert!(first["fit"] == false && first["search_bugs"] == json!([name]), "{name}: {first}");
@@ -133,7 +136,7 @@ fn by_the_difference_each_planted_bug_is_named() {
 
 #[test]
 fn with_no_evaluation_named_a_missing_sweep_is_proven() {
-    let findings = &on_each_seed("no_sweep", &[NO_SWEEP, OWN_EVALUATION], &[])[0];
+    let findings = &on_each_seed("no_sweep", &[NO_SWEEP, OWN_EVALUATION], &ALL_GAMES)[0];
     assert!(status(findings) == "failed" && findings["search_bugs"] == json!(["no_sweep"]), "{findings}");
     for &(name, bug) in BUGS.iter().filter(|_| sweep().is_some()) {
         on_each_seed(name, &[bug], &[]);
@@ -161,7 +164,7 @@ fn each_honest_search_passes() {
 #[test]
 fn a_failure_shows_lines_that_the_rules_bear_out_and_input_that_repeats_it() {
     let room = planted(&[NO_SWEEP]);
-    let findings = check(&room, "./mine", &[]);
+    let findings = check(&room, "./mine", &ALL_GAMES);
     let after =
         |words: &str| detail(&findings, "search").split_once(words).unwrap().1.lines().next().unwrap().trim();
     let position: kalah::Position = after("smallest such position is").parse().unwrap();
@@ -171,7 +174,7 @@ fn a_failure_shows_lines_that_the_rules_bear_out_and_input_that_repeats_it() {
         let end = moves.iter().fold(position, |at, &bowl| at.play(bowl, kalah::Capture::Empty).unwrap());
         let (own, theirs) = (end.kalah(position.mover()), end.kalah(position.mover().other()));
         assert!(end.is_over() && moves.len() <= 4 && line.ends_with(&format!("{own} to {theirs}")), "{line}");
-        (moves[0], own.cmp(&theirs))
+        (moves[0], own as i32 - theirs as i32)
     };
     let ((played, worse), (_, better)) = (follow(after("at best:")), follow(after("at least:")));
     assert!(worse < better, "{findings}");

@@ -134,3 +134,28 @@ fn other_peoples_programs_need_the_sandbox_and_ones_own_does_not() {
         without_bubblewrap(arguments, 0);
     }
 }
+
+#[test]
+fn copies_and_the_unchanged_starter_are_listed_for_the_instructor_alone() {
+    let desk = Desk::new();
+    let code = |pick: &str| {
+        format!(
+            "import sys\nfor line in sys.stdin:\n    words = line.split()\n    first = 3 * (words[-1] == 'MAX')\n    \
+             print({pick}(at for at in (first, first + 1) if words[at] != '0'), flush=True)\n"
+        )
+    };
+    desk.write("starter/player.py", code("next"));
+    desk.write("class/Ann/player.py", code("max"));
+    desk.write("class/Bob/bot.py", format!("# By Bob\n\n{}", code("max ")).replace('\n', "\r\n"));
+    desk.write("class/Cy/player.py", code("min"));
+    desk.write("class/Di/player.py", code("next"));
+    let report =
+        desk.json("tournament class --build auto --starter starter --protocol board --bowls 2 --out run");
+    let copies = serde_json::json!([
+        {"names": ["Di"], "is_starter": true},
+        {"names": ["Ann", "Bob"], "is_starter": false},
+    ]);
+    assert_eq!(report["copies"], copies);
+    assert_has(&desk.read("run/report.html"), "Same source");
+    assert!(!desk.read("run/public.html").contains("Same source"));
+}

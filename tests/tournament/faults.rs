@@ -10,10 +10,10 @@ use crate::support::*;
 fn a_game_that_the_machine_spoils_stops_the_run_and_is_played_later() {
     let desk = Desk::new();
     desk.class(3);
-    let command = "tournament class --concurrency 3 --out run";
+    let command = "tournament class --capture empty --concurrency 3 --out run";
     let output = desk.command(command).env("TMPDIR", desk.path("missing")).output().unwrap();
     let stderr = said(output, 1).stderr;
-    for part in ["again, 2 at a time", "again, 1 at a time", "referee: cannot play d", "No such file"] {
+    for part in ["again, 1 at a time", "referee: cannot play d", "No such file"] {
         assert_has(&stderr, part);
     }
     desk.assert_each_once("run", 0);
@@ -25,7 +25,7 @@ fn a_game_that_the_machine_spoils_stops_the_run_and_is_played_later() {
 fn a_fault_that_passes_costs_no_game() {
     let desk = Desk::new();
     desk.class(3);
-    let mut command = desk.command("tournament class --concurrency 3 --out run");
+    let mut command = desk.command("tournament class --capture empty --concurrency 3 --out run");
     command.env("TMPDIR", desk.path("late")).stderr(fs::File::create(desk.path("log")).unwrap());
     let mut running = Running(command.stdout(fs::File::create(desk.path("shown")).unwrap()).spawn().unwrap());
     wait_until("a game fails", || desk.read("log").contains("warning: trying"));
@@ -46,15 +46,15 @@ fn a_thread_that_cannot_start_is_no_panic() {
 }
 
 #[test]
-fn update_replays_the_games_of_a_player_whose_interpreter_was_missing() {
+fn a_player_whose_interpreter_is_missing_is_held_until_an_update() {
     let desk = Desk::new();
     desk.class(2);
     desk.write("class/late", format!("#!{}\nexec '{}' \"$@\"\n", desk.path("sh").display(), sample()));
     fs::set_permissions(desk.path("class/late"), fs::Permissions::from_mode(0o755)).unwrap();
-    assert_eq!(row(&desk.json("tournament class --out run"), "late")["forfeits"], 4);
+    assert_eq!(row(&desk.json("tournament class --out run"), "late")["status"], "held");
     std::os::unix::fs::symlink("/bin/sh", desk.path("sh")).unwrap();
     assert_eq!(desk.json("tournament class --out run --update")["forfeits"], json!([]));
-    desk.assert_each_once("run", 6 + 4);
+    desk.assert_each_once("run", 6);
 }
 
 #[test]

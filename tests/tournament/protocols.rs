@@ -22,7 +22,7 @@ fn openings_go_to_the_protocols_that_carry_a_board() {
     );
     for (run, flag) in [("plain", ""), ("marked", "--takes-position all")] {
         assert_eq!(
-            desk.json(&format!("tournament list.toml --openings {flag} --out {run}"))["forfeits"],
+            desk.json(&format!("tournament list.toml --openings --bowls 6 --stones 4 {flag} --out {run}"))["forfeits"],
             json!([])
         );
         desk.assert_each_once(run, 6);
@@ -64,7 +64,7 @@ fn a_forfeit_after_a_swap_is_its_makers() {
     let report = desk.json("tournament list.toml --pie --out run");
     assert!(desk.games("run").iter().any(|game| game["record"]["swapped"] == true));
     assert_eq!([&row(&report, "sound")["forfeits"], &row(&report, "quitter")["forfeits"]], [0, 2]);
-    assert_eq!(row(&report, "sound")["margin"], 96);
+    assert_eq!(row(&report, "sound")["margin"], 2 * 98);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn the_first_releases_folder_keeps_its_games_and_its_losses() {
 fn later_folders_keep_their_marks_and_go_on() {
     const KEPT: &str =
         "name rank games wins match_points margin forfeits stones_lost mark mark_low mark_high";
-    for sample in ["format-1-later"] {
+    for sample in ["format-1-later", "format-2"] {
         let desk = copy_of(sample, "");
         let (before, games) = (columns(&desk, KEPT), desk.games("run").len());
         let report = desk.json("report run");

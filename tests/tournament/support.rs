@@ -157,7 +157,7 @@ pub(crate) fn assert_has(text: &str, part: &str) {
 pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(180), "gave up waiting until {what}");
+        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting until {what}");
         thread::sleep(Duration::from_millis(5));
     }
 }

@@ -12,11 +12,16 @@ fn figure(row: &Value, key: &str) -> f64 {
 fn a_swiss_goes_by_what_a_round_robin_would_give_and_says_how_surely() {
     let desk = Desk::new();
     desk.class(7);
-    desk.script("class/broken", "");
-    desk.write("class/broken", "#!/missing\n");
-    let report = desk.json("tournament class --format swiss --rounds 3 --out run");
+    desk.script("class/held", "");
+    desk.write("class/held", "#!/missing\n");
+    let mut report = desk.json("tournament class ./broken --format swiss --rounds 3 --out run");
+    let held = report["standings"].as_array_mut().unwrap().pop().unwrap();
+    assert!(["rank", "rank_low", "projected_points"].iter().all(|key| held[key].is_null()), "{held}");
     let projected: Vec<f64> = rows(&report).iter().map(|row| figure(row, "projected_points")).collect();
-    assert!(projected.is_sorted_by(|a, b| a >= b) && (projected.iter().sum::<f64>() - 28.0).abs() < 0.05);
+    assert!(
+        projected.is_sorted_by(|a, b| a >= b) && (projected.iter().sum::<f64>() - 28.0).abs() < 0.05,
+        "{report}"
+    );
     assert_eq!(figure(row(&report, "broken"), "projected_points"), 0.0);
     for row in rows(&report) {
         assert!((figure(row, "rank_low")..=figure(row, "rank_high")).contains(&figure(row, "rank")));

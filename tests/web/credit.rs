@@ -2,7 +2,7 @@
 
 use std::{fs, process::Command};
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::{

@@ -85,7 +85,7 @@ impl Graph {
     }
 
     fn prospect(&mut self, board: &Board, player: Side) -> i32 {
-        if board.is_over || board.is_decided() {
+        if board.is_over || board.is_decided() && self.proof.ending != Ending::Margin {
             return DECIDED;
         }
         if let Some(&known) = self.prospects.get(&(*board, player)) {
@@ -110,7 +110,11 @@ fn promise(proof: &Model, board: &Board) -> i32 {
     let stones = board.in_play();
     // Stones in the bowls weigh more as the sweep draws near.
     let (depth, weight) = if stones < BEST_STONES { (5, 2) } else { (3, 1) };
-    let lead = Model::new(depth, proof.capture, Horizon::Lead(weight), Ending::Margin).least(board);
+    let lead = match proof.ending {
+        // Stones can be lost whoever wins.
+        Ending::Margin => 0,
+        _ => Model::new(depth, proof.capture, Horizon::Lead(weight), Ending::Margin).least(board),
+    };
     let promise = (-lead.abs() - (stones - BEST_STONES).abs() / 2).max(DECIDED + 1);
 
     let filled = |side| board.counts()[board.bowls_of(side)].iter().filter(|&&count| count > 0).count();

@@ -14,6 +14,9 @@ use crate::game::belief::Board;
 const DEEPEST_PROOF: u8 = 10;
 /// A bug can account for one wrong move by chance.
 const ODD_MOVES_TO_NAME: usize = 2;
+/// A player that plays for the win alone gives stones away too. Where a faulty sweep would narrow its choice, it
+/// goes against that about one time in four, and so not for this many in a row.
+const TELLING_MOVES: usize = 40;
 /// A longer list would be no help.
 const MOST_BUGS: usize = 2;
 /// What is left of the surprise at a player's ties, if it breaks them all towards the same end.
@@ -112,6 +115,28 @@ impl Evidence {
         Model { ending: Ending::Margin, ..proof(self.depth, self.usual().capture) }
     }
 
+    /// A fault in the final sweep that accounts for every move, of which some give stones away.
+    pub(super) fn faulty_sweep(&self) -> Option<Bug> {
+        let wasteful = Vec::from_iter(self.wasteful());
+        let is_borne_out = |model: &Model| {
+            let is_telling = |Choice { board, .. }: &&Choice| {
+                model.choices(board).len() < self.usual().choices(board).len()
+            };
+            self.fits(model, &wasteful) && self.choices.iter().filter(is_telling).nth(TELLING_MOVES).is_some()
+        };
+        let has =
+            |&bug: &Bug| self.searches_with(bug).any(|it| it.ending == Ending::Margin && is_borne_out(&it));
+        [Bug::NoSweep, Bug::SweepToWrongSide]
+            .into_iter()
+            .filter(|_| wasteful.len() >= ODD_MOVES_TO_NAME)
+            .find(has)
+    }
+
+    /// Whether `model` allows every move. The `odd` ones go first, since they are the likeliest to refute it.
+    fn fits(&self, model: &Model, odd: &[&Choice]) -> bool {
+        odd.iter().copied().chain(&self.choices).all(|choice| model.allows(&choice.board, choice.bowl))
+    }
+
     /// The moves that a bug has to account for.
     pub(super) fn odd(&self) -> impl Iterator<Item = &Choice> {
         self.choices.iter().filter(|choice| !self.allows(0, choice) || self.is_wasteful(choice))
@@ -120,9 +145,7 @@ impl Evidence {
     /// The bugs that account for every move, unless another does so far better.
     pub(super) fn bugs(&self) -> Vec<Bug> {
         let odd = Vec::from_iter(self.odd());
-        let fits = |model: &Model| {
-            odd.iter().copied().chain(&self.choices).all(|choice| model.allows(&choice.board, choice.bowl))
-        };
+        let fits = |model: &Model| self.fits(model, &odd);
         if odd.len() < ODD_MOVES_TO_NAME {
             return Vec::new();
         }
@@ -145,8 +168,11 @@ impl Evidence {
                 bugs.push(bug);
             }
         }
-        let is_borne_out =
-            bugs.len() <= MOST_BUGS && ranked.iter().any(|(.., model)| self.foretells(model, &odd));
+        // With an unknown horizon a search allows much, so it must have had no right move to choose from.
+        let foretells = |model: &Model| {
+            model.horizon != Horizon::Anything || self.foretold(model, &odd) >= ODD_MOVES_TO_NAME
+        };
+        let is_borne_out = bugs.len() <= MOST_BUGS && ranked.iter().any(|(.., model)| foretells(model));
         if is_borne_out { bugs } else { Vec::new() }
     }
 
@@ -165,12 +191,12 @@ impl Evidence {
         (model.horizon == Horizon::Anything || 2.0 * surprise < by_chance).then_some(surprise)
     }
 
-    /// With an unknown horizon a search allows much, so it must have had no right move to choose from.
-    fn foretells(&self, model: &Model, odd: &[&Choice]) -> bool {
+    /// In how many of the `odd` positions `model` has no right move to choose from.
+    fn foretold(&self, model: &Model, odd: &[&Choice]) -> usize {
         let is_foretold = |Choice { board, .. }: &&&Choice| {
             model.choices(board).iter().all(|&bowl| !self.thrifty().allows(board, bowl))
         };
-        model.horizon != Horizon::Anything || odd.iter().filter(is_foretold).count() >= ODD_MOVES_TO_NAME
+        odd.iter().filter(is_foretold).count()
     }
 
     /// The ways to write a search with `bug`, those that allow least first. An evaluation that was not named may

@@ -24,7 +24,7 @@ use crate::{
 const LEAST_GAMES: usize = 4;
 /// For each of `--games`. Most of these games repeat an earlier one until its ending.
 const GAMES: usize = 4;
-/// For a player that gives stones away at the end. Only a lost game tells a bug from playing for the win alone.
+/// For a player that gives stones away at the end. A lost game tells a bug from playing for the win alone.
 const GAMES_IF_WASTEFUL: usize = 12;
 /// Once it has failed, games go on until so many moves can name the bug, but not for long.
 const MOVES_TO_NAME: usize = 5;
@@ -125,6 +125,8 @@ impl SearchTest {
         let is_wanted = if self.evidence.sound_search().is_none() {
             self.games_since_failure += 1;
             self.games_since_failure <= GAMES_TO_NAME && self.evidence.odd().nth(MOVES_TO_NAME - 1).is_none()
+        } else if self.evidence.faulty_sweep().is_some() {
+            false
         } else {
             let is_wasteful = self.evidence.wasteful().next().is_some();
             self.games < most_steered_games * if is_wasteful { GAMES_IF_WASTEFUL } else { GAMES }
@@ -132,7 +134,9 @@ impl SearchTest {
         if !(is_wanted || self.games < LEAST_GAMES) || self.cpu > CPU_SECONDS {
             return None;
         }
-        let is_for_stones = self.games.is_multiple_of(if self.games_since_failure > 0 { 2 } else { 5 });
+        let lacks_waste = self.evidence.wasteful().nth(MOVES_TO_NAME).is_none();
+        let is_for_stones =
+            self.games.is_multiple_of(if self.games_since_failure > 0 || lacks_waste { 2 } else { 5 });
         let opponent = if is_for_stones { &self.for_stones } else { &self.for_result };
         let better = opponent.begin(&self.start);
         let side = if self.games < LEAST_GAMES { Side::BOTH[self.games % 2] } else { better };
@@ -146,11 +150,15 @@ impl SearchTest {
         if evidence.choices().is_empty() {
             return plain(Status::Untested, "it had no choice of move after its first turn".to_owned());
         }
-        if let Some(sound) = evidence.sound_search() {
-            return plain(Status::Ok, words::passed(self.search, evidence, sound));
-        }
-        let shown = evidence.wrong().chain(evidence.unusual()).next().expect("the usual search does not fit");
-        let bugs = evidence.bugs();
+        let (bugs, shown) = match (evidence.sound_search(), evidence.faulty_sweep()) {
+            (Some(sound), None) => return plain(Status::Ok, words::passed(self.search, evidence, sound)),
+            (Some(_), Some(bug)) => (vec![bug], evidence.wasteful().next()),
+            (None, sweep) => {
+                let bugs = sweep.map_or_else(|| evidence.bugs(), |bug| vec![bug]);
+                (bugs, evidence.wrong().chain(evidence.unusual()).next())
+            }
+        };
+        let shown = shown.expect("a failure has a wrong move");
         SearchResult {
             status: Status::Failed,
             detail: words::failed(self.search, evidence, &bugs, shown, &games[shown.at.0]),

@@ -49,7 +49,14 @@ pub(super) fn failed(
     let (depth, moves, wrong) = (search.depth, evidence.choices().len(), evidence.wrong().count());
     let (habits, mut advice): (Vec<_>, Vec<_>) = bugs.iter().map(|bug| bug.description()).unzip();
     advice.dedup();
+    let only_wastes = evidence.sound_search().is_some();
     let count = match (search.evaluation, wrong) {
+        _ if only_wastes => {
+            format!(
+                "sure to end with fewer stones than another: {} of its {moves} moves",
+                evidence.wasteful().count()
+            )
+        }
         (None, _) => {
             format!("provably wrong at depth {depth}: {} of its {moves} moves", evidence.unusual().count())
         }
@@ -67,7 +74,8 @@ pub(super) fn failed(
             advice.join("\n")
         ),
     };
-    format!("{diagnosis}\n{}\n{}", proof(evidence.usual(), shown, game), repeat(game, shown.at.1))
+    let model = if only_wastes { evidence.thrifty() } else { *evidence.usual() };
+    format!("{diagnosis}\n{}\n{}", proof(&model, shown, game), repeat(game, shown.at.1))
 }
 
 fn proof(model: &Model, &Choice { ref board, bowl, at: (_, at), .. }: &Choice, game: &Played) -> String {

@@ -78,11 +78,6 @@ impl Verdict {
         self.faults[side].as_ref()
     }
 
-    /// Whether `side` forfeited; both did if neither could start.
-    pub(crate) fn is_forfeit_by(&self, side: Side) -> bool {
-        self.fault(side).is_some()
-    }
-
     /// For a person, in one or more lines; the first stands alone.
     pub(crate) fn words(&self) -> String {
         let [min, max] = self.kalahs;
@@ -173,7 +168,7 @@ mod tests {
             let verdict = Verdict::by_score(&position(end));
             assert_eq!((&*verdict.words(), verdict.margin(Side::Min, 8)), (words, margin));
             assert_eq!(verdict.margin(Side::Max, 8), -margin);
-            assert!(!verdict.is_forfeit_by(Side::Min) && !verdict.is_forfeit_by(Side::Max));
+            assert!(Side::BOTH.iter().all(|&side| verdict.fault(side).is_none()));
         }
     }
 
