@@ -3,7 +3,7 @@
 # Builds the referee and its tests, and copies both to a new folder, TEST_HOME, where any user can run them.
 make_test_home() {
     local built
-    built=$(cargo test --locked --test referee --no-run --message-format json-render-diagnostics)
+    built=$("${CARGO:-cargo}" test --locked --test referee --no-run --message-format json-render-diagnostics)
     TEST_HOME=$(mktemp -d)
     export TEST_HOME
     cp "$(sed -n 's|.*"executable":"\([^"]*/referee\)".*|\1|p' <<<"$built")" "$TEST_HOME/referee"

@@ -61,7 +61,7 @@ fn an_array_within_the_limit_gives_the_standings_of_a_local_run() {
 #[ignore = "needs Slurm: make test-system"]
 fn a_swiss_a_test_and_marks_come_out_as_locally() {
     for plan in [
-        "random level:1 level:2 level:3 level:4 --format swiss --rounds 2 --grade",
+        "random level:1 level:2 level:3 level:4 --format swiss --rounds 2 --grade --seed 1",
         "level:4 random --sprt 0 100 --openings",
     ] {
         let (desk, plan) = (Desk::new(), format!("{plan} --bowls 4 --stones 2"));
@@ -75,9 +75,9 @@ fn a_swiss_a_test_and_marks_come_out_as_locally() {
 fn a_cancelled_task_loses_no_game() {
     let desk = Desk::new();
     class_that_stalls(&desk);
-    let expected = local_results(&desk, "class --rounds 3");
+    let expected = local_results(&desk, "class --capture empty --rounds 3");
     fs::create_dir(desk.path("hold")).unwrap();
-    let mut running = desk.start("tournament class --rounds 3 --out run --slurm");
+    let mut running = desk.start("tournament class --capture empty --rounds 3 --out run --slurm");
     slurm("scancel", &[&stalled_task(&desk)]);
     assert!(running.0.wait().unwrap().success());
     assert_eq!(results(&desk.json("report run")), expected);
@@ -105,14 +105,14 @@ fn a_player_that_dies_with_its_task_does_not_forfeit() {
 fn a_job_that_outlives_its_command_is_waited_for() {
     let desk = Desk::new();
     class_that_stalls(&desk);
-    let expected = local_results(&desk, "class --rounds 3");
+    let expected = local_results(&desk, "class --capture empty --rounds 3");
     fs::create_dir(desk.path("hold")).unwrap();
-    let running = desk.start("tournament class --rounds 3 --out run --slurm");
+    let running = desk.start("tournament class --capture empty --rounds 3 --out run --slurm");
     stalled_task(&desk);
     drop(running);
     let log = fs::File::create(desk.path("log")).unwrap();
     let mut resumed = Running(
-        desk.command("tournament class --rounds 3 --out run")
+        desk.command("tournament class --capture empty --rounds 3 --out run")
             .stdout(log.try_clone().unwrap())
             .stderr(log)
             .spawn()

@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { chromium, firefox } from "playwright-core";
 
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
@@ -15,13 +16,20 @@ export const START = "4 4 4 4 4 4 0 4 4 4 4 4 4 0";
 export const scratch = mkdtempSync(join(tmpdir(), "kalah-browser-"));
 export const IS_FIREFOX = process.env.BROWSER_KIND === "firefox";
 const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90000);
+const downloads = mkdtempSync(join(scratch, "downloads-"));
 /** Without names Firefox reaches none of its maker's services. It cannot reduce motion for one page alone. */
-const FIREFOX_PREFS = { "network.dns.disabled": true, "ui.prefersReducedMotion": 1 };
+const FIREFOX_PREFS = { "network.dns.disabled": true, "ui.prefersReducedMotion": 1, "focusmanager.testmode": true };
 
 /** The `moz-firefox` channel drives a stock Firefox, by WebDriver BiDi. */
 export const launch = () =>
   IS_FIREFOX
-    ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, firefoxUserPrefs: FIREFOX_PREFS })
+    ? firefox.launch({
+        channel: "moz-firefox",
+        executablePath: process.env.FIREFOX,
+        firefoxUserPrefs: FIREFOX_PREFS,
+        downloadsPath: downloads,
+      })
     : chromium.launch({ executablePath: process.env.CHROMIUM, args: FLAGS });
 const usualBrowser = await launch();
 
@@ -59,7 +67,7 @@ export const serve = async (t, ...args) => (await start(t, "--port", "0", ...arg
 /** Opens a link. The test fails if the page throws, asks a question, breaks its security policy or calls another server. */
 export async function visit(t, link, { browser = usualBrowser, ...options } = {}) {
   const context = await browser.newContext({ ...DESKTOP, reducedMotion: "reduce", ...options });
-  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 180000));
+  context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const faults = [];
   const { origin } = new URL(link);
@@ -72,6 +80,7 @@ export async function visit(t, link, { browser = usualBrowser, ...options } = {}
     assert.deepEqual(faults, []);
   });
   await page.goto(link);
+  if (IS_FIREFOX) await page.bringToFront();
   await page.locator("#board .place, #connection:not(:empty)").first().waitFor();
   return page;
 }
@@ -163,14 +172,30 @@ export function posts(page) {
   return sent;
 }
 
+/** Firefox tells its driver nothing of a download, so its folder is watched. */
+async function saveInFirefox(page) {
+  readdirSync(downloads).forEach((name) => rmSync(join(downloads, name)));
+  await button(page, "Save").click();
+  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await pause(50)) {
+    const names = readdirSync(downloads);
+    const text = names.length === 1 && names[0].endsWith(".json") && readFileSync(join(downloads, names[0]), "utf8");
+    if (text) return JSON.parse(text);
+  }
+  return assert.fail("nothing was saved");
+}
+
 export async function save(page) {
+  if (IS_FIREFOX) return saveInFirefox(page);
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save").click()]);
   return JSON.parse(readFileSync(await download.path(), "utf8"));
 }
 
 export async function load(page, buffer) {
+  const file = { name: "game.json", mimeType: "application/json", buffer: Buffer.from(buffer) };
+  // Firefox tells its driver nothing of the file dialog either.
+  if (IS_FIREFOX) return page.locator("#file").setInputFiles(file);
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Load").click()]);
-  await chooser.setFiles({ name: "game.json", mimeType: "application/json", buffer: Buffer.from(buffer) });
+  return chooser.setFiles(file);
 }
 
 /** Leaves a picture of the page, if SCREENSHOTS names a folder. */
