@@ -1,7 +1,7 @@
 //! Reads what people type, paste or save from a spreadsheet.
 //!
 //! Every `FromStr` of this library is strict: it reads what `Display` writes. A program calls these functions
-//! where text comes in from a person. A position that they return is also one that the engine takes.
+//! where text comes in from a person.
 //!
 //! ```
 //! use kalah::{Capture, Position, input};
@@ -9,63 +9,25 @@
 //! assert!("[1, 2, 0, 3, 1, 0] min".parse::<Position>().is_err());
 //! assert_eq!(input::position("[1, 2, 0, 3, 1, 0] min")?.to_string(), "1 2 0 3 1 0 MIN");
 //! assert_eq!(input::name(" Opposite"), Ok(Capture::Opposite));
-//! assert!(input::start(12, 12).is_err());
-//! # Ok::<(), input::InputError>(())
+//! # Ok::<(), kalah::PositionError>(())
 //! ```
 
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, de};
-
 use crate::{
-    board::{SizeError, check_size},
     rules::{ParseError, Position, PositionError},
     support::encoding,
 };
 
-/// Why what was typed is no position that the engine takes.
-#[derive(Clone, Debug, thiserror::Error, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum InputError {
-    /// It is no position.
-    #[error(transparent)]
-    Position(PositionError),
-    /// The engine does not take a board of this size.
-    #[error(transparent)]
-    Size(#[from] SizeError),
-}
-
-/// A board past the limits of the rules is refused with the engine's, so that the next try can succeed.
-impl From<PositionError> for InputError {
-    fn from(error: PositionError) -> InputError {
-        match error {
-            PositionError::Bowls(bowls) => SizeError::Bowls(bowls).into(),
-            PositionError::TooManyStones(stones) => SizeError::Stones(stones).into(),
-            other => InputError::Position(other),
-        }
-    }
-}
-
 /// A position whose counts are set apart by spaces, tabs, commas or semicolons, perhaps in quotes or brackets.
 ///
 /// # Errors
-/// If it is no position, has a blank cell, or is too big for the engine.
-pub fn position(text: &str) -> Result<Position, InputError> {
+/// If it is no position, or has a blank cell.
+pub fn position(text: &str) -> Result<Position, PositionError> {
     let text = encoding::decode(text.as_bytes());
-    let read = || {
-        let (counts, last) = split(&text)?;
-        let mover = name(last).map_err(|_| ParseError::no_mover(last))?;
-        Position::new(&counts.into_iter().map(count).collect::<Result<Vec<_>, _>>()?, mover)
-    };
-    playable(read()?)
-}
-
-/// [`Position::start`], for a size that was typed.
-///
-/// # Errors
-/// If there is no such board, or it is too big for the engine.
-pub fn start(bowls: usize, stones: u32) -> Result<Position, InputError> {
-    playable(Position::start(bowls, stones)?)
+    let (counts, last) = split(&text)?;
+    let mover = name(last).map_err(|_| ParseError::no_mover(last))?;
+    Position::new(&counts.into_iter().map(count).collect::<Result<Vec<_>, _>>()?, mover)
 }
 
 /// A side, a rule, a protocol or another name of this library's, in any letter case and with blank space around it.
@@ -75,19 +37,6 @@ pub fn start(bowls: usize, stones: u32) -> Result<Position, InputError> {
 pub fn name<T: FromStr<Err = ParseError>>(text: &str) -> Result<T, ParseError> {
     let word = text.trim();
     word.to_ascii_lowercase().parse().or_else(|_| word.to_ascii_uppercase().parse()).or_else(|_| text.parse())
-}
-
-/// [`position`], for serde's `deserialize_with`.
-///
-/// # Errors
-/// As [`position`].
-pub fn deserialize_position<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
-    position(&String::deserialize(deserializer)?).map_err(de::Error::custom)
-}
-
-fn playable(position: Position) -> Result<Position, InputError> {
-    check_size(&position)?;
-    Ok(position)
 }
 
 /// The counts, and the last word.
@@ -234,22 +183,5 @@ mod tests {
         assert_eq!((name("Level:3"), name("AlphaBeta")), (Ok(Opponent::Level(3)), Ok(Algorithm::AlphaBeta)));
         let error = name::<Protocol>("Leeds").unwrap_err().to_string();
         assert_eq!(error, "expected course, board, manchester or kgp, found \"Leeds\"");
-    }
-
-    #[test]
-    fn a_board_past_the_engine_is_refused_with_the_engines_limit() {
-        for bowls in [9, 17] {
-            let refusal = Err(InputError::Size(SizeError::Bowls(bowls)));
-            assert_eq!(start(bowls, 1), refusal);
-            assert_eq!(position(&format!("{}MIN", "1,".repeat(2 * bowls + 2))), refusal);
-        }
-        for stones in [241, 1001] {
-            assert_eq!(position(&format!("1 {} 1 0 MIN", stones - 2)), Err(SizeError::Stones(stones).into()));
-        }
-        assert_eq!(start(8, 15).map(|start| start.stones()), Ok(240));
-        let stored =
-            |text: &str| deserialize_position(serde_json::json!(text)).map_err(|error| error.to_string());
-        assert_eq!(stored("1,0,1,0,min"), Ok(start(1, 1).unwrap()));
-        assert_eq!(stored("200 0 200 0 MIN"), Err("the engine takes at most 240 stones, not 400".to_owned()));
     }
 }

@@ -48,17 +48,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A big board can take hours. With a [`Query::budget`] the answer is an estimate between proven bounds.
-//!
-//! The rules take up to 16 bowls a side and 1,000 stones. The engine takes 8 and 240, and refuses more:
-//!
-//! ```
-//! use kalah::{EngineError, Position, Query, Settings, SizeError, Solver};
-//!
-//! let refusal = Solver::new(&Settings::default())?.try_solve(&Position::start(12, 12)?, &Query::default());
-//! assert!(matches!(refusal, Err(EngineError::Size(SizeError::Bowls(12)))));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! A big board can take hours, or for ever. With a [`Query::budget`] the answer is an estimate between proven bounds.
+//! [`Solver::solve_many`] shares a list of positions out among threads.
 //!
 //! # Playing a game
 //!
@@ -85,6 +76,8 @@
 
 #![deny(missing_docs)]
 
+macro_rules! knob { ($name:literal, $default:expr) => {{ static K: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| std::env::var($name).map_or($default, |it| it.parse().unwrap())); *K }} }
+
 mod board;
 mod book;
 mod engine;
@@ -99,9 +92,9 @@ mod system;
 mod tables;
 mod train;
 
-pub use board::{SizeError, perft};
+pub use board::perft;
 pub use engine::{
-    Choice, EngineError, Opponent, Player, Query, Settings, Solution, Solver, Style, VectorLevel, Worth,
+    Choice, EngineError, Opponent, Outcome, Player, Query, Settings, Solution, Solver, Style, VectorLevel, Worth,
     precompute,
 };
 pub use eval::Evaluation;

@@ -5,32 +5,27 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::PACKED_BOWLS;
-use crate::rules::Position;
+use crate::rules::{MAX_BOWLS, Position};
 
 /// One of a side's bowls; the highest is next to its kalah. It indexes arrays directly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Bowl(Below8);
+pub(crate) struct Bowl(Below16);
 
-/// The compiler knows the range, so indexing needs no bounds check and an `Option<Bowl>` is one byte.
+/// The compiler knows the range, so an `Option<Bowl>` is one byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[rustfmt::skip]
-enum Below8 { #[default] B0, B1, B2, B3, B4, B5, B6, B7 }
+enum Below16 { #[default] B0, B1, B2, B3, B4, B5, B6, B7, B8, B9, B10, B11, B12, B13, B14, B15 }
 
 impl Bowl {
     #[inline(always)]
+    #[rustfmt::skip]
     pub(crate) const fn new(index: usize) -> Bowl {
-        debug_assert!(index < PACKED_BOWLS);
+        use Below16::*;
+        debug_assert!(index < MAX_BOWLS);
         // This compiles to a mask.
-        Bowl(match index % PACKED_BOWLS {
-            0 => Below8::B0,
-            1 => Below8::B1,
-            2 => Below8::B2,
-            3 => Below8::B3,
-            4 => Below8::B4,
-            5 => Below8::B5,
-            6 => Below8::B6,
-            _ => Below8::B7,
+        Bowl(match index % MAX_BOWLS {
+            0 => B0, 1 => B1, 2 => B2, 3 => B3, 4 => B4, 5 => B5, 6 => B6, 7 => B7,
+            8 => B8, 9 => B9, 10 => B10, 11 => B11, 12 => B12, 13 => B13, 14 => B14, _ => B15,
         })
     }
 
@@ -63,18 +58,21 @@ impl Bowl {
     }
 }
 
-impl<T> Index<Bowl> for [T] {
+/// The length is a power of two, so a mask takes the place of a bounds check.
+impl<T, const N: usize> Index<Bowl> for [T; N] {
     type Output = T;
 
     #[inline(always)]
     fn index(&self, bowl: Bowl) -> &T {
-        &self[bowl.index()]
+        debug_assert!(bowl.index() < N);
+        &self[bowl.index() % N]
     }
 }
 
-impl<T> IndexMut<Bowl> for [T] {
+impl<T, const N: usize> IndexMut<Bowl> for [T; N] {
     #[inline(always)]
     fn index_mut(&mut self, bowl: Bowl) -> &mut T {
-        &mut self[bowl.index()]
+        debug_assert!(bowl.index() < N);
+        &mut self[bowl.index() % N]
     }
 }

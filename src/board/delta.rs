@@ -2,35 +2,35 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Board, Bowl, Bowls};
+use super::{Board, Bowl, Width};
 
 /// One atomic change of a [`Board`], seen from the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Delta {
+pub(crate) enum Delta<W> {
     /// Takes every stone of one of the mover's bowls in hand.
     Lift { bowl: Bowl, stones: u32 },
     /// Drops the hand: so many stones into each bowl, and `banked` into the mover's kalah.
-    Sow { mine: Bowls, theirs: Bowls, banked: u32 },
+    Sow { mine: W, theirs: W, banked: u32 },
     /// Moves the lone stone in the mover's `bowl`, and the `taken` in the other side's `opposite`, to the
     /// mover's kalah.
     Capture { bowl: Bowl, opposite: Bowl, taken: u32 },
     /// Ends the game: what is left on each side goes to its owner's kalah.
-    Sweep { mine: Bowls, theirs: Bowls },
+    Sweep { mine: W, theirs: W },
     /// Hands the turn over, and so turns the board round.
     Pass,
 }
 
-impl Board {
+impl<W: Width> Board<W> {
     /// Changes the board by one delta, and tells the observer.
     #[inline(always)]
-    pub(crate) fn apply(&mut self, delta: Delta, observer: &mut impl Observer) {
+    pub(crate) fn apply(&mut self, delta: Delta<W>, observer: &mut impl Observer<W>) {
         let before = std::mem::replace(self, self.after(delta));
         observer.observe(delta, before, *self);
     }
 
     /// As [`Board::apply`], if the delta `happens`. It takes no branch, since that would often be mispredicted.
     #[inline(always)]
-    pub(crate) fn apply_if(&mut self, happens: bool, delta: Delta, observer: &mut impl Observer) {
+    pub(crate) fn apply_if(&mut self, happens: bool, delta: Delta<W>, observer: &mut impl Observer<W>) {
         let (before, after) = (*self, self.after(delta));
         self.mine = select_unpredictable(happens, after.mine, before.mine);
         self.theirs = select_unpredictable(happens, after.theirs, before.theirs);
@@ -38,26 +38,26 @@ impl Board {
     }
 
     #[inline(always)]
-    fn after(self, delta: Delta) -> Board {
+    fn after(self, delta: Delta<W>) -> Self {
         match delta {
-            Delta::Lift { bowl, stones } => Board { mine: self.mine - Bowls::only(bowl, stones), ..self },
+            Delta::Lift { bowl, stones } => Board { mine: self.mine - W::only(bowl, stones), ..self },
             Delta::Sow { mine, theirs, .. } => Board { mine: self.mine + mine, theirs: self.theirs + theirs },
             Delta::Capture { bowl, opposite, .. } => {
                 Board { mine: self.mine.emptied(bowl), theirs: self.theirs.emptied(opposite) }
             }
-            Delta::Sweep { .. } => Board { mine: Bowls::EMPTY, theirs: Bowls::EMPTY },
+            Delta::Sweep { .. } => Board::default(),
             Delta::Pass => self.flipped(),
         }
     }
 }
 
 /// Keeps a value in step with the board.
-pub(crate) trait Observer {
-    fn observe(&mut self, delta: Delta, before: Board, after: Board);
+pub(crate) trait Observer<W: Width> {
+    fn observe(&mut self, delta: Delta<W>, before: Board<W>, after: Board<W>);
 
     /// An observer that is cheaper than a mispredicted branch does this without one.
     #[inline(always)]
-    fn observe_if(&mut self, happens: bool, delta: Delta, before: Board, after: Board) {
+    fn observe_if(&mut self, happens: bool, delta: Delta<W>, before: Board<W>, after: Board<W>) {
         if happens {
             self.observe(delta, before, after);
         }
@@ -97,9 +97,9 @@ impl Gain {
     }
 }
 
-impl Observer for Gain {
+impl<W: Width> Observer<W> for Gain {
     #[inline(always)]
-    fn observe(&mut self, delta: Delta, _: Board, _: Board) {
+    fn observe(&mut self, delta: Delta<W>, _: Board<W>, _: Board<W>) {
         match delta {
             Delta::Lift { .. } => {}
             Delta::Sow { banked, .. } => self.net += banked as i32,
@@ -110,7 +110,7 @@ impl Observer for Gain {
     }
 
     #[inline(always)]
-    fn observe_if(&mut self, happens: bool, delta: Delta, before: Board, after: Board) {
+    fn observe_if(&mut self, happens: bool, delta: Delta<W>, before: Board<W>, after: Board<W>) {
         let mut changed = *self;
         changed.observe(delta, before, after);
         self.net = select_unpredictable(happens, changed.net, self.net);
@@ -118,15 +118,15 @@ impl Observer for Gain {
     }
 }
 
-impl<A: Observer, B: Observer> Observer for (A, B) {
+impl<W: Width, A: Observer<W>, B: Observer<W>> Observer<W> for (A, B) {
     #[inline(always)]
-    fn observe(&mut self, delta: Delta, before: Board, after: Board) {
+    fn observe(&mut self, delta: Delta<W>, before: Board<W>, after: Board<W>) {
         self.0.observe(delta, before, after);
         self.1.observe(delta, before, after);
     }
 
     #[inline(always)]
-    fn observe_if(&mut self, happens: bool, delta: Delta, before: Board, after: Board) {
+    fn observe_if(&mut self, happens: bool, delta: Delta<W>, before: Board<W>, after: Board<W>) {
         self.0.observe_if(happens, delta, before, after);
         self.1.observe_if(happens, delta, before, after);
     }

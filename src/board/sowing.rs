@@ -1,54 +1,39 @@
-//! Turns a move into deltas. Each sowing is worked out once, so playing one adds a pair of words.
+//! Turns a move into deltas. On the narrow board each sowing is worked out once, so playing one adds a pair of words.
 
 use std::sync::OnceLock;
 
-use super::{Board, Bowl, Bowls, Delta, Gain, Observer, PACKED_BOWLS, check_size};
+use super::{Board, Bowl, Bowls, Delta, Gain, Observer, PACKED_BOWLS, PACKED_STONES, WideBowls, Width};
 use crate::rules::{Capture, Position};
 
 /// Where the stones lifted from one bowl go.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub(crate) struct Sowing {
-    pub mine: Bowls,
-    pub theirs: Bowls,
-    /// Covers the mover's bowl that takes the last stone; zero if that lands elsewhere.
-    landing_mask: u64,
-    landing: Bowl,
-    opposite: Bowl,
-    pub banked: u8,
+pub(crate) struct Sowing<W = Bowls> {
+    pub mine: W,
+    pub theirs: W,
+    /// Whether the last stone falls in a bowl of the mover's, which is then `landing`.
+    pub(super) ends_at_home: bool,
+    pub(super) landing: Bowl,
+    pub(super) opposite: Bowl,
+    pub banked: u16,
     pub extra_turn: bool,
 }
 
 type Sowings = [[Sowing; 256]; PACKED_BOWLS];
 
-impl Sowing {
-    fn new(bowls: usize, from: usize, stones: usize) -> Sowing {
-        let lap = 2 * bowls + 1;
-        let mut sowing = Sowing::default();
-        for place in 0..lap {
-            let distance = (place + lap - from - 1) % lap;
-            let dropped = ((stones + lap - 1 - distance) / lap) as u32;
-            match place.checked_sub(bowls) {
-                None => sowing.mine = sowing.mine + Bowls::only(Bowl::new(place), dropped),
-                Some(0) => sowing.banked = dropped as u8,
-                Some(past) => sowing.theirs = sowing.theirs + Bowls::only(Bowl::new(past - 1), dropped),
-            }
-        }
-        let last = (from + stones) % lap;
-        sowing.extra_turn = last == bowls;
-        if last < bowls {
-            let last = Bowl::new(last);
-            (sowing.landing, sowing.opposite) = (last, last.opposite(bowls));
-            sowing.landing_mask = Bowls::only(last, 0xff).0;
-        }
-        sowing
+impl<W: Width> Sowing<W> {
+    /// The mover's bowl that holds the last stone and nothing else, if there is one.
+    #[inline(always)]
+    pub(crate) fn lone_landing(&self, mine_after: W) -> Option<Bowl> {
+        (self.ends_at_home & (mine_after.get(self.landing) == 1)).then_some(self.landing)
     }
 }
 
 /// A board size and a capture rule: all that it takes to play a move on a [`Board`].
 #[derive(Clone, Copy)]
 pub(crate) struct Rules {
-    sowings: &'static Sowings,
+    /// Those of the narrow board, by bowl and stones.
+    sowings: &'static [[Sowing; 256]],
     bowls: usize,
     capture: Capture,
 }
@@ -56,27 +41,23 @@ pub(crate) struct Rules {
 impl Rules {
     pub(crate) fn new(bowls: usize, capture: Capture) -> Rules {
         static SOWINGS: [OnceLock<Box<Sowings>>; PACKED_BOWLS] = [const { OnceLock::new() }; PACKED_BOWLS];
-        let sowings = SOWINGS[bowls - 1].get_or_init(|| {
-            // Every program pays for this as it starts, so it is built in place, and from whole laps.
-            let mut sowings = vec![[Sowing::default(); 256]; PACKED_BOWLS];
-            let lap = 2 * bowls + 1;
-            let whole = Sowing::new(bowls, 0, lap);
-            for (from, row) in sowings.iter_mut().enumerate().take(bowls) {
-                for stones in 0..row.len() {
-                    row[stones] = match stones.checked_sub(lap).map(|fewer| row[fewer]) {
-                        None => Sowing::new(bowls, from, stones),
-                        Some(less) => Sowing {
-                            mine: less.mine + whole.mine,
-                            theirs: less.theirs + whole.theirs,
-                            banked: less.banked + 1,
-                            ..less
-                        },
-                    };
-                }
+        let rules = Rules { sowings: &[], bowls, capture };
+        let sowings = SOWINGS.get(bowls - 1).map(|cell| cell.get_or_init(|| rules.narrow_sowings()));
+        Rules { sowings: sowings.map_or(&[], |sowings| &sowings[..]), ..rules }
+    }
+
+    fn narrow_sowings(self) -> Box<Sowings> {
+        // Every program pays for this as it starts, so it is built in place.
+        let mut sowings = vec![[Sowing::default(); 256]; PACKED_BOWLS];
+        for (bowl, row) in Bowl::all(self.bowls).zip(&mut sowings) {
+            for (stones, sowing) in (0..).zip(row) {
+                let Sowing { mine, theirs, ends_at_home, landing, opposite, banked, extra_turn } =
+                    WideBowls::sowing(self, bowl, stones);
+                let (mine, theirs) = (mine.narrowed(), theirs.narrowed());
+                *sowing = Sowing { mine, theirs, ends_at_home, landing, opposite, banked, extra_turn };
             }
-            sowings.try_into().ok().expect("a row for each bowl")
-        });
-        Rules { sowings, bowls, capture }
+        }
+        sowings.try_into().ok().expect("a row for each bowl")
     }
 
     #[inline(always)]
@@ -89,30 +70,30 @@ impl Rules {
         self.capture
     }
 
+    /// The narrow form of a board, if it has one.
     #[inline(always)]
-    pub(crate) fn sowing(self, bowl: Bowl, stones: u32) -> &'static Sowing {
-        &self.sowings[bowl][usize::from(stones as u8)]
+    pub(crate) fn packed<W: Width>(self, board: Board<W>) -> Option<Board> {
+        let fits = W::BOWLS == PACKED_BOWLS || self.bowls <= PACKED_BOWLS && board.stones() <= PACKED_STONES;
+        fits.then(|| board.narrowed())
     }
 
-    /// The mover's bowl that holds the last stone of `sowing` and nothing else, if there is one.
     #[inline(always)]
-    pub(crate) fn lone_landing(sowing: &Sowing, mine_after: Bowls) -> Option<Bowl> {
-        let landing = sowing.landing;
-        (mine_after.0 & sowing.landing_mask == Bowls::only(landing, 1).0).then_some(landing)
+    pub(crate) fn sowing(self, bowl: Bowl, stones: u32) -> Sowing {
+        self.sowings[bowl.index()][usize::from(stones as u8)]
     }
 
     /// Plays the mover's non-empty `bowl`, one delta at a time.
     #[inline(always)]
-    pub(crate) fn play(self, mut board: Board, bowl: Bowl, observer: &mut impl Observer) -> Board {
+    pub(crate) fn play<W: Width>(self, mut board: Board<W>, bowl: Bowl, observer: &mut impl Observer<W>) -> Board<W> {
         let stones = board.mine.get(bowl);
         debug_assert!(stones > 0 && bowl.index() < self.bowls, "not a legal move");
-        let sowing = self.sowing(bowl, stones);
+        let sowing = W::sowing(self, bowl, stones);
         board.apply(Delta::Lift { bowl, stones }, observer);
         let banked = u32::from(sowing.banked);
         board.apply(Delta::Sow { mine: sowing.mine, theirs: sowing.theirs, banked }, observer);
         let (bowl, opposite) = (sowing.landing, sowing.opposite);
         let taken = board.theirs.get(opposite);
-        let captures = Rules::lone_landing(sowing, board.mine).is_some()
+        let captures = sowing.lone_landing(board.mine).is_some()
             & ((taken > 0) | (self.capture == Capture::Empty));
         board.apply_if(captures, Delta::Capture { bowl, opposite, taken }, observer);
         if board.is_over() {
@@ -125,7 +106,7 @@ impl Rules {
 
     /// Plays a move and reports what it gained.
     #[inline(always)]
-    pub(crate) fn child(self, board: Board, bowl: Bowl) -> (Board, Gain) {
+    pub(crate) fn child<W: Width>(self, board: Board<W>, bowl: Bowl) -> (Board<W>, Gain) {
         let mut gain = Gain::default();
         (self.play(board, bowl, &mut gain), gain)
     }
@@ -144,15 +125,11 @@ impl PartialEq for Rules {
 /// # Ok::<(), kalah::PositionError>(())
 /// ```
 pub fn perft(position: &Position, capture: Capture, depth: u32) -> u64 {
-    if check_size(position).is_ok() {
-        return sequences(Rules::new(position.bowls(), capture), Board::of(position), depth);
-    }
-    let Some(rest) = depth.checked_sub(1) else { return 1 };
-    let children = position.bowls_of(position.mover()).flat_map(|bowl| position.play(bowl, capture));
-    children.map(|child| perft(&child, capture, rest)).sum()
+    let (rules, board) = (Rules::new(position.bowls(), capture), Board::wide(position));
+    rules.packed(board).map_or_else(|| sequences(rules, board, depth), |board| sequences(rules, board, depth))
 }
 
-fn sequences(rules: Rules, board: Board, depth: u32) -> u64 {
+fn sequences(rules: Rules, board: Board<impl Width>, depth: u32) -> u64 {
     match depth {
         0 => 1,
         1 => board.moves().count() as u64,

@@ -24,7 +24,7 @@ const USUAL_STONES: u32 = 4;
 
 #[derive(clap::Args)]
 pub(crate) struct SizeArgs {
-    /// Bowls a side, 1 to 8 [default: 6]
+    /// Bowls a side, 1 to 16 [default: 6]
     #[arg(long, env = "KALAH_BOWLS", value_name = "N")]
     bowls: Option<usize>,
     /// Start here instead: the counts in order, then the side to move
@@ -115,7 +115,7 @@ impl SizeArgs {
     }
 
     fn start(&self, bowls: usize, stones: u32) -> Result<Position> {
-        let start = || input::start(self.bowls.unwrap_or(bowls), stones);
+        let start = || Position::start(self.bowls.unwrap_or(bowls), stones);
         self.position.map_or_else(start, Ok).context(Usage::new("no such board"))
     }
 }
@@ -204,7 +204,7 @@ pub(crate) fn warn_if_typed(matches: &ArgMatches, ids: &[&str], when: &str) {
 /// A file or a board that cannot be used is a bad input, and so exits with 2.
 pub(crate) fn starting_error(error: EngineError) -> anyhow::Error {
     match error {
-        EngineError::Table(_) | EngineError::Checkpoint(_) | EngineError::Size(_) => {
+        EngineError::Table(_) | EngineError::Checkpoint(_) | EngineError::Size(_) | EngineError::TooWide => {
             Usage::new(error.to_string()).into()
         }
         other => other.into(),

@@ -53,6 +53,8 @@ pub(crate) struct BookArgs {
 enum BookPart {
     /// Proven values and best moves
     Proven,
+    /// The top of the proofs of 6,5 and 6,6
+    Floors,
     /// The cunning style's first turns
     Prepared,
 }
@@ -106,14 +108,18 @@ pub(crate) fn book(args: &BookArgs) -> Result<()> {
     let (mut settings, named) = (args.search.over(whole_machine()), args.search.tables.rule.named);
     for capture in Capture::BOTH.into_iter().filter(|&rule| named.is_none_or(|named| named == rule)) {
         settings.capture = capture;
-        if args.only != Some(BookPart::Prepared) {
+        let is_wanted = |part| args.only.is_none_or(|only| only == part);
+        for part in [BookPart::Proven, BookPart::Floors].into_iter().filter(|&part| is_wanted(part)) {
             let spinner = ProgressBar::new_spinner();
             let report = |entries| spinner.set_message(format!("{capture}: {entries} positions"));
-            let book = precompute::opening_book(&settings, report).map_err(starting_error)?;
+            let (name, book) = match part {
+                BookPart::Proven => ("book", precompute::opening_book(&settings, report)),
+                _ => ("floors", precompute::floors(&settings, report)),
+            };
             spinner.finish_and_clear();
-            write(&args.folder.join(format!("book-{capture}.bin")), &book)?;
+            write(&args.folder.join(format!("{name}-{capture}.bin")), &book.map_err(starting_error)?)?;
         }
-        if args.only != Some(BookPart::Proven) {
+        if is_wanted(BookPart::Prepared) {
             let spinner = ProgressBar::new_spinner();
             let report = |done: f32| spinner.set_message(format!("{capture}: {:.0}% prepared", 100.0 * done));
             let turns = precompute::first_turns(&settings, report).map_err(starting_error)?;
@@ -137,7 +143,7 @@ pub(crate) fn train(args: &TrainArgs) -> Result<()> {
         Network::Evaluation => (format!("evaluation-{bowls}.bin"), training.evaluation(bowls)),
         Network::Order => (format!("order-{bowls}.bin"), training.order(bowls)),
     };
-    write(&args.folder.join(file), &weights.context("not enough memory for the endgame tables")?)
+    write(&args.folder.join(file), &weights.context(Usage::new("cannot train that network"))?)
 }
 
 /// Before the long work, so that none is lost to a folder that cannot be made.

@@ -2,27 +2,38 @@
 
 use std::{
     fmt::Display,
-    io::{self, BufRead, Read, Write},
+    io::{self, BufRead, Write},
 };
 
 use anyhow::{Context, Result};
 use kalah::{Capture, Position, protocol::kgp::LONGEST_LINE, support::encoding};
 
-/// Yields each line as soon as it has arrived, without its line end.
+/// A line that goes on for this long is taken to have no end.
+const ENDLESS_LINE: usize = 16 << 20;
+
+/// Yields each line as soon as it has arrived, without its LF, CRLF or CR.
 ///
 /// A line past [`LONGEST_LINE`] is cut and ends in `...`, so that no parser accepts its first part. The rest is
 /// skipped only when the next line is asked for, since it may never end.
-pub(crate) fn lines(mut input: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
-    let mut was_cut = false;
+pub(crate) fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
+    let (mut bytes, mut last, mut was_cut) = (input.bytes(), 0, false);
     let mut next = move || {
-        if was_cut {
-            input.skip_until(b'\n')?;
+        let (mut line, mut skipped) = (Vec::new(), 0);
+        while let Some(byte) = bytes.next().transpose()? {
+            match (std::mem::replace(&mut last, byte), byte) {
+                (b'\r', b'\n') => {}
+                (_, b'\r' | b'\n') if was_cut => was_cut = false,
+                (_, b'\r' | b'\n') => return Ok(Some(encoding::decode(&line))),
+                _ if skipped == ENDLESS_LINE => return Err(io::Error::other("a line has no end")),
+                _ if was_cut => skipped += 1,
+                _ if line.len() < LONGEST_LINE => line.push(byte),
+                _ => {
+                    was_cut = true;
+                    return Ok(Some(encoding::decode(&line) + "..."));
+                }
+            }
         }
-        let mut bytes = Vec::new();
-        let count = input.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes)?;
-        was_cut = count > LONGEST_LINE && !bytes.ends_with(b"\n");
-        let line = encoding::decode(&bytes).trim_end_matches('\n').to_owned();
-        Ok((count > 0).then(|| line + if was_cut { "..." } else { "" }))
+        Ok((!line.is_empty()).then(|| encoding::decode(&line)))
     };
     std::iter::from_fn(move || next().transpose())
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::{Player, Settings, Style};
 use crate::{
-    board::Board,
+    board::{PACKED_BOWLS, Rules, WideBoard},
     book::Oracle,
     eval::{Evaluation, STONE},
     opponent::Student,
@@ -76,6 +76,12 @@ impl FromStr for Opponent {
 
 pub(super) const FULL_STRENGTH: u8 = 10;
 
+/// What takes about as long under these rules as `depth` does on eight bowls.
+pub(super) fn quick_depth(depth: u32, rules: Rules) -> u32 {
+    let shallower = (depth * PACKED_BOWLS as u32).div_ceil(rules.bowls() as u32);
+    shallower.min(depth)
+}
+
 /// A search to a fixed depth with random noise on each move's value.
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
@@ -122,7 +128,7 @@ impl Handicap {
     /// The move of the best noisy value, on a board that is not over.
     pub(super) fn choose(
         self,
-        board: Board,
+        board: WideBoard,
         oracle: &mut Oracle,
         random: &mut Rng,
         deadline: &Deadline,
@@ -134,7 +140,7 @@ impl Handicap {
         }
         let moves = board.moves().count();
         let noisy = (1..=moves).rev().zip(board.moves()).map(|(left, bowl)| {
-            let estimate = oracle.search_after(board, bowl, self.depth, &deadline.share(1.0 / left as f64));
+            let estimate = oracle.search_after(board, bowl, quick_depth(self.depth, oracle.rules), &deadline.share(1.0 / left as f64));
             (estimate.value + (self.noise * STONE as f32 * random.f32()) as i32, estimate)
         });
         let (_, best) = noisy.max_by_key(|&(value, _)| value).expect("the board has a move");

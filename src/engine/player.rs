@@ -11,7 +11,7 @@ use super::{
     strategy::{Deadlines, Decision, Strategy},
 };
 use crate::{
-    board::{Bowl, Rules, check_size},
+    board::{Board, Bowl, Rules},
     book::Oracle,
     opponent::Cunning,
     rules::Position,
@@ -45,15 +45,14 @@ impl Player {
     /// A player for a game from `start`.
     ///
     /// # Errors
-    /// If the board is [too big](crate::Solver::check_size), or stored tables were named and cannot be used.
+    /// If stored tables were named and cannot be used.
     pub fn new(settings: &Settings, start: &Position) -> Result<Player, EngineError> {
-        check_size(start)?;
         let handicap = Handicap::of_level(settings.level);
         let mut player = Player { left: Some(settings.budget), ..Player::built_in(settings, handicap) };
         let time = player.deadlines();
         player.oracle = Some(player.new_oracle(start, &time)?);
         player.left = time.game.left();
-        if settings.style == Style::Cunning && handicap.is_none() && settings.depth.is_none() {
+        if settings.style == Style::Cunning && handicap.is_none() && settings.depth.is_none() && Board::fits(start) {
             player.strategy.cunning = Some(Cunning::new(
                 Rules::new(start.bowls(), settings.capture),
                 2 * settings.search_bytes(),
@@ -73,7 +72,7 @@ impl Player {
         let same_board = self.oracle.as_ref().is_some_and(|oracle| oracle.rules.bowls() == before.bowls());
         if let Some(cunning) = &mut self.strategy.cunning
             && same_board
-            && check_size(before).is_ok()
+            && Board::fits(before)
             && let Some(bowl) = Bowl::at(before, bowl)
         {
             cunning.observe(before, bowl);
@@ -98,7 +97,7 @@ impl Player {
     /// Chooses a move for the side to move.
     ///
     /// # Errors
-    /// If the board is [too big](crate::Solver::check_size), the game is over, or the system refuses even the smallest tables.
+    /// If the game is over, or the system refuses even the smallest tables.
     pub fn choose(&mut self, position: &Position) -> Result<Choice, EngineError> {
         self.choose_preferring(position, &[])
     }
@@ -125,7 +124,6 @@ impl Player {
         position: &Position,
         work: impl FnOnce(&mut Strategy, &mut Oracle, &Deadlines) -> T,
     ) -> Result<(T, u64), EngineError> {
-        check_size(position)?;
         if position.is_over() {
             return Err(EngineError::GameOver);
         }

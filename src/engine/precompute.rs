@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{EngineError, Settings};
 pub use crate::train::Training;
 use crate::{
-    board::{Board, Rules, check_bowls},
+    board::{Board, PACKED_BOWLS, Rules},
     book::{self, Oracle},
     opponent::prepared,
     rules::Position,
@@ -22,16 +22,18 @@ impl EndgameTable {
     /// The most stones in play for which a table can be built in this many MiB.
     ///
     /// # Errors
-    /// If the engine does not take so many bowls.
+    /// If there are more than 8 bowls.
     pub fn most_stones(bowls: usize, memory: usize) -> Result<u32, EngineError> {
-        check_bowls(bowls)?;
+        if !(1..=PACKED_BOWLS).contains(&bowls) {
+            return Err(EngineError::TooWide);
+        }
         Ok(Endgame::stones_fitting(bowls, memory.saturating_mul(MIB)))
     }
 
     /// Values every board with up to `stones` in play, or with as many as fit [`Settings::memory`].
     ///
     /// # Errors
-    /// If the engine does not take so many bowls, or the memory cannot be had.
+    /// If there are more than 8 bowls, or the memory cannot be had.
     pub fn build(settings: &Settings, bowls: usize, stones: u32) -> Result<EndgameTable, EngineError> {
         let stones = stones.min(EndgameTable::most_stones(bowls, settings.memory)?);
         let table = Endgame::new(Rules::new(bowls, settings.capture), stones)?;
@@ -58,7 +60,15 @@ impl EndgameTable {
 /// # Errors
 /// If the memory cannot be had, or a stored table cannot be used.
 pub fn opening_book(settings: &Settings, report: impl FnMut(usize)) -> Result<Vec<u8>, EngineError> {
-    Ok(book::compile(&mut bookless_oracle(settings)?, report))
+    Ok(book::opening::compile(&mut bookless_oracle(settings)?, report))
+}
+
+/// The bytes of the book that keeps the value of 6,5 and of 6,6, for one rule. `report` is told the entries so far.
+///
+/// # Errors
+/// As [`opening_book`].
+pub fn floors(settings: &Settings, report: impl FnMut(usize)) -> Result<Vec<u8>, EngineError> {
+    Ok(book::floors::compile(&mut bookless_oracle(settings)?, report))
 }
 
 /// The cunning style's first turns for one rule. `report` is told the share that is done.

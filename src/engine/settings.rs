@@ -4,10 +4,10 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::{EngineError, levels::FULL_STRENGTH};
 use crate::{
-    board::{Rules, check_bowls},
+    board::Rules,
     book::{Oracle, Setup},
     eval::Evaluation,
-    rules::{Capture, ParseError},
+    rules::{Capture, ParseError, Position},
     search::{depth_limited::Algorithm, proof::Resources, time_manager::Pace},
     support::work_queue::STACK_BYTES,
     system::{
@@ -83,6 +83,8 @@ pub struct Settings {
     pub pace: Pace,
     /// What a player does with the time that its proofs leave.
     pub style: Style,
+    /// Whether only the winner counts. A player then proves a win where it cannot yet prove the margin, and keeps it.
+    pub to_win: bool,
     /// The stones that a cunning player may risk of its first proven value; by default some from a lost
     /// start and none otherwise.
     pub risk: Option<u32>,
@@ -113,6 +115,7 @@ impl Default for Settings {
             evaluation: Evaluation::default(),
             pace: Pace::default(),
             style: Style::default(),
+            to_win: false,
             risk: None,
             cunning_time: Duration::from_secs(10),
             seed: 0,
@@ -146,7 +149,7 @@ impl Settings {
 
     /// A stored table is verified for as long as the deadline allows.
     pub(super) fn oracle(&self, bowls: usize, deadline: &Deadline) -> Result<Oracle, EngineError> {
-        check_bowls(bowls)?;
+        Position::start(bowls, 1)?;
         let Settings { book, algorithm, evaluation, .. } = *self;
         let search_bytes = self.search_bytes();
         // A cunning player's models take twice as much as the depth-limited search.

@@ -1,6 +1,6 @@
 use super::{Evaluator, STONE};
 use crate::{
-    board::{Board, Bowls, Delta, Observer},
+    board::{Board, Delta, Observer, Width},
     system::vector::Vector,
 };
 
@@ -14,19 +14,19 @@ const OWN_MOVE: i32 = STONE / 2;
 pub(crate) struct Handmade(i32);
 
 #[inline(always)]
-fn worth(side: Bowls) -> i32 {
+fn worth(side: impl Width) -> i32 {
     OWN_STONE * side.total() as i32 + OWN_MOVE * side.occupied().count() as i32
 }
 
 impl Handmade {
-    pub(crate) fn of(board: Board) -> Handmade {
+    pub(crate) fn of(board: Board<impl Width>) -> Handmade {
         Handmade(worth(board.mine) - worth(board.theirs))
     }
 }
 
-impl Observer for Handmade {
+impl<W: Width> Observer<W> for Handmade {
     #[inline(always)]
-    fn observe(&mut self, delta: Delta, before: Board, after: Board) {
+    fn observe(&mut self, delta: Delta<W>, before: Board<W>, after: Board<W>) {
         match delta {
             Delta::Lift { stones, .. } => self.0 -= OWN_STONE * stones as i32 + OWN_MOVE,
             Delta::Sow { .. } | Delta::Capture { .. } => {

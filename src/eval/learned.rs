@@ -7,27 +7,27 @@ use std::sync::OnceLock;
 
 use super::{
     Evaluator,
-    features::{self, UNITS, ValueNetwork, feature},
-    network::{Accumulator, Network},
+    features::{UNITS, ValueNetwork},
+    network::Accumulator,
 };
 use crate::{
-    board::{Board, Bowl, Bowls, Delta, Observer, Rules},
+    board::{Board, Bowl, Delta, Observer, Rules, Width},
     system::vector::Vector,
 };
 
 /// The network made by `player train evaluation`, if this board has one. A file holds one for each capture rule.
 pub(crate) fn embedded(rules: Rules) -> Option<&'static ValueNetwork> {
-    const FEWEST_BOWLS: usize = 6;
-    static FILES: [&[u8]; 3] = [
-        include_bytes!("../../embedded/evaluation-6.bin"),
-        include_bytes!("../../embedded/evaluation-7.bin"),
-        include_bytes!("../../embedded/evaluation-8.bin"),
-    ];
-    static NETWORKS: [[OnceLock<Box<ValueNetwork>>; 2]; 3] = [const { [const { OnceLock::new() }; 2] }; 3];
-    let (board, rule) = (rules.bowls().checked_sub(FEWEST_BOWLS)?, rules.capture() as usize);
-    let half = FILES[board].len() / 2;
-    let read =
-        || Network::from_bytes(&FILES[board][rule * half..][..half]).expect("weights of the network's shape");
+    macro_rules! files {
+        ($($bowls:literal)*) => {
+            [$(($bowls, include_bytes!(concat!("../../embedded/evaluation-", $bowls, ".bin")))),*]
+        };
+    }
+    static FILES: [(usize, &[u8]); 5] = files!(6 7 8 10 12);
+    static NETWORKS: [[OnceLock<ValueNetwork>; 2]; 5] = [const { [const { OnceLock::new() }; 2] }; 5];
+    let (board, rule) = (FILES.iter().position(|file| file.0 == rules.bowls())?, rules.capture() as usize);
+    let (bowls, file) = FILES[board];
+    let weights = &file[rule * file.len() / 2..][..file.len() / 2];
+    let read = || ValueNetwork::from_bytes(weights, bowls).expect("weights of the network's shape");
     Some(NETWORKS[board][rule].get_or_init(read))
 }
 
@@ -41,29 +41,24 @@ pub(crate) struct Learned<'a> {
 }
 
 impl<'a> Learned<'a> {
-    pub(crate) fn of(network: &'a ValueNetwork, rules: Rules, board: Board) -> Learned<'a> {
-        let view = |board: Board| {
-            let mut sums = Accumulator::ZERO;
-            features::of(rules.bowls(), board).for_each(|feature| sums.add(&network.features[feature]));
-            sums
-        };
-        let views = [view(board), view(board.flipped())];
-        Learned { views, mover: false, network }
+    pub(crate) fn of(network: &'a ValueNetwork, board: Board<impl Width>) -> Learned<'a> {
+        Learned { views: [network.sums(board), network.sums(board.flipped())], mover: false, network }
     }
 
     #[inline(always)]
-    fn update(&mut self, of_mover: bool, before: Bowls, after: Bowls, bowl: Bowl) {
+    fn update<W: Width>(&mut self, of_mover: bool, before: W, after: W, bowl: Bowl) {
+        let ValueNetwork { shape, weights } = self.network;
         for (view, sums) in [false, true].into_iter().zip(&mut self.views) {
             let own = (view == self.mover) == of_mover;
-            let row = |side: Bowls| &self.network.features[feature(own, bowl, side.get(bowl))];
+            let row = |side: W| &weights.features[shape.feature(own, bowl, side.get(bowl))];
             sums.replace(row(before), row(after));
         }
     }
 }
 
-impl Observer for Learned<'_> {
+impl<W: Width> Observer<W> for Learned<'_> {
     #[inline(always)]
-    fn observe(&mut self, delta: Delta, before: Board, after: Board) {
+    fn observe(&mut self, delta: Delta<W>, before: Board<W>, after: Board<W>) {
         match delta {
             Delta::Lift { bowl, .. } => self.update(true, before.mine, after.mine, bowl),
             Delta::Capture { bowl, opposite, .. } => {
@@ -71,10 +66,10 @@ impl Observer for Learned<'_> {
                 self.update(false, before.theirs, after.theirs, opposite);
             }
             Delta::Sow { .. } | Delta::Sweep { .. } => {
-                for bowl in changed(before.mine, after.mine) {
+                for bowl in before.mine.differing(after.mine) {
                     self.update(true, before.mine, after.mine, bowl);
                 }
-                for bowl in changed(before.theirs, after.theirs) {
+                for bowl in before.theirs.differing(after.theirs) {
                     self.update(false, before.theirs, after.theirs, bowl);
                 }
             }
@@ -88,10 +83,4 @@ impl Evaluator for Learned<'_> {
     fn evaluate(&self, vector: impl Vector, stones: u32) -> i32 {
         self.network.gain(vector, &self.views[usize::from(self.mover)], stones)
     }
-}
-
-/// The bowls whose counts differ.
-#[inline(always)]
-fn changed(before: Bowls, after: Bowls) -> impl Iterator<Item = Bowl> {
-    Bowls(before.0 ^ after.0).occupied()
 }

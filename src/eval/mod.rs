@@ -10,7 +10,7 @@ pub(crate) use learned::Learned;
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use crate::{
-    board::{Board, Delta, Observer},
+    board::{Board, Delta, Observer, Width},
     rules::ParseError,
     system::vector::Vector,
 };
@@ -39,7 +39,7 @@ impl Evaluation {
     pub const ALL: &[Evaluation] = <Evaluation as VariantArray>::VARIANTS;
 }
 
-pub(crate) trait Evaluator: Observer + Copy {
+pub(crate) trait Evaluator: Copy {
     /// What the mover is expected to gain from here on, beyond the kalahs, with this many stones in play.
     fn evaluate(&self, vector: impl Vector, stones: u32) -> i32;
 }
@@ -48,9 +48,9 @@ pub(crate) trait Evaluator: Observer + Copy {
 #[derive(Clone, Copy)]
 pub(crate) struct Difference;
 
-impl Observer for Difference {
+impl<W: Width> Observer<W> for Difference {
     #[inline(always)]
-    fn observe(&mut self, _: Delta, _: Board, _: Board) {}
+    fn observe(&mut self, _: Delta<W>, _: Board<W>, _: Board<W>) {}
 }
 
 impl Evaluator for Difference {

@@ -39,25 +39,20 @@ impl<const UNITS: usize> Accumulator<UNITS> {
     }
 }
 
-pub(crate) struct Network<const FEATURES: usize, const UNITS: usize, const OUTPUTS: usize> {
-    pub features: [Accumulator<UNITS>; FEATURES],
-    pub outputs: [Accumulator<UNITS>; OUTPUTS],
+pub(crate) struct Network<const UNITS: usize, const OUTPUTS: usize> {
+    pub features: Box<[Accumulator<UNITS>]>,
+    outputs: Box<[Accumulator<UNITS>; OUTPUTS]>,
 }
 
-impl<const FEATURES: usize, const UNITS: usize, const OUTPUTS: usize> Network<FEATURES, UNITS, OUTPUTS> {
+impl<const UNITS: usize, const OUTPUTS: usize> Network<UNITS, OUTPUTS> {
     /// None if the file is for another shape.
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Box<Self>> {
-        if bytes.len() != 2 * UNITS * (FEATURES + OUTPUTS) {
-            return None;
-        }
-        let weights = bytes.as_chunks().0;
-        let row = |row: usize| {
-            Accumulator(std::array::from_fn(|unit| i16::from_le_bytes(weights[row * UNITS + unit])))
+    pub(crate) fn from_bytes(bytes: &[u8], features: usize) -> Option<Self> {
+        let rows = |bytes: &[u8]| -> Box<[_]> {
+            let row = |row: &[[u8; 2]; UNITS]| Accumulator(row.map(i16::from_le_bytes));
+            bytes.as_chunks().0.as_chunks().0.iter().map(row).collect()
         };
-        Some(Box::new(Network {
-            features: std::array::from_fn(row),
-            outputs: std::array::from_fn(|output| row(FEATURES + output)),
-        }))
+        let (features, outputs) = bytes.split_at_checked(2 * UNITS * features)?;
+        Some(Network { features: rows(features), outputs: rows(outputs).try_into().ok()? })
     }
 
     /// In units of [`OUTPUT_SCALE`].

@@ -17,7 +17,6 @@ use crate::{
     board::{Board, Bowl, Rules},
     book::Oracle,
     rules::Position,
-    search::proof::likely_nodes,
     system::{clock::Deadline, pages::affordable_bytes},
 };
 
@@ -86,12 +85,14 @@ impl Cunning {
         self.pending.clear();
     }
 
-    /// The move for a position whose gain is proven; none if there is no time for more than the best one.
+    /// The move for a position whose gain is proven; none if there is no time for more than the best one. `held` is a
+    /// margin that the player has kept so far.
     pub(crate) fn choose(
         &mut self,
         oracle: &mut Oracle,
         position: &Position,
         gain: i32,
+        held: Option<i32>,
         random: &mut Rng,
         time: &CunningTime,
     ) -> Option<Bowl> {
@@ -102,7 +103,7 @@ impl Cunning {
                 .pending
                 .first()
                 .and_then(|&(start, _)| Some(start.margin(oracle.book().find(start.board)?.gain)));
-            Promise::new(start.unwrap_or(value), self.risk)
+            Promise::new(start.unwrap_or(value), self.risk).keeping(held.filter(|_| self.risk.is_none()))
         });
         let (least, promise) = (promise.least(value), *promise);
         // Off the book, every later move has to be proven with the time that is left.
@@ -119,7 +120,7 @@ impl Cunning {
             return None;
         }
         let left = time.game.left()?.as_secs_f64();
-        let nodes = likely_nodes(oracle.rules, board).max(left * NODES_A_SECOND_LEFT);
+        let nodes = oracle.likely_nodes(board).max(left * NODES_A_SECOND_LEFT);
         oracle.grow_for(board, nodes, &time.share(0.3));
         self.model_search
             .transpositions

@@ -5,7 +5,7 @@
 //! transposition table finds them for a fraction of what they cost the player.
 
 use crate::{
-    board::{Board, Bowl, PACKED_BOWLS, Rules},
+    board::{Board, Bowl, PACKED_BOWLS, Rules, Width},
     search::{
         depth_limited::{DepthEntry, DepthTranspositions},
         move_picker::{MovePicker, plain_score},
@@ -27,8 +27,8 @@ pub(super) struct Regrets([u8; PACKED_BOWLS]);
 
 impl Regrets {
     /// The moves that tie for best, a bit each.
-    pub(super) fn best(self) -> u8 {
-        (0..PACKED_BOWLS).map(|bowl| u8::from(self.0[bowl] == 0) << bowl).sum()
+    pub(super) fn best(self) -> u16 {
+        (0..PACKED_BOWLS).map(|bowl| u16::from(self.0[bowl] == 0) << bowl).sum()
     }
 
     pub(super) fn stones(self, bowl: Bowl) -> f32 {
@@ -63,18 +63,37 @@ impl ModelSearch {
         graded: bool,
         deadline: &Deadline,
     ) -> Option<Regrets> {
+        let (mut regrets, widest) = ([u8::MAX; PACKED_BOWLS], if graded { WIDEST_REGRET } else { 1 });
+        self.each_regret(board, fixed_depth, widest, deadline, |bowl, regret| regrets[bowl] = regret)?;
+        Some(Regrets(regrets))
+    }
+
+    /// The moves that tie for best, a bit each. None if the deadline passed.
+    pub(super) fn best(&mut self, board: Board<impl Width>, model: FixedDepthModel, deadline: &Deadline) -> Option<u16> {
+        let mut best = 0;
+        self.each_regret(board, model, 1, deadline, |bowl, regret| best |= u16::from(regret == 0) << bowl.index())?;
+        Some(best)
+    }
+
+    fn each_regret(
+        &mut self,
+        board: Board<impl Width>,
+        fixed_depth: FixedDepthModel,
+        widest: i32,
+        deadline: &Deadline,
+        mut tell: impl FnMut(Bowl, u8),
+    ) -> Option<()> {
         let mut search = Search { model_search: self, weight: fixed_depth.side_weight, deadline };
         let depth = u32::from(fixed_depth.depth);
         let known = search
             .model_search
             .transpositions
-            .find(board, fixed_depth.side_weight)
+            .find(board.key(), fixed_depth.side_weight)
             .map_or(0, |entry| u32::from(entry.depth));
         let mut value = 0;
         for depth in (known.min(depth - 1) + 1..=depth).filter(|shallower| (depth - shallower) % 4 == 0) {
             value = search.mtdf(board, depth, value)?;
         }
-        let (mut regrets, widest) = ([u8::MAX; PACKED_BOWLS], if graded { WIDEST_REGRET } else { 1 });
         for bowl in board.moves() {
             let mut most = value;
             while most > value - widest
@@ -83,9 +102,9 @@ impl ModelSearch {
             {
                 most = bound;
             }
-            regrets[bowl] = (value - most).min(widest) as u8;
+            tell(bowl, (value - most).min(widest) as u8);
         }
-        Some(Regrets(regrets))
+        Some(())
     }
 }
 
@@ -96,7 +115,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn mtdf(&mut self, board: Board, depth: u32, mut guess: i32) -> Option<i32> {
+    fn mtdf(&mut self, board: Board<impl Width>, depth: u32, mut guess: i32) -> Option<i32> {
         let (mut lower, mut upper) = (-INFINITY, INFINITY);
         while lower < upper {
             let need = guess.max(lower + 1);
@@ -107,7 +126,7 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn after(&mut self, board: Board, bowl: Bowl, depth: u32, need: i32) -> Option<i32> {
+    fn after(&mut self, board: Board<impl Width>, bowl: Bowl, depth: u32, need: i32) -> Option<i32> {
         let (child, gain) = self.model_search.rules.child(board, bowl);
         let gain = gain.scaled(KALAH_STONE);
         let rest = if depth == 1 || child.is_over() {
@@ -120,7 +139,7 @@ impl Search<'_> {
 
     /// A fail-soft null-window search. A result of at least `need` is a lower bound on the value,
     /// and any other an upper bound.
-    fn test(&mut self, board: Board, depth: u32, need: i32) -> Option<i32> {
+    fn test<W: Width>(&mut self, board: Board<W>, depth: u32, need: i32) -> Option<i32> {
         let most_gain = KALAH_STONE * board.stones() as i32;
         if need > most_gain || need <= -most_gain {
             return Some(if need > most_gain { most_gain } else { -most_gain });
@@ -137,7 +156,7 @@ impl Search<'_> {
             return Some(best);
         }
         let mut entry = DepthEntry {
-            board,
+            key: board.key(),
             lower: -INFINITY as i16,
             upper: INFINITY as i16,
             depth: depth as u8,
@@ -152,7 +171,7 @@ impl Search<'_> {
                     return None;
                 }
             }
-            match self.model_search.transpositions.find(board, self.weight) {
+            match self.model_search.transpositions.find(entry.key, self.weight) {
                 Some(known) if known.depth == entry.depth => entry = known,
                 Some(known) => entry.best = known.best,
                 None => {}
@@ -165,7 +184,7 @@ impl Search<'_> {
                 }));
             }
         }
-        let (mut picker, hint) = (MovePicker::EMPTY, entry.best);
+        let (mut picker, hint) = (MovePicker::<W>::new(), entry.best);
         if let Some(hint) = hint {
             best = self.after(board, hint, depth, need)?;
         }

@@ -13,18 +13,25 @@ const RISK_WHEN_LOST: u32 = 4;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Promise {
     risk: u32,
+    /// What the risk may not go below.
+    kept: Option<i32>,
     floor: Option<i32>,
 }
 
 impl Promise {
     /// For a game that started with this value for us.
     pub(super) fn new(start: i32, risk: Option<u32>) -> Promise {
-        Promise { risk: risk.unwrap_or(if start < 0 { RISK_WHEN_LOST } else { 0 }), floor: None }
+        Promise { risk: risk.unwrap_or(if start < 0 { RISK_WHEN_LOST } else { 0 }), kept: None, floor: None }
+    }
+
+    #[must_use]
+    pub(super) fn keeping(self, kept: Option<i32>) -> Promise {
+        Promise { kept, ..self }
     }
 
     /// The least value that a move may have in a position of this value. A won game stays won from then on.
     pub(super) fn least(&mut self, value: i32) -> i32 {
-        let floor = self.floor.get_or_insert(value.saturating_sub_unsigned(self.risk));
+        let floor = self.floor.get_or_insert(value.saturating_sub_unsigned(self.risk).max(self.kept.unwrap_or(i32::MIN)));
         if value > 0 {
             *floor = (*floor).max(1);
         }

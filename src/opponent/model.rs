@@ -26,7 +26,7 @@ pub(super) enum Ties {
 
 impl Ties {
     /// Those of the best moves that may be played, a bit each.
-    pub(super) fn among(self, best: u8) -> u8 {
+    pub(super) fn among(self, best: u16) -> u16 {
         match self {
             Ties::NearestKalah => 1 << best.ilog2(),
             Ties::Farthest => 1 << best.trailing_zeros(),

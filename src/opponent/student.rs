@@ -7,7 +7,7 @@ use super::{
     model::Ties,
 };
 use crate::{
-    board::{Board, Bowl, Rules},
+    board::{Bowl, Rules, WideBoard},
     system::clock::Deadline,
 };
 
@@ -35,13 +35,16 @@ impl Student {
     pub(crate) fn choose(
         self,
         rules: Rules,
-        board: Board,
+        board: WideBoard,
         random: &mut Rng,
         deadline: &Deadline,
     ) -> Option<Bowl> {
         let mut search = ModelSearch::new(rules);
         search.transpositions.grow(TABLE_BYTES);
-        let chosen = self.ties.among(search.regrets(board, self.model, false, deadline)?.best());
+        let chosen = self.ties.among(match rules.packed(board) {
+            Some(board) => search.best(board, self.model, deadline)?,
+            None => search.best(board, self.model, deadline)?,
+        });
         random.choice(board.moves().filter(|bowl| chosen >> bowl.index() & 1 == 1).collect::<Vec<_>>())
     }
 }
@@ -69,7 +72,7 @@ mod tests {
                 Ties::Farthest => &best[..1],
                 Ties::Random => &best,
             };
-            let chosen = student.choose(rules, board, &mut Rng::with_seed(seed), &Deadline::NEVER);
+            let chosen = student.choose(rules, board.widened(), &mut Rng::with_seed(seed), &Deadline::NEVER);
             assert!(allowed.contains(&chosen.unwrap()), "{chosen:?} for {allowed:?}");
         });
     }

@@ -54,6 +54,28 @@ impl Position {
         Ok(steps)
     }
 
+    /// The moves by which the side that waits in `goal` gets there from here, each with the position before it. There
+    /// are none if this is `goal` itself. None if no turn of that side leads there.
+    pub fn turn_to(&self, goal: &Position, capture: Capture) -> Option<Vec<(Position, usize)>> {
+        // A real turn takes a few dozen.
+        let mut tries = 10_000;
+        self.search_turn(goal, capture, &mut tries)
+    }
+
+    fn search_turn(self, goal: &Position, capture: Capture, tries: &mut u32) -> Option<Vec<(Position, usize)>> {
+        if self.mover == goal.mover {
+            return (self == *goal).then(Vec::new);
+        }
+        *tries = tries.checked_sub(1)?;
+        if Side::BOTH.into_iter().any(|side| self.kalah(side) > goal.kalah(side)) {
+            return None;
+        }
+        self.legal_moves().into_iter().find_map(|bowl| {
+            let rest = self.play(bowl, capture).ok()?.search_turn(goal, capture, tries)?;
+            Some([vec![(self, bowl)], rest].concat())
+        })
+    }
+
     /// `watch` sees the board after each delta. The delta is described only if it asks.
     fn sow(
         &self,

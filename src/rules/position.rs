@@ -6,9 +6,9 @@ use thiserror::Error;
 
 use super::{ParseError, Side};
 
-/// The most bowls a side of a [`Position`]. The engine takes fewer.
+/// The most bowls a side of a [`Position`].
 pub const MAX_BOWLS: usize = 16;
-/// The most stones of a [`Position`], kalahs included. The engine takes fewer.
+/// The most stones of a [`Position`], kalahs included.
 pub const MAX_STONES: u32 = 1000;
 
 const MAX_PLACES: usize = 2 * MAX_BOWLS + 2;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::depth_limited::Estimate;
-use crate::{board::Board, eval::STONE, rules::ParseError, system::clock::Deadline};
+use crate::{board::WideBoard, eval::STONE, rules::ParseError, system::clock::Deadline};
 
 /// How the CPU budget is shared between moves.
 #[derive(
@@ -30,7 +30,7 @@ impl Pace {
     pub const ALL: &[Pace] = <Pace as VariantArray>::VARIANTS;
 
     /// The fraction of the time left that a move on this board gets.
-    pub(crate) fn fraction(self, board: Board) -> f64 {
+    pub(crate) fn fraction(self, board: WideBoard) -> f64 {
         // A side moves about once for every two stones banked, and the last half of them come free.
         let moves_left = 2.0 + f64::from(board.stones()) / 4.0;
         let factor = match self {
@@ -56,7 +56,7 @@ pub(crate) struct TimeManager {
 }
 
 impl TimeManager {
-    pub(crate) fn new(pace: Pace, board: Board, game: &Deadline) -> TimeManager {
+    pub(crate) fn new(pace: Pace, board: WideBoard, game: &Deadline) -> TimeManager {
         let fraction = pace.fraction(board);
         let deadline = game.share((4.0 * fraction).min(0.6));
         let share = game.left().map(|left| left.mul_f64(fraction));

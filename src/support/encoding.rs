@@ -6,11 +6,15 @@ use std::{
     path::Path,
 };
 
-/// The [decoded](decode) text of a file, or of stdin for `-`.
+/// A file, or stdin for `-`.
+pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// The [decoded](decode) text of what [`open`] opens.
 pub fn read(path: &Path, most_mib: u64) -> io::Result<String> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
-    source.take((most_mib << 20) + 1).read_to_end(&mut bytes)?;
+    open(path)?.take((most_mib << 20) + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > most_mib << 20 {
         let why = format!("it is too big: the most is {most_mib} MiB");
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
@@ -26,10 +30,13 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// The lines of a list that hold something, numbered from 1 and without their `#` comments.
 pub fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines()).filter_map(|(number, line)| Some((number, row(line)?)))
+}
+
+/// One line of a list without its comment, if it holds something.
+pub fn row(line: &str) -> Option<&str> {
     let is_blank = |line: &str| line.chars().all(|c| c.is_whitespace() || ",;\"\u{1a}".contains(c));
-    (1..)
-        .zip(text.lines().map(without_comment))
-        .filter(move |(_, line)| !is_blank(line) && !line.starts_with("sep="))
+    Some(without_comment(line)).filter(|line| !is_blank(line) && !line.starts_with("sep="))
 }
 
 fn without_comment(line: &str) -> &str {

@@ -16,7 +16,7 @@ use super::{
     plans::Plans,
 };
 use crate::{
-    board::{Bowls, Rules},
+    board::{Bowls, Rules, Width},
     rules::Capture,
     support::work_queue::share_out,
     system::{
@@ -173,7 +173,7 @@ impl LevelBuilder<'_> {
                 continue;
             }
             let after = mover.emptied(bowl) + sowing.mine;
-            let landing = Rules::lone_landing(sowing, after);
+            let landing = sowing.lone_landing(after);
             let rank = self.index.rank(landing.map_or(after, |landing| after.emptied(landing)));
             for reply in
                 others.replies(sowing.theirs, landing.map(|landing| landing.opposite(self.rules.bowls())))
@@ -181,7 +181,7 @@ impl LevelBuilder<'_> {
                 let captures =
                     landing.is_some() && (reply.taken > 0 || self.rules.capture() == Capture::Empty);
                 let (banked, gather) =
-                    (sowing.banked + u8::from(captures) + reply.taken as u8, &reply.gather);
+                    (sowing.banked as u8 + u8::from(captures) + reply.taken as u8, &reply.gather);
                 if banked == 0 {
                     moves.push(RowMove {
                         gather,

@@ -12,7 +12,7 @@
 
 use std::{ops::Range, sync::OnceLock};
 
-use crate::board::{Board, Bowl, Bowls, PACKED_BOWLS, PACKED_STONES};
+use crate::board::{Board, Bowl, Bowls, PACKED_BOWLS, PACKED_STONES, Width};
 
 /// Every number is below `2^KEY_BITS`. Boards with too many stones for that have none.
 pub(crate) const KEY_BITS: u32 = 54;

@@ -7,7 +7,7 @@ use super::{
     index::Index,
 };
 use crate::{
-    board::{Bowl, Bowls, PACKED_BOWLS, Rules},
+    board::{Bowl, Bowls, PACKED_BOWLS, Rules, Width},
     rules::Capture,
 };
 
@@ -110,7 +110,7 @@ impl Plans {
                 {
                     map.add(column, self.index.rank(side - Bowls::only(bowl, stones) + sowing.mine).0);
                 }
-                let (banked, dropped) = (sowing.banked, sowing.theirs);
+                let (banked, dropped) = (sowing.banked as u8, sowing.theirs);
                 let total = self.total - u32::from(banked) - dropped.total();
                 plans.extend(map.finish().map(|gather| ExtraTurn { banked, dropped, total, gather }));
             }
@@ -127,7 +127,7 @@ impl Plans {
             for (column, &side) in self.sides.iter().enumerate().filter(|(_, side)| stays_home(**side)) {
                 let sowing = self.rules.sowing(bowl, side.get(bowl));
                 let after = side - Bowls::only(bowl, side.get(bowl)) + sowing.mine;
-                let opposite = Rules::lone_landing(sowing, after).map(|landing| landing.opposite(bowls));
+                let opposite = sowing.lone_landing(after).map(|landing| landing.opposite(bowls));
                 if opposite.is_none() || self.rules.capture() == Capture::Opposite {
                     maps.entry(opposite).or_default().add(column, self.index.rank(after).0);
                 }

@@ -1,7 +1,7 @@
 //! Trains the evaluation on games that the network plays against itself, looking one move ahead.
 //!
 //! A board's target blends the evaluation of its best move with the targets of the boards that followed
-//! (TD(lambda)), down to the endgame table, whose values are exact. Each round plays with the network of the round
+//! (TD(lambda)), down to the endgame table or the end of the game, where values are exact. Each round plays with the network of the round
 //! before.
 
 use std::io;
@@ -13,15 +13,16 @@ use super::{
     fit::{Example, FloatNetwork, Moments},
 };
 use crate::{
-    board::{Board, Bowls, Gain, Rules},
+    board::{Board, Bowl, Bowls, Gain, PACKED_BOWLS, Rules, WideBowls, Width},
     eval::{
         STONE,
-        features::{self, COUNTS, OUTPUT_VALUE, PLACES, TOTALS, UNITS, ValueNetwork},
+        features::{OUTPUT_VALUE, Shape, TOTALS, UNITS, ValueNetwork},
     },
-    search::depth_limited::Expander,
+    rules::{Capture, Position},
+    search::depth_limited::{Expand, Expandable},
     support::work_queue,
     system::vector::{Level, Vector, with_vector},
-    tables::Endgame,
+    tables::Lookup,
 };
 
 const TABLE_MIB: usize = 256;
@@ -37,30 +38,35 @@ const LAMBDA: f32 = 0.6;
 const RANDOM_START: usize = 4;
 const RANDOM_SHARE: f32 = 0.1;
 const NOISE: i32 = 3 * STONE;
-/// Below this many stones a search sees to the end.
+/// Below this many stones a search with an endgame table sees to the end.
 const FEWEST_STONES: u32 = 8;
 
 impl Training<'_> {
     /// The weights of the evaluation for a board of this many bowls, under each capture rule.
     ///
     /// # Errors
-    /// If the engine does not take so many bowls, or there is no memory for the tables.
+    /// If no board has so many bowls, or there is no memory for the tables.
     pub fn evaluation(&self, bowls: usize) -> io::Result<Vec<u8>> {
-        let tables = self.tables(bowls, TABLE_MIB)?;
-        Ok(work_queue::map(&tables, self.threads, |table| self.value_network(table)).concat())
+        Position::start(bowls, 1).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
+        let tables = (bowls <= PACKED_BOWLS).then(|| self.tables(bowls, TABLE_MIB)).transpose()?;
+        let of_rule = |&capture: &Capture| match (Rules::new(bowls, capture), &tables) {
+            (rules, Some(tables)) => self.value_network::<Bowls>(rules, Some(tables[capture as usize].lookup())),
+            (rules, None) => self.value_network::<WideBowls>(rules, None),
+        };
+        Ok(work_queue::map(&Capture::BOTH, self.threads, of_rule).concat())
     }
 
-    fn value_network(&self, table: &Endgame) -> Vec<u8> {
+    fn value_network<W: Expandable>(&self, rules: Rules, table: Option<Lookup>) -> Vec<u8> {
         let mut random = Rng::with_seed(self.seed);
-        let mut floats = FloatNetwork::<UNITS>::random(&[COUNTS; PLACES], &[TOTALS; 2], &mut random);
+        let mut floats = FloatNetwork::<UNITS>::random(&Shape::new(rules.bowls()).scales(), &[TOTALS; 2], &mut random);
         let (rounds, mut moments, mut examples) = (self.scaled(ROUNDS), Moments::default(), Vec::new());
         for round in 0..rounds {
-            let network = ValueNetwork::from_bytes(&floats.to_bytes()).expect("weights of its own shape");
+            let network = ValueNetwork::from_bytes(&floats.to_bytes(), rules.bowls()).expect("weights of its own shape");
             examples.clear();
             with_vector!(Level::widest(), vector => vector.enter(#[inline(always)] || {
-                let expander = Expander::new(vector, table.rules(), &network, Some(table.lookup()));
+                let expander = W::expander(vector, rules, &network, table);
                 while examples.len() < EXAMPLES_A_ROUND {
-                    learn(play(table.rules(), &expander, &mut random), &mut examples);
+                    learn(play(rules, &expander, table.map_or(0, |_| FEWEST_STONES), &mut random), &mut examples);
                 }
             }));
             let warm_up = ((round + 1) as f32 / WARM_UP_ROUNDS).min(1.0);
@@ -86,11 +92,12 @@ struct Step {
 }
 
 #[inline(always)]
-fn play(rules: Rules, expander: &Expander<impl Vector>, random: &mut Rng) -> Vec<Step> {
-    let stones = random.u8(4..=rules.bowls().max(4) as u8 + 1);
-    let start = Bowls::from_counts(&vec![stones; rules.bowls()]);
+fn play<E: Expand>(rules: Rules, expander: &E, fewest_stones: u32, random: &mut Rng) -> Vec<Step> {
+    let (shape, bowls) = (Shape::new(rules.bowls()), rules.bowls() as u8);
+    let stones = random.u8(bowls.max(8) - 4..=bowls.max(4) + 1).into();
+    let start = Bowl::all(rules.bowls()).fold(E::Width::default(), |side, bowl| side + E::Width::only(bowl, stones));
     let (mut board, mut steps) = (Board { mine: start, theirs: start }, Vec::with_capacity(128));
-    while board.stones() > FEWEST_STONES {
+    while board.stones() > fewest_stones {
         let children = expander.play_all(board);
         let strays = steps.len() < RANDOM_START || random.f32() < RANDOM_SHARE;
         let noise = if strays { 1000 * STONE } else { NOISE };
@@ -105,13 +112,13 @@ fn play(rules: Rules, expander: &Expander<impl Vector>, random: &mut Rng) -> Vec
         }
         let Some((_, child)) = chosen else { break };
         let mut example = Example::EMPTY;
-        features::of(rules.bowls(), child.board).for_each(|feature| example.add(feature));
-        let (output, error_output) = features::outputs(child.board.stones());
+        shape.features(child.board, |feature| example.add(feature));
+        let (output, error_output) = shape.outputs(child.board.stones());
         (example.output, example.error_output) = (output as u8, Some(error_output as u8));
         let is_best = child.worth() == best;
         steps.push(Step { best, gain: child.gain, is_best, example, evaluation: child.evaluation });
         board = child.board;
-        if board.mine == Bowls::EMPTY || board.theirs == Bowls::EMPTY {
+        if board.is_over() {
             break;
         }
     }

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use crate::{
     eval::network::{HIDDEN_SCALE, WEIGHT_SCALE},
+    rules::MAX_BOWLS,
     system::vector::{Level, Vector, with_vector},
 };
 
@@ -14,7 +15,7 @@ const LARGEST_WEIGHT: f32 = 4.0;
 const LARGEST_SLOPE: f32 = 0.5;
 /// How much the size of an error counts, beside the error.
 const ERROR_WEIGHT: f32 = 0.7;
-const MOST_ACTIVE: usize = 20;
+const MOST_ACTIVE: usize = 2 * MAX_BOWLS;
 const LANES: usize = 8;
 
 /// What one output should be for some features.

@@ -7,7 +7,7 @@ mod order;
 use std::io;
 
 use crate::{
-    board::{Rules, check_bowls},
+    board::Rules,
     rules::Capture,
     system::{clock::Deadline, memory::MIB, vector::Level},
     tables::Endgame,
@@ -32,7 +32,6 @@ impl Training<'_> {
 
     /// An endgame table for each capture rule, of at most this many MiB.
     fn tables(&self, bowls: usize, memory: usize) -> io::Result<Vec<Endgame>> {
-        check_bowls(bowls).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
         let stones = Endgame::stones_fitting(bowls, self.scaled(memory).min(memory) * MIB);
         let built = |capture| {
             let table = Endgame::new(Rules::new(bowls, capture), stones)?;
@@ -46,7 +45,7 @@ impl Training<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{eval::features::ValueNetwork, search::proof::order::OrderNetwork};
+    use crate::{eval::features::ValueNetwork, search::proof::order::{FEATURES, OrderNetwork}};
 
     fn training(seed: u64, threads: usize) -> Training<'static> {
         Training {
@@ -63,7 +62,7 @@ mod tests {
         let (empty, opposite) = weights.split_at(weights.len() / 2);
         assert!(
             empty != opposite
-                && [empty, opposite].iter().all(|half| ValueNetwork::from_bytes(half).is_some())
+                && [empty, opposite].iter().all(|half| ValueNetwork::from_bytes(half, 4).is_some())
         );
         assert!(weights == training(1, 3).evaluation(4).unwrap());
         assert!(weights != training(2, 1).evaluation(4).unwrap());
@@ -72,7 +71,7 @@ mod tests {
     #[test]
     fn the_order_follows_from_the_seed_alone() {
         let weights = training(1, 1).order(4).unwrap();
-        assert!(OrderNetwork::from_bytes(&weights).is_some());
+        assert!(OrderNetwork::from_bytes(&weights, FEATURES).is_some());
         assert!(weights == training(1, 3).order(4).unwrap());
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use kalah::{
-    Capture, Position, Side, input,
+    Position, Side, input,
     protocol::{
         LineError,
         board::{Move, Request},
@@ -11,9 +11,6 @@ use kalah::{
 
 use super::{Args, contestant::Contestant, messages};
 use crate::cli::streams::send_move;
-
-/// The most positions to try in search of the opponent's turn. A real turn takes a few dozen.
-const MOST_TRIES: u32 = 10_000;
 
 pub(super) fn play(args: &Args) -> Result<()> {
     let mut contestant = Contestant::new(args)?;
@@ -28,7 +25,7 @@ pub(super) fn play(args: &Args) -> Result<()> {
                 contestant.catch_up(|capture| {
                     let after =
                         before.play(bowl, capture).ok().filter(|_| before.mover() == position.mover())?;
-                    turn_between(after, &position, capture, &mut { MOST_TRIES })
+                    after.turn_to(&position, capture)
                 })?;
             }
         }
@@ -58,24 +55,4 @@ fn is_another_game(before: &Position, next: &Position) -> bool {
 
 fn is_start(position: &Position) -> bool {
     Position::start(position.bowls(), position.counts()[0]) == Ok(*position)
-}
-
-/// The moves by which the side that waits in `goal` gets there from `from`, each with the position before it.
-fn turn_between(
-    from: Position,
-    goal: &Position,
-    capture: Capture,
-    tries: &mut u32,
-) -> Option<Vec<(Position, usize)>> {
-    if from.mover() == goal.mover() {
-        return (from == *goal).then(Vec::new);
-    }
-    *tries = tries.checked_sub(1)?;
-    if Side::BOTH.into_iter().any(|side| from.kalah(side) > goal.kalah(side)) {
-        return None;
-    }
-    from.legal_moves().into_iter().find_map(|bowl| {
-        let rest = turn_between(from.play(bowl, capture).ok()?, goal, capture, tries)?;
-        Some([vec![(from, bowl)], rest].concat())
-    })
 }

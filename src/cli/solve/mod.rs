@@ -1,10 +1,12 @@
 //! `player solve`.
 
-mod positions;
+mod answer;
+mod file;
+mod journal;
 mod progress;
+mod stream;
 
 use std::{
-    collections::BTreeMap,
     io::{self, Write},
     path::PathBuf,
     sync::{Arc, atomic::AtomicBool},
@@ -13,15 +15,13 @@ use std::{
 
 use anyhow::{Result, bail, ensure};
 use clap::{ArgMatches, builder::FalseyValueParser};
-use indicatif::{HumanCount, ProgressBar};
-use kalah::{Capture, CheckpointError, Position, Query, Solution, Solver, Worth, support::usage::Usage};
-use progress::{Interrupt, shown_on};
-use serde::Serialize;
+use kalah::{CheckpointError, Position, Query, Solver, support::usage::Usage};
+use progress::{Interrupt, Status};
 
 use super::{
     options::{EngineArgs, StartArgs, seconds, starting_error, warn_if_typed, whole_machine},
     process_cpu,
-    streams::{note, trace},
+    streams::note,
 };
 
 #[derive(clap::Args)]
@@ -38,10 +38,16 @@ pub(crate) struct Args {
     /// Value every legal move
     #[arg(long, env = "KALAH_ALL_MOVES", value_parser = FalseyValueParser::new())]
     all_moves: bool,
+    /// Prove only whether the mover wins, draws or loses, which is far cheaper
+    #[arg(long, env = "KALAH_OUTCOME", value_parser = FalseyValueParser::new())]
+    outcome: bool,
+    /// Value the position as a start under the pie rule
+    #[arg(long, conflicts_with = "outcome")]
+    pie: bool,
     /// Print one JSON object a position
     #[arg(long, env = "KALAH_JSON", value_parser = FalseyValueParser::new())]
     json: bool,
-    /// Save what is proven to this file, and go on from it if it exists
+    /// Save what is proven, or the answers to --file, to this file, and go on from it if it exists
     #[arg(long, env = "KALAH_CHECKPOINT", value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The time between saves, and between lines of progress when stderr is no terminal
@@ -51,50 +57,53 @@ pub(crate) struct Args {
     engine: EngineArgs,
 }
 
-#[derive(Serialize)]
-struct Answer<'a> {
-    position: &'a Position,
-    capture: Capture,
-    value: i32,
-    exact: bool,
-    lower: i32,
-    upper: i32,
-    best: Option<usize>,
-    moves: BTreeMap<usize, i32>,
-    /// The moves whose values are not proven.
-    estimated_moves: Vec<usize>,
-    line: &'a [usize],
-    nodes: u64,
-    cpu: f64,
-}
-
 pub(crate) fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
     if !args.words.is_empty() || args.file.is_some() || args.stream {
         warn_if_typed(matches, &StartArgs::IDS, "when a position is given");
     }
-    let positions = match (&args.words[..], &args.file, args.stream) {
-        (words, None, false) => vec![args.engine.start.position_or_start(words)?],
-        ([], Some(file), false) => positions::read(file)?,
-        ([], None, true) => Vec::new(),
-        _ => bail!(Usage::new("give only one of a position, --file and --stream")),
-    };
-    ensure!(
-        args.checkpoint.is_none() || positions.len() == 1,
-        Usage::new("--checkpoint is for one position at a time")
-    );
     let solver = Solver::new(&args.engine.over(whole_machine())).map_err(starting_error)?;
     let mut session = Session { args, solver, counted: Duration::ZERO, cancel: None, saved: Ok(()) };
-    if args.stream {
-        return positions::answer_each_line(|position| session.answer(position));
-    }
+    let position = match (&args.words[..], &args.file, args.stream) {
+        (words, None, false) => args.engine.start.position_or_start(words)?,
+        ([], Some(path), false) => {
+            let mut rows = file::rows(path)?;
+            match &rows.by_ref().take(2).collect::<Result<Vec<_>>>()?[..] {
+                [(_, Ok(only))] => *only,
+                first => return file::solve_all(args, path, first.iter().cloned().map(Ok).chain(rows), session.solver),
+            }
+        }
+        ([], None, true) => {
+            ensure!(args.checkpoint.is_none(), Usage::new("--checkpoint is for one position or a file, not a stream"));
+            return stream::answer_each_line(|position| session.answer(position));
+        }
+        _ => bail!(Usage::new("give only one of a position, --file and --stream")),
+    };
     let interrupt = Interrupt::watch()?;
     session.cancel = Some(Arc::clone(&interrupt.flag));
-    for position in &positions {
-        writeln!(io::stdout(), "{}", session.answer(position)?)?;
-        std::mem::replace(&mut session.saved, Ok(()))?;
-        interrupt.end_if_signalled()?;
+    writeln!(io::stdout(), "{}", session.answer(&position)?)?;
+    session.saved?;
+    interrupt.end_if_signalled()
+}
+
+impl Args {
+    fn query(&self) -> Query {
+        let mut query = Query::default();
+        (query.all_moves, query.line, query.outcome, query.pie) = (self.all_moves, true, self.outcome, self.pie);
+        // The reserve covers the time between two readings of the clock, and printing.
+        query.budget = self.engine.budget.map(|budget| budget.mul_f64(0.93).saturating_sub(Duration::from_millis(5)));
+        query
     }
-    Ok(())
+
+    /// The options that change what is printed of a position, as they are typed.
+    fn answer_options(&self) -> String {
+        let settings = self.engine.over(Default::default());
+        let flags = [(self.all_moves, "--all-moves"), (self.outcome, "--outcome"), (self.pie, "--pie"), (self.json, "--json")];
+        let mut words = vec![format!("--capture {}", settings.capture)];
+        words.extend(flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag.to_string()));
+        words.extend(self.engine.budget.map(|budget| format!("--budget {}", budget.as_secs_f64())));
+        words.extend(settings.depth.map(|depth| format!("--depth {depth} --evaluation {}", settings.evaluation)));
+        words.join(" ")
+    }
 }
 
 /// One solver for all positions, so that each profits from the tables of those before it.
@@ -112,78 +121,24 @@ impl Session<'_> {
     /// Solves a position, and returns what is to be printed.
     fn answer(&mut self, position: &Position) -> Result<String> {
         let Session { args, counted, .. } = *self;
-        let capture = args.engine.rule().capture();
-        // The reserve covers the time between two readings of the clock, and printing.
-        let left = || {
-            args.engine.budget.map(|budget| {
-                budget.mul_f64(0.93).saturating_sub(process_cpu() - counted + Duration::from_millis(5))
-            })
-        };
+        let mut query = args.query();
+        let whole = query.budget;
+        let left = || whole.map(|budget| budget.saturating_sub(process_cpu() - counted));
         self.solver.prepare(position.bowls(), left()).map_err(starting_error)?;
         if let Some(path) = &args.checkpoint {
             let warn = |error| note(format_args!("player: {error}"));
             self.solver.open_checkpoint(path, position, args.interval, warn).map_err(starting_error)?;
         }
-        let spinner = ProgressBar::new_spinner();
-        let mut query = Query::default();
-        (query.all_moves, query.line) = (args.all_moves, true);
-        (query.budget, query.progress) = (left(), Some(shown_on(spinner.clone(), args.interval)));
-        query.cancel = self.cancel.clone();
-        let solution = self.solver.try_solve(position, &query)?;
+        let status = Status::new(args.interval);
+        let shown = status.clone();
+        query.progress = Some(Arc::new(move |progress| shown.show_proof(progress)));
+        (query.budget, query.cancel) = (left(), self.cancel.clone());
+        let mut solution = self.solver.try_solve(position, &query)?;
         self.saved = self.solver.close_checkpoint();
-        spinner.finish_and_clear();
-        let cpu = (process_cpu() - counted).as_secs_f64();
-        if args.engine.trace {
-            solution.line.iter().try_fold(*position, |position, &bowl| {
-                trace(&position, bowl, capture)?;
-                anyhow::Ok(position.play(bowl, capture)?)
-            })?;
-        }
+        status.clear();
+        solution.cpu = process_cpu() - counted;
+        let printed = answer::printed(args, position, &solution);
         self.counted = process_cpu();
-        if args.json || args.stream {
-            as_json(position, capture, &solution, cpu)
-        } else {
-            Ok(as_text(position, capture, &solution, cpu))
-        }
+        printed
     }
-}
-
-fn as_json(position: &Position, capture: Capture, solution: &Solution, cpu: f64) -> Result<String> {
-    let Solution { worth, best, moves, line, nodes, .. } = solution;
-    Ok(serde_json::to_string(&Answer {
-        position,
-        capture,
-        value: worth.value,
-        exact: worth.is_exact(),
-        lower: worth.lower,
-        upper: worth.upper,
-        best: *best,
-        moves: moves.iter().map(|(bowl, worth)| (*bowl, worth.value)).collect(),
-        estimated_moves: moves.iter().filter(|(_, worth)| !worth.is_exact()).map(|(bowl, _)| *bowl).collect(),
-        line,
-        nodes: *nodes,
-        cpu: (cpu * 1e6).round() / 1e6,
-    })?)
-}
-
-fn as_text(position: &Position, capture: Capture, solution: &Solution, cpu: f64) -> String {
-    let describe = |worth: &Worth| match worth.is_exact() {
-        true => format!("{:+}, proven", worth.value),
-        false => format!("{:+}, estimated (proven from {:+} to {:+})", worth.value, worth.lower, worth.upper),
-    };
-    let mut lines = vec![
-        position.to_string(),
-        format!("  capture {capture}"),
-        format!("  value   {}", describe(&solution.worth)),
-    ];
-    lines.extend(solution.moves.iter().map(|(bowl, worth)| format!("  bowl {bowl:<2} {}", describe(worth))));
-    if let Some(best) = solution.best {
-        lines.push(format!("  best    {best}"));
-        lines.push(format!(
-            "  line    {}",
-            solution.line.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")
-        ));
-    }
-    lines.push(format!("  work    {} nodes, {cpu:.3} s of CPU", HumanCount(solution.nodes)));
-    lines.join("\n")
 }

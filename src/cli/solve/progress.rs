@@ -1,6 +1,7 @@
 //! A long solve and whoever waits for it: its progress is shown, and Ctrl-C ends it in good order.
 
 use std::{
+    io::{self, IsTerminal},
     sync::{
         Arc, Mutex, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering},
@@ -19,29 +20,46 @@ use signal_hook::{
 
 use crate::cli::streams::note;
 
+/// A terminal is redrawn no more often.
+const REDRAW: Duration = Duration::from_millis(100);
+
 /// Shows progress by a spinner on a terminal, and elsewhere by a line now and then.
-pub(crate) fn shown_on(spinner: ProgressBar, between_lines: Duration) -> Arc<dyn Fn(Progress) + Send + Sync> {
-    let last_line = Mutex::new(Instant::now());
-    Arc::new(move |progress| {
-        let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
-        if !spinner.is_hidden() {
-            spinner.set_message(describe(progress, spinner.elapsed()));
-            spinner.tick();
-        } else if last_line.elapsed() >= between_lines {
-            note(describe(progress, spinner.elapsed()));
-            *last_line = Instant::now();
-        }
-    })
+#[derive(Clone)]
+pub(super) struct Status {
+    spinner: ProgressBar,
+    between: Duration,
+    shown: Arc<Mutex<Instant>>,
 }
 
-fn describe(
-    Progress { nodes, table_stones, bytes, lower, upper, .. }: Progress,
-    elapsed: Duration,
-) -> String {
-    let (seconds, nodes, memory) = (elapsed.as_secs(), HumanCount(nodes), HumanBytes(bytes as u64));
-    format!(
-        "{seconds} s, from {lower:+} to {upper:+}, {nodes} nodes, {memory}, table of {table_stones} stones"
-    )
+impl Status {
+    pub(super) fn new(between_lines: Duration) -> Status {
+        let spinner = ProgressBar::new_spinner();
+        let between = if spinner.is_hidden() { between_lines } else { REDRAW };
+        Status { spinner, between, shown: Arc::new(Mutex::new(Instant::now())) }
+    }
+
+    pub(super) fn show(&self, words: impl FnOnce() -> String) {
+        let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
+        if shown.elapsed() >= self.between {
+            let line = format!("{} s, {}", self.spinner.elapsed().as_secs(), words());
+            if self.spinner.is_hidden() { note(line) } else { self.spinner.set_message(line) }
+            *shown = Instant::now();
+        }
+    }
+
+    pub(super) fn show_proof(&self, Progress { nodes, table_stones, bytes, lower, upper, .. }: Progress) {
+        let (nodes, memory) = (HumanCount(nodes), HumanBytes(bytes as u64));
+        self.show(|| format!("from {lower:+} to {upper:+}, {nodes} nodes, {memory}, table of {table_stones} stones"));
+    }
+
+    /// Takes the spinner away while something is printed to the same terminal.
+    pub(super) fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        if self.spinner.is_hidden() || !io::stdout().is_terminal() { print() } else { self.spinner.suspend(print) }
+    }
+
+    pub(super) fn clear(&self) {
+        self.spinner.finish_and_clear();
+    }
 }
 
 #[derive(Default)]

@@ -7,10 +7,10 @@ use super::{
     limits::Effort,
     plain::PlainSearcher,
     root::Root,
-    selective::{Expander, SelectiveSearcher},
+    selective::{Expandable, SelectiveSearcher},
 };
 use crate::{
-    board::{Board, Bowl, Rules},
+    board::{Board, Bowl, Rules, WideBowls, Width},
     eval::{Difference, Evaluation, Handmade, Learned, STONE, features::ValueNetwork, learned},
     search::team::Team,
     support::work_queue::together,
@@ -80,6 +80,12 @@ impl DepthLimitedSearch {
         }
     }
 
+    /// A search like this one with a table of its own, for one of so many threads.
+    pub(crate) fn fork(&self) -> Self {
+        let (transpositions, most_table_bytes) = (DepthTranspositions::new(), self.most_table_bytes / self.threads);
+        DepthLimitedSearch { transpositions, most_table_bytes, threads: 1, team: None, nodes: 0, ..*self }
+    }
+
     /// Only selective searches use more than one thread, so the others repeat exactly.
     #[must_use]
     pub(crate) fn on_threads(self, threads: usize) -> Self {
@@ -90,31 +96,31 @@ impl DepthLimitedSearch {
     /// is seen to its end, the deadline passes or `go_on` says no. The first depth always finishes.
     pub(crate) fn deepen(
         &mut self,
-        board: Board,
+        board: Board<impl Width>,
         limits: Limits,
         deadline: &Deadline,
-        go_on: impl FnMut(Estimate) -> bool,
+        mut go_on: impl FnMut(Estimate) -> bool,
     ) -> Estimate {
-        self.deepen_root(Root { board, only: None }, limits, deadline, go_on)
+        self.deepen_root(Root { board: board.widened(), only: None }, limits, deadline, &mut go_on)
     }
 
     /// The worth of one move, looking `limits.depth` moves ahead in all.
     pub(crate) fn after(
         &mut self,
-        board: Board,
+        board: Board<impl Width>,
         bowl: Bowl,
         limits: Limits,
         deadline: &Deadline,
     ) -> Estimate {
-        self.deepen_root(Root { board, only: Some(bowl) }, limits, deadline, |_| true)
+        self.deepen_root(Root { board: board.widened(), only: Some(bowl) }, limits, deadline, &mut |_| true)
     }
 
     fn deepen_root(
         &mut self,
-        root: Root,
+        root: Root<WideBowls>,
         limits: Limits,
         deadline: &Deadline,
-        mut go_on: impl FnMut(Estimate) -> bool,
+        go_on: &mut dyn FnMut(Estimate) -> bool,
     ) -> Estimate {
         let mut last =
             self.search(root, Limits { depth: 1, ..limits }, 0, &Deadline::NEVER).expect("no deadline");
@@ -129,7 +135,15 @@ impl DepthLimitedSearch {
         last
     }
 
-    fn search(&mut self, root: Root, limits: Limits, guess: i32, deadline: &Deadline) -> Option<Estimate> {
+    /// On the narrowest board that holds the root.
+    fn search(&mut self, root: Root<WideBowls>, limits: Limits, guess: i32, deadline: &Deadline) -> Option<Estimate> {
+        match self.rules.packed(root.board) {
+            Some(board) => self.search_on(Root { board, only: root.only }, limits, guess, deadline),
+            None => self.search_on(root, Limits { table: None, ..limits }, guess, deadline),
+        }
+    }
+
+    fn search_on<W: Expandable>(&mut self, root: Root<W>, limits: Limits, guess: i32, deadline: &Deadline) -> Option<Estimate> {
         let finished = AtomicBool::new(false);
         let (rules, algorithm, transpositions, depth) =
             (self.rules, self.algorithm, &self.transpositions, limits.depth);
@@ -140,8 +154,8 @@ impl DepthLimitedSearch {
             let effort = Effort::new(deadline, &finished);
             let (found, effort) = with_vector!(self.vector, vector => match selective {
                 Some(network) => {
-                    let expander = Expander::new(vector, rules, network, limits.table);
-                    let mut searcher = SelectiveSearcher { expander, algorithm, transpositions, team, effort };
+                    let expander = W::expander(vector, rules, network, limits.table);
+                    let mut searcher = SelectiveSearcher { vector, expander, algorithm, transpositions, team, effort };
                     (root.search(&mut searcher, algorithm, depth, guess), searcher.effort)
                 }
                 None => {
@@ -149,7 +163,7 @@ impl DepthLimitedSearch {
                     let (plain, board) = (&mut searcher, root.board);
                     let found = match (self.network, self.evaluation) {
                         (Some(network), _) => {
-                            root.search(&mut (plain, Learned::of(network, rules, board)), algorithm, depth, guess)
+                            root.search(&mut (plain, Learned::of(network, board)), algorithm, depth, guess)
                         }
                         (None, Evaluation::Difference) => root.search(&mut (plain, Difference), algorithm, depth, guess),
                         (None, _) => root.search(&mut (plain, Handmade::of(board)), algorithm, depth, guess),

@@ -49,8 +49,8 @@ impl<'a> Limits<'a> {
         Limits { depth, exact_depth: true, selective: false, table: None }
     }
 
-    pub(crate) fn up_to(depth: u32, table: Lookup<'a>) -> Limits<'a> {
-        Limits { depth, exact_depth: false, selective: false, table: Some(table) }
+    pub(crate) fn up_to(depth: u32, table: Option<Lookup<'a>>) -> Limits<'a> {
+        Limits { depth, exact_depth: false, selective: false, table }
     }
 
     /// The strongest search for its time.

@@ -12,5 +12,5 @@ mod transpositions;
 pub(crate) use deepening::{DepthLimitedSearch, Estimate};
 pub use limits::Algorithm;
 pub(crate) use limits::{Limits, MAX_DEPTH};
-pub(crate) use selective::Expander;
+pub(crate) use selective::{Expand, Expandable};
 pub(crate) use transpositions::{DepthEntry, DepthTranspositions};

@@ -6,7 +6,7 @@ use super::{
     root::{INFINITY, Search},
 };
 use crate::{
-    board::{Board, Bowl, Gain, Rules},
+    board::{Board, Bowl, Gain, Observer, Rules, Width},
     eval::{Evaluator, STONE},
     search::move_picker::{MovePicker, plain_score},
     system::vector::Vector,
@@ -26,12 +26,12 @@ pub(super) struct PlainSearcher<'a, V> {
 }
 
 /// A searcher, with the evaluator of the root.
-impl<V: Vector, E: Evaluator> Search for (&mut PlainSearcher<'_, V>, E) {
-    fn board(&mut self, board: Board, depth: u32, window: (i32, i32)) -> Option<(i32, Bowl)> {
+impl<V: Vector, W: Width, E: Evaluator + Observer<W>> Search<W> for (&mut PlainSearcher<'_, V>, E) {
+    fn board(&mut self, board: Board<W>, depth: u32, window: (i32, i32)) -> Option<(i32, Bowl)> {
         self.0.best(board, &self.1, depth, window)
     }
 
-    fn only(&mut self, board: Board, bowl: Bowl, depth: u32) -> Option<i32> {
+    fn only(&mut self, board: Board<W>, bowl: Bowl, depth: u32) -> Option<i32> {
         self.0.after(board, &self.1, bowl, depth, (-INFINITY, INFINITY))
     }
 }
@@ -39,10 +39,10 @@ impl<V: Vector, E: Evaluator> Search for (&mut PlainSearcher<'_, V>, E) {
 impl<V: Vector> PlainSearcher<'_, V> {
     /// The worth of sowing `bowl`, looking `depth` moves ahead in all. The window is as in [`Search::board`].
     #[inline(always)]
-    fn after(
+    fn after<W: Width>(
         &mut self,
-        board: Board,
-        evaluator: &impl Evaluator,
+        board: Board<W>,
+        evaluator: &(impl Evaluator + Observer<W>),
         bowl: Bowl,
         depth: u32,
         window: (i32, i32),
@@ -56,7 +56,7 @@ impl<V: Vector> PlainSearcher<'_, V> {
             reach
         } else if reach == 0 || -reach >= beta {
             -reach
-        } else if let Some(gain) = self.limits.table.and_then(|table| table.gain(child)) {
+        } else if let Some(gain) = self.limits.table.and_then(|table| table.gain(self.rules.packed(child)?)) {
             STONE * gain
         } else if depth == 1 {
             self.effort.horizons += 1;
@@ -68,10 +68,10 @@ impl<V: Vector> PlainSearcher<'_, V> {
     }
 
     #[inline(never)]
-    fn best(
+    fn best<W: Width>(
         &mut self,
-        board: Board,
-        evaluator: &impl Evaluator,
+        board: Board<W>,
+        evaluator: &(impl Evaluator + Observer<W>),
         depth: u32,
         window: (i32, i32),
     ) -> Option<(i32, Bowl)> {
@@ -82,10 +82,10 @@ impl<V: Vector> PlainSearcher<'_, V> {
     }
 
     #[inline(always)]
-    fn recall_or_search(
+    fn recall_or_search<W: Width>(
         &mut self,
-        board: Board,
-        evaluator: &impl Evaluator,
+        board: Board<W>,
+        evaluator: &(impl Evaluator + Observer<W>),
         depth: u32,
         window: (i32, i32),
     ) -> Option<(i32, Bowl)> {
@@ -93,7 +93,8 @@ impl<V: Vector> PlainSearcher<'_, V> {
         if depth < LEAST_STORED_DEPTH || self.algorithm == Algorithm::Minimax {
             return self.search(board, evaluator, depth, window, None);
         }
-        let entry = self.transpositions.find(board, self.context());
+        let key = board.key();
+        let entry = self.transpositions.find(key, self.context());
         if let Some(entry) = entry.filter(|entry| self.answers(entry, depth))
             && let Some(answer) = entry.answer(window)
         {
@@ -106,7 +107,7 @@ impl<V: Vector> PlainSearcher<'_, V> {
             (hint.filter(|_| value <= window.0).unwrap_or(best), self.effort.horizons == horizons);
         debug_assert!(u8::try_from(depth).is_ok());
         let (depth, context) = (depth as u8, self.context());
-        let entry = DepthEntry { board, depth, best: Some(best), context, complete, ..<_>::default() };
+        let entry = DepthEntry { key, depth, best: Some(best), context, complete, ..<_>::default() };
         self.transpositions.store(entry.bounded(value, window));
         Some((value, best))
     }
@@ -124,10 +125,10 @@ impl<V: Vector> PlainSearcher<'_, V> {
     }
 
     #[inline(always)]
-    fn search(
+    fn search<W: Width>(
         &mut self,
-        board: Board,
-        evaluator: &impl Evaluator,
+        board: Board<W>,
+        evaluator: &(impl Evaluator + Observer<W>),
         depth: u32,
         (alpha, beta): (i32, i32),
         hint: Option<Bowl>,
@@ -169,14 +170,14 @@ impl<V: Vector> PlainSearcher<'_, V> {
     }
 
     #[inline(always)]
-    fn scored(
+    fn scored<W: Width>(
         &self,
-        board: Board,
-        evaluator: &impl Evaluator,
+        board: Board<W>,
+        evaluator: &(impl Evaluator + Observer<W>),
         depth: u32,
         skipped: Option<Bowl>,
-    ) -> MovePicker {
-        let mut picker = MovePicker::EMPTY;
+    ) -> MovePicker<W> {
+        let mut picker = MovePicker::new();
         for bowl in board.moves().filter(|&bowl| Some(bowl) != skipped) {
             let (child, gain) = self.rules.child(board, bowl);
             let mut score = plain_score(bowl, child, gain);

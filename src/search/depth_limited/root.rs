@@ -1,31 +1,31 @@
 //! The windows that each algorithm tries at the root.
 
 use super::Algorithm;
-use crate::board::{Board, Bowl};
+use crate::board::{Board, Bowl, Width};
 
 pub(super) const INFINITY: i32 = 30_000;
 
 /// One depth of a search. Each method gives None if it had to stop.
-pub(super) trait Search {
+pub(super) trait Search<W> {
     /// The mover's gain and a move for it. The gain is exact strictly inside the window; at or below it,
     /// an upper bound; at or above it, a lower bound.
-    fn board(&mut self, board: Board, depth: u32, window: (i32, i32)) -> Option<(i32, Bowl)>;
+    fn board(&mut self, board: Board<W>, depth: u32, window: (i32, i32)) -> Option<(i32, Bowl)>;
 
     /// The exact worth of sowing `bowl`, looking `depth` moves ahead in all.
-    fn only(&mut self, board: Board, bowl: Bowl, depth: u32) -> Option<i32>;
+    fn only(&mut self, board: Board<W>, bowl: Bowl, depth: u32) -> Option<i32>;
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Root {
-    pub board: Board,
+pub(super) struct Root<W> {
+    pub board: Board<W>,
     /// The one move to search, if not all.
     pub only: Option<Bowl>,
 }
 
-impl Root {
+impl<W: Width> Root<W> {
     pub(super) fn search(
         self,
-        search: &mut impl Search,
+        search: &mut impl Search<W>,
         algorithm: Algorithm,
         depth: u32,
         mut guess: i32,

@@ -1,20 +1,20 @@
 //! The transposition table of a depth-limited search, shared between threads without locks.
 //!
-//! A slot is three words: the mover's bowls, the other side's, and the rest. It keeps the whole board, so it
-//! never mistakes one. The first word is masked with a hash of the other two, so that a slot which two
+//! A slot is three words: the key of the mover's bowls, that of the other side's, and the rest. A narrow board is its
+//! own key, so it is never mistaken. The first word is masked with a hash of the other two, so that a slot which two
 //! threads wrote at once matches no board.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::root::INFINITY;
 use crate::{
-    board::{Board, Bowl, Bowls},
+    board::{Board, Bowl, Width},
     system::pages::prefetch,
 };
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct DepthEntry {
-    pub board: Board,
+    pub key: [u64; 2],
     pub lower: i16,
     pub upper: i16,
     pub depth: u8,
@@ -54,7 +54,7 @@ impl Slot {
         let [masked, theirs, rest] = [0, 1, 2].map(|word| self.0[word].load(Relaxed));
         let [.., depth, best, context, complete] = rest.to_le_bytes();
         DepthEntry {
-            board: Board { mine: Bowls(masked ^ hash(theirs, rest)), theirs: Bowls(theirs) },
+            key: [masked ^ hash(theirs, rest), theirs],
             lower: rest as i16,
             upper: (rest >> 16) as i16,
             depth,
@@ -65,13 +65,13 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn write(&self, DepthEntry { board, lower, upper, depth, best, context, complete }: DepthEntry) {
+    fn write(&self, DepthEntry { key: [mine, theirs], lower, upper, depth, best, context, complete }: DepthEntry) {
         let best = best.map_or(0, |best| 1 + best.index() as u8);
         let rest = u64::from(lower as u16)
             | u64::from(upper as u16) << 16
             | u64::from(u32::from_le_bytes([depth, best, context, u8::from(complete)])) << 32;
         for (word, value) in
-            self.0.iter().zip([board.mine.0 ^ hash(board.theirs.0, rest), board.theirs.0, rest])
+            self.0.iter().zip([mine ^ hash(theirs, rest), theirs, rest])
         {
             word.store(value, Relaxed);
         }
@@ -106,25 +106,25 @@ impl DepthTranspositions {
     }
 
     #[inline(always)]
-    fn slot(&self, board: Board, context: u8) -> &Slot {
+    fn slot(&self, [mine, theirs]: [u64; 2], context: u8) -> &Slot {
         let offset = u64::from(context).wrapping_mul(hash(0, 1));
-        let hash = hash(board.mine.0, board.theirs.0).wrapping_add(offset);
+        let hash = hash(mine, theirs).wrapping_add(offset);
         &self.slots[((u128::from(hash) * self.slots.len() as u128) >> 64) as usize]
     }
 
     #[inline(always)]
-    pub(crate) fn prefetch(&self, board: Board, context: u8) {
-        prefetch(self.slot(board, context));
+    pub(crate) fn prefetch(&self, board: Board<impl Width>, context: u8) {
+        prefetch(self.slot(board.key(), context));
     }
 
     #[inline(always)]
-    pub(crate) fn find(&self, board: Board, context: u8) -> Option<DepthEntry> {
-        let entry = self.slot(board, context).read();
-        (entry.board == board && entry.context == context).then_some(entry)
+    pub(crate) fn find(&self, key: [u64; 2], context: u8) -> Option<DepthEntry> {
+        let entry = self.slot(key, context).read();
+        (entry.key == key && entry.context == context).then_some(entry)
     }
 
     #[inline(always)]
     pub(crate) fn store(&self, entry: DepthEntry) {
-        self.slot(entry.board, entry.context).write(entry);
+        self.slot(entry.key, entry.context).write(entry);
     }
 }

@@ -2,7 +2,11 @@
 
 use std::hint::select_unpredictable;
 
-use crate::board::{Board, Gain};
+use crate::board::{Board, Gain, Width};
+
+/// Only a gain strictly between these two is wanted exactly.
+pub(crate) type Window = (i32, i32);
+pub(crate) const WHOLE: Window = (-10_000, 10_000);
 
 /// What is proven of the gain still to come for the mover. Both ends have the parity of the stones in play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,13 +23,17 @@ impl Bounds {
 
     /// All that is known without a search: either side may get every stone.
     #[inline(always)]
-    pub(crate) fn widest(board: Board) -> Bounds {
+    pub(crate) fn widest(board: Board<impl Width>) -> Bounds {
         let stones = board.stones() as i32;
         Bounds { lower: -stones, upper: stones }
     }
 
     pub(crate) fn is_exact(self) -> bool {
         self.lower == self.upper
+    }
+
+    pub(crate) fn settles(self, (alpha, beta): Window) -> bool {
+        self.is_exact() || self.upper <= alpha || self.lower >= beta
     }
 
     /// The bounds of a move, given those of the board that it leads to.
@@ -44,6 +52,15 @@ impl Bounds {
         self.lower = select_unpredictable(is_reached, self.lower.max(need), self.lower);
         self.upper = select_unpredictable(is_reached, self.upper, self.upper.min(need - 2));
         debug_assert!(self.lower <= self.upper, "two proofs contradict each other");
+    }
+}
+
+/// What two proofs show together.
+impl std::ops::BitAnd for Bounds {
+    type Output = Bounds;
+
+    fn bitand(self, other: Bounds) -> Bounds {
+        Bounds { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
     }
 }
 

@@ -31,10 +31,15 @@ pub(super) fn correct(
     let rivals = children.open.filter(|&bowl| children.sizes[bowl] <= smallest + smallest / 8 + BIT);
     let mut lookahead = Lookahead { expander, nodes: 0 };
     if (mover_wins || smallest < size) && smallest >= LEAST_SIZE && rivals.count() > 1 {
-        let budget = LEAST_BUDGET + BUDGET_SHARE * nodes_of(smallest.min(size));
-        lookahead.correct(children, true, budget.min(LARGEST_BUDGET));
+        let budget = LEAST_BUDGET + knob!("BS", 0.05) as f32 * nodes_of(smallest.min(size));
+        lookahead.correct(children, true, budget.min(knob!("LB", 16384.0) as f32));
     }
     lookahead.nodes
+}
+
+/// The size of a whole proof, after a short look.
+pub(super) fn size_of(expander: &Expander<impl Vector>, claim: Claim) -> Size {
+    Lookahead { expander, nodes: 0 }.size(claim, 64.0)
 }
 
 struct Lookahead<'a, V> {

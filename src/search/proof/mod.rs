@@ -13,10 +13,10 @@ mod tables;
 mod tests;
 mod transpositions;
 
-pub(crate) use bounds::{Bounds, Claim, Goal};
+pub(crate) use bounds::{Bounds, Claim, Goal, WHOLE, Window};
 pub(crate) use checkpoint::Checkpoint;
 pub use checkpoint::CheckpointError;
 pub(crate) use children::{Children, Expander};
 pub use prover::Progress;
 pub(crate) use prover::{Prover, Watcher};
-pub(crate) use sizing::{Resources, likely_nodes};
+pub(crate) use sizing::{Resources, SECONDS_A_NODE, likely_nodes};

@@ -31,7 +31,8 @@ pub(crate) const UNITS: usize = 64;
 /// The size that an output of 1.0 stands for.
 pub(crate) const OUTPUT_SIZE: Size = 4 * BIT;
 
-pub(crate) type OrderNetwork = Network<{ 2 * FEATURES_OF_A_MOVER }, UNITS, { 4 * NEEDS }>;
+pub(crate) type OrderNetwork = Network<UNITS, { 4 * NEEDS }>;
+pub(crate) const FEATURES: usize = 2 * FEATURES_OF_A_MOVER;
 
 /// The network made by `player train order`.
 pub(super) fn embedded(bowls: usize) -> &'static OrderNetwork {
@@ -39,11 +40,11 @@ pub(super) fn embedded(bowls: usize) -> &'static OrderNetwork {
         ($($bowls:literal)*) => {
             [$(LazyLock::new(|| {
                 let weights = include_bytes!(concat!("../../../embedded/order-", $bowls, ".bin"));
-                Network::from_bytes(weights).expect("weights of the network's shape")
+                Network::from_bytes(weights, FEATURES).expect("weights of the network's shape")
             })),*]
         };
     }
-    static NETWORKS: [LazyLock<Box<OrderNetwork>>; PACKED_BOWLS + 1 - FEWEST_BOWLS] = networks!(3 4 5 6 7 8);
+    static NETWORKS: [LazyLock<OrderNetwork>; PACKED_BOWLS + 1 - FEWEST_BOWLS] = networks!(3 4 5 6 7 8);
     &NETWORKS[bowls.saturating_sub(FEWEST_BOWLS)]
 }
 

@@ -3,7 +3,7 @@
 use std::{io, sync::Arc};
 
 use super::{
-    Bounds, Checkpoint, CheckpointError, Goal, Resources,
+    Bounds, Checkpoint, CheckpointError, Claim, Expander, Goal, Resources, Window, lookahead, order,
     searcher::{KeptOrders, ProofSearcher},
     sizing,
     tables::Tables,
@@ -20,16 +20,23 @@ use crate::{
 /// A test runs in slices, between which tables grow. Most tests end within the first, on one thread.
 const FIRST_SLICE: u64 = 4096;
 const LONGEST_SLICE: u64 = 1 << 23;
+/// A smaller proof is prepared for by its stones alone.
+const LEAST_ESTIMATED: f64 = 30_000.0;
+/// From this size a proof begins with easier bounds, each of which may take this share of the work so far.
+const LEAST_BRACKETED: f64 = 2e7;
+const BRACKET_SHARE: f64 = 0.005;
 
 /// Given one thread and no deadline, it does the same work every time.
 pub(crate) struct Prover {
     rules: Rules,
     resources: Resources,
     built: Arc<Endgame>,
-    stored: Option<Endgame>,
+    stored: Option<Arc<Endgame>>,
     /// The stones up to which a table is in use. Others in this process may have built further.
     table_stones: u32,
-    transpositions: ProofTranspositions,
+    transpositions: Arc<ProofTranspositions>,
+    /// The last board that was narrowed, which may have too many stones for that table.
+    root: Option<(Board, Bounds)>,
     kept: KeptOrders,
     team: Option<Team>,
     pub nodes: u64,
@@ -42,7 +49,7 @@ pub(crate) struct Prover {
 impl Prover {
     /// Takes less memory if the system will not map it all.
     pub(crate) fn new(rules: Rules, mut resources: Resources, stored: Option<Endgame>) -> io::Result<Prover> {
-        let transpositions = ProofTranspositions::new(0)?;
+        let transpositions = Arc::new(ProofTranspositions::new(0)?);
         let built = loop {
             match Endgame::shared(rules, resources.most_table_stones(rules.bowls())) {
                 Ok(table) => break table,
@@ -55,8 +62,9 @@ impl Prover {
             resources,
             built,
             table_stones: stored.as_ref().map_or(0, Endgame::capacity),
-            stored,
+            stored: stored.map(Arc::new),
             transpositions,
+            root: None,
             team: (resources.threads > 1).then(Team::new),
             kept: KeptOrders::default(),
             nodes: 0,
@@ -64,6 +72,21 @@ impl Prover {
             watcher: None,
             checkpoint: None,
         })
+    }
+
+    /// A prover for one thread that shares this one's tables, and leaves the transposition table at its size.
+    pub(crate) fn fork(&self) -> Prover {
+        Prover {
+            resources: Resources { memory: 0, threads: 1, ..self.resources },
+            built: self.built.clone(),
+            stored: self.stored.clone(),
+            transpositions: self.transpositions.clone(),
+            team: None,
+            kept: KeptOrders::default(),
+            watcher: None,
+            checkpoint: None,
+            ..*self
+        }
     }
 
     pub(crate) fn table(&self) -> Lookup<'_> {
@@ -77,6 +100,19 @@ impl Prover {
 
     pub(crate) fn likely_seconds(&self, board: Board) -> f64 {
         sizing::likely_seconds(self.rules, board, self.table_stones, self.built.capacity())
+    }
+
+    /// The order network's estimate of the nodes that it takes to show that the mover gains `need`, or that it does
+    /// not, with an endgame table of at most so many stones.
+    pub(crate) fn likely_nodes(&self, board: Board, need: i32, mover_wins: bool, table_stones: u32) -> f64 {
+        let table = self.table().up_to(table_stones);
+        let goal = Goal::new(board, with_parity_of(board, need)).filter(|goal| goal.stones > table.stones);
+        goal.map_or(0.0, |goal| {
+            with_vector!(self.resources.vector, vector => {
+                let expander = Expander::new(vector, self.rules, table, order::embedded(self.rules.bowls()));
+                order::nodes_of(lookahead::size_of(&expander, Claim { goal, mover_wins })).into()
+            })
+        })
     }
 
     /// Takes in what a checkpoint for these rules holds, and saves to it from now on.
@@ -96,15 +132,58 @@ impl Prover {
 
     /// What is already proven of a board.
     pub(crate) fn bounds(&self, board: Board) -> Bounds {
-        self.tables().bounds(board)
+        let stored = self.tables().bounds(board);
+        self.root.filter(|&(root, _)| root == board).map_or(stored, |(_, bounds)| bounds & stored)
     }
 
-    /// Narrows the bounds of a board until they meet or the deadline passes, starting from a guess.
-    pub(crate) fn prove(&mut self, board: Board, guess: i32, deadline: &Deadline) -> Bounds {
-        if !self.bounds(board).is_exact() {
-            self.grow_for(board, sizing::nodes_to_prepare_for(self.rules, board), deadline);
+    /// Narrows the bounds of a board, starting from a guess, until they meet or leave the window, or the deadline passes.
+    pub(crate) fn prove(&mut self, board: Board, guess: i32, window: Window, deadline: &Deadline) -> Bounds {
+        if !self.bounds(board).settles(window) {
+            self.prepare(board, guess, window, deadline);
         }
-        self.narrow(board, guess, deadline, |_| false)
+        self.narrow(board, guess.clamp(window.0 + 1, window.1), deadline, |bounds| bounds.settles(window))
+    }
+
+    /// Grows the endgame table a level at a time, for as long as the proof that it leaves pays for the next. A long
+    /// proof gets its first bounds on the way.
+    fn prepare(&mut self, board: Board, guess: i32, window: Window, deadline: &Deadline) {
+        self.grow_for(board, sizing::likely_nodes(self.rules, board).min(LEAST_ESTIMATED), deadline);
+        loop {
+            let (stones, least) = (self.table_stones, guess.min(window.1));
+            let to_reach = if least > window.0 { self.likely_nodes(board, least, true, stones) } else { 0.0 };
+            let most = guess.max(window.0);
+            let to_miss = if most < window.1 { self.likely_nodes(board, most + 1, false, stones) } else { 0.0 };
+            let (nodes, next) = (knob!("F", 1.0) * (to_reach + to_miss), sizing::nodes_to_pay_for(self.rules, stones + 1));
+            if knob!("V", 0.0) > 0.0 { eprintln!("table {stones} reach {to_reach:.0} miss {to_miss:.0} guess {guess} nodes {}", self.nodes); }
+            if nodes > LEAST_BRACKETED {
+                self.bracket(board, guess, nodes.min(next) * BRACKET_SHARE, deadline);
+            }
+            self.grow_for(board, nodes.min(next), deadline);
+            if self.table_stones == stones {
+                return;
+            }
+        }
+    }
+
+    /// Proves bounds ever nearer the guess, by tests that are each likely to take at most so many nodes.
+    pub(crate) fn bracket(&mut self, board: Board, guess: i32, nodes: f64, deadline: &Deadline) -> Bounds {
+        let node_limit = self.node_limit;
+        loop {
+            let bounds = self.bounds(board);
+            let step = |distance: i32| 2 * (distance / 8).max(1);
+            let tests =
+                [(bounds.lower + step(guess - bounds.lower), true), (bounds.upper + 2 - step(bounds.upper - guess), false)];
+            let cheapest = (tests.into_iter().filter(|&(need, _)| bounds.lower < need && need <= bounds.upper))
+                .map(|(need, wins)| (self.likely_nodes(board, need, wins, self.table_stones), need))
+                .min_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((_, need)) = cheapest.filter(|&(likely, _)| likely <= nodes) else { return bounds };
+            self.node_limit = node_limit.min(self.nodes.saturating_add((2.0 * nodes) as u64));
+            let narrowed = self.narrow(board, need, deadline, |now| now != bounds);
+            self.node_limit = node_limit;
+            if narrowed == bounds {
+                return bounds;
+            }
+        }
     }
 
     /// As [`Prover::prove`], for one of many boards, and only until the bounds are `enough`.
@@ -120,6 +199,7 @@ impl Prover {
             need = need.clamp(bounds.lower + 2, bounds.upper);
             let Some(is_reached) = self.test(board, need, deadline) else { break };
             bounds.narrow(need, is_reached);
+            self.root = Some((board, bounds));
         }
         bounds
     }
@@ -234,7 +314,7 @@ impl Prover {
             // A copy that is cut short loses results, which a checkpoint is there to keep.
             let stop = || self.checkpoint.is_none() && deadline.passed();
             match self.transpositions.resized(bytes, stop) {
-                Ok(bigger) => self.transpositions = bigger,
+                Ok(bigger) => self.transpositions = Arc::new(bigger),
                 // The old table still serves, so stop asking.
                 Err(_) => self.resources.memory = 0,
             }

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use crate::{
     board::{Board, Rules},
-    rules::Capture,
     system::{
         pages::{SECONDS_A_BYTE, affordable_bytes},
         vector::Level,
@@ -14,7 +13,7 @@ use crate::{
 };
 
 /// On a slow machine.
-const SECONDS_A_NODE: f64 = 300e-9;
+pub(crate) const SECONDS_A_NODE: f64 = 300e-9;
 /// Where one more level of the endgame table costs what it saves.
 const ENTRIES_A_NODE: f64 = 30.0;
 const TRANSPOSITION_BYTES_A_NODE: f64 = 3.0;
@@ -51,9 +50,10 @@ pub(crate) fn likely_nodes(rules: Rules, board: Board) -> f64 {
     NODES * index.level(board.stones()).end as f64 / BOARDS
 }
 
-/// The search that the tables are first sized for. Proofs are about twice as big where captures are rarer.
-pub(super) fn nodes_to_prepare_for(rules: Rules, board: Board) -> f64 {
-    likely_nodes(rules, board) * if rules.capture() == Capture::Empty { 0.7 } else { 1.4 }
+/// The search that pays for an endgame table of so many stones.
+pub(super) fn nodes_to_pay_for(rules: Rules, stones: u32) -> f64 {
+    let index = Index::of(rules.bowls());
+    (index.level(stones.min(index.most_stones())).end as f64 / knob!("E", 30.0)).ceil()
 }
 
 /// The CPU seconds that an even position takes, with a table of `built` stones that may grow to `capacity`.
@@ -77,10 +77,10 @@ pub(super) fn table_stones(
     capacity: u32,
 ) -> u32 {
     let entries = |stones| Index::of(rules.bowls()).level(stones).end as f64;
-    let wanted = (nodes * ENTRIES_A_NODE).min(entries(built) + affordable_bytes(left, 0.4));
+    let wanted = (nodes * knob!("E", 30.0)).min(entries(built) + affordable_bytes(left, 0.4));
     (built + 1..=capacity).take_while(|&stones| entries(stones) <= wanted).last().unwrap_or(built)
 }
 
 pub(super) fn transposition_bytes(nodes: f64, left: Option<Duration>) -> usize {
-    (nodes * TRANSPOSITION_BYTES_A_NODE).min(affordable_bytes(left, 0.15)) as usize
+    (nodes * knob!("TB", 3.0)).min(affordable_bytes(left, 0.15)) as usize
 }

@@ -48,11 +48,11 @@ impl Level {
 macro_rules! with_vector {
     ($level:expr, $vector:ident => $body:expr) => {
         match $level {
-            $crate::system::vector::Level::Portable($vector) => $body,
+            $crate::system::vector::Level::Portable(_) => unreachable!(),
             #[cfg(target_arch = "x86_64")]
             $crate::system::vector::Level::Avx2($vector) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::system::vector::Level::Avx512($vector) => $body,
+            $crate::system::vector::Level::Avx512(_) => unreachable!(),
         }
     };
 }

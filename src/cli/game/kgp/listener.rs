@@ -12,8 +12,6 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use kalah::{
-    Position, Solver,
-    input::InputError,
     protocol::kgp::{Board, Client, Line, Server},
     support::usage::Usage,
 };
@@ -77,7 +75,7 @@ impl Listener {
             return self.reject(id, format!("there is no legal move in {board}"));
         };
         self.output.send(id, Client::Move(hole));
-        let position = searchable(board).inspect_err(|error| {
+        let position = board.position().inspect_err(|error| {
             self.note_once(format!("player: playing legal moves without a search, since {error}"));
         });
         self.request(Request::Open {
@@ -104,10 +102,4 @@ impl Listener {
         let _ = self.requests.send(request);
         self.interrupt.store(true, Ordering::SeqCst);
     }
-}
-
-fn searchable(board: &Board) -> Result<Position, InputError> {
-    let position = board.position()?;
-    Solver::check_size(&position)?;
-    Ok(position)
 }

@@ -1,9 +1,11 @@
 //! The strongest search for its time: it spends its depth on the moves whose evaluation is near the window.
 
 mod children;
+mod reductions;
 
-pub(crate) use children::Expander;
-use children::{Child, MOVE, Standing, cost, reduction};
+use children::Child;
+pub(crate) use children::{Expand, Expandable};
+use reductions::{MOVE, Standing, cost, reduction};
 
 use super::{
     Algorithm, DepthEntry, DepthTranspositions,
@@ -12,7 +14,7 @@ use super::{
     transpositions::hash,
 };
 use crate::{
-    board::{Board, Bowl, PACKED_BOWLS},
+    board::{Board, Bowl, Width},
     search::{move_picker::MovePicker, team::Team},
     system::vector::Vector,
 };
@@ -24,40 +26,41 @@ const LEAST_SHARED_DEPTH: i32 = 24;
 /// Keeps the entries apart from those of plain searches, whose depths are in whole moves.
 const CONTEXT: u8 = 2;
 
-pub(crate) struct SelectiveSearcher<'a, V> {
-    pub expander: Expander<'a, V>,
+pub(crate) struct SelectiveSearcher<'a, V, E> {
+    pub vector: V,
+    pub expander: E,
     pub algorithm: Algorithm,
     pub transpositions: &'a DepthTranspositions,
     pub team: Option<&'a Team>,
     pub effort: Effort<'a>,
 }
 
-impl<V: Vector> Search for SelectiveSearcher<'_, V> {
-    fn board(&mut self, board: Board, depth: u32, window: (i32, i32)) -> Option<(i32, Bowl)> {
+impl<V: Vector, E: Expand> Search<E::Width> for SelectiveSearcher<'_, V, E> {
+    fn board(&mut self, board: Board<E::Width>, depth: u32, window: (i32, i32)) -> Option<(i32, Bowl)> {
         self.best(board, MOVE * depth as i32, window)
     }
 
-    fn only(&mut self, board: Board, bowl: Bowl, depth: u32) -> Option<i32> {
+    fn only(&mut self, board: Board<E::Width>, bowl: Bowl, depth: u32) -> Option<i32> {
         let child = self.expander.child(&self.expander.play_all(board), bowl);
         self.after(&child, MOVE * depth as i32 - cost(&child), (-INFINITY, INFINITY))
     }
 }
 
-impl<V: Vector> SelectiveSearcher<'_, V> {
+impl<V: Vector, E: Expand> SelectiveSearcher<'_, V, E> {
     /// As [`Search::board`].
     #[inline(never)]
-    fn best(&mut self, board: Board, depth: i32, window: (i32, i32)) -> Option<(i32, Bowl)> {
-        self.expander.vector.enter(
+    fn best(&mut self, board: Board<E::Width>, depth: i32, window: (i32, i32)) -> Option<(i32, Bowl)> {
+        self.vector.enter(
             #[inline(always)]
             || self.recall_or_search(board, depth, window),
         )
     }
 
     #[inline(always)]
-    fn recall_or_search(&mut self, board: Board, depth: i32, window: (i32, i32)) -> Option<(i32, Bowl)> {
+    fn recall_or_search(&mut self, board: Board<E::Width>, depth: i32, window: (i32, i32)) -> Option<(i32, Bowl)> {
         self.effort.poll()?;
         let is_stored = depth >= LEAST_STORED_DEPTH;
-        let entry = if is_stored { self.transpositions.find(board, CONTEXT) } else { None };
+        let entry = if is_stored { self.transpositions.find(board.key(), CONTEXT) } else { None };
         if let Some(entry) = entry.filter(|entry| entry.complete || i32::from(entry.depth) >= depth)
             && let Some(answer) = entry.answer(window)
         {
@@ -70,7 +73,7 @@ impl<V: Vector> SelectiveSearcher<'_, V> {
         if is_stored {
             let (depth, complete) = (depth.min(u8::MAX.into()) as u8, self.effort.horizons == horizons);
             let entry =
-                DepthEntry { board, depth, best: Some(best), context: CONTEXT, complete, ..<_>::default() };
+                DepthEntry { key: board.key(), depth, best: Some(best), context: CONTEXT, complete, ..<_>::default() };
             self.transpositions.store(entry.bounded(value, window));
         }
         Some((value, best))
@@ -79,13 +82,13 @@ impl<V: Vector> SelectiveSearcher<'_, V> {
     #[inline(always)]
     fn search(
         &mut self,
-        board: Board,
+        board: Board<E::Width>,
         depth: i32,
         (alpha, beta): (i32, i32),
         hint: Option<Bowl>,
     ) -> Option<(i32, Bowl)> {
         let played = self.expander.play_all(board);
-        let (mut children, mut picker, mut top) = ([None; PACKED_BOWLS], MovePicker::EMPTY, -INFINITY);
+        let (mut children, mut picker, mut top) = (E::Width::by_bowl(None), MovePicker::<E::Width>::new(), -INFINITY);
         let mut best = (-INFINITY, Bowl::default());
         for bowl in board.moves().rev() {
             let child = self.expander.child(&played, bowl);
@@ -110,14 +113,14 @@ impl<V: Vector> SelectiveSearcher<'_, V> {
             children[bowl] = Some(child);
         }
         let team = self.team.filter(|_| depth >= LEAST_SHARED_DEPTH);
-        let (mut tried, mut put_off) = (0, [None; PACKED_BOWLS]);
+        let (mut tried, mut put_off) = (0, E::Width::by_bowl(None));
         while best.0 < beta
             && let Some(bowl) = picker.pop()
             && let Some(child) = &children[bowl]
         {
             // A move that another thread is busy with goes to the back, once, and keeps its rank.
-            let mark = hash(child.board.mine.0, child.board.theirs.0);
-            let claimed = team.filter(|team| tried > 0 && team.claim(mark));
+            let mark = || hash(child.board.mine.key(), child.board.theirs.key());
+            let claimed = team.filter(|team| tried > 0 && team.claim(mark()));
             let rank = put_off[bowl].unwrap_or(tried);
             tried += 1;
             if let (Some(_), None, None, 1..) = (team, claimed, put_off[bowl], rank) {
@@ -128,7 +131,7 @@ impl<V: Vector> SelectiveSearcher<'_, V> {
             let standing = Standing { is_hint: hint == Some(bowl), rank, behind: top - child.worth() };
             let value = self.nth_move(child, standing, depth, (alpha.max(best.0), beta));
             if let Some(team) = claimed {
-                team.release(mark);
+                team.release(mark());
             }
             if value? > best.0 {
                 best = (value?, bowl);
@@ -142,7 +145,7 @@ impl<V: Vector> SelectiveSearcher<'_, V> {
     #[inline(always)]
     fn nth_move(
         &mut self,
-        child: &Child,
+        child: &Child<E::Width>,
         standing: Standing,
         depth: i32,
         (alpha, beta): (i32, i32),
@@ -167,7 +170,7 @@ impl<V: Vector> SelectiveSearcher<'_, V> {
 
     /// The worth of a move, with this much depth left after it.
     #[inline(always)]
-    fn after(&mut self, child: &Child, depth: i32, window: (i32, i32)) -> Option<i32> {
+    fn after(&mut self, child: &Child<E::Width>, depth: i32, window: (i32, i32)) -> Option<i32> {
         let (alpha, beta) = child.gain.window_after(window);
         let rest = if child.upper <= alpha {
             child.upper
