@@ -182,6 +182,6 @@ mod tests {
         );
         assert_eq!((name("Level:3"), name("AlphaBeta")), (Ok(Opponent::Level(3)), Ok(Algorithm::AlphaBeta)));
         let error = name::<Protocol>("Leeds").unwrap_err().to_string();
-        assert_eq!(error, "expected course, board, manchester or kgp, found \"Leeds\"");
+        assert_eq!(error, "expected course, board, manchester, kgp or bth, found \"Leeds\"");
     }
 }

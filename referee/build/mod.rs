@@ -55,7 +55,7 @@ pub(crate) struct BuildArgs {
     /// The staff's files, which are laid over each entrant's before its build
     #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(folder))]
     pub overlay: Option<PathBuf>,
-    /// What the players speak, unless they name their own: course, board, manchester or kgp [default: course]
+    /// What the players speak, unless they name their own: course, board, manchester, kgp or bth [default: course]
     #[arg(long, value_name = "NAME")]
     pub protocol: Option<Protocol>,
 }

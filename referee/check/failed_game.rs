@@ -43,7 +43,7 @@ pub(crate) fn save_failed_game(exam: &Exam, folder: &Path, stem: &str) -> Result
     tree::create_output(folder)?;
     let [record, input] = ["json", "input"].map(|extension| folder.join(format!("{stem}.{extension}")));
     game.record.save(&record)?;
-    if program.protocol == Protocol::Kgp {
+    if program.protocol.uses_socket() {
         return Ok(Some(FailedGame { record, input: None, repeat: None }));
     }
     replace_file(

@@ -115,7 +115,7 @@ impl Played {
         self.plies.iter().filter_map(|ply| Some((Board::from(&ply.before), ply.played.bowl()?))).collect()
     }
 
-    /// The lines that the player had read after `count` plies. A `kgp` client reads none from its stdin.
+    /// The lines that the player had read after `count` plies. A client reads none from its stdin.
     pub(super) fn input(&self, count: usize) -> Vec<String> {
         let (plies, is_own) = (self.plies[..count].iter(), |ply: &Ply| ply.by == self.began_as);
         match self.protocol {
@@ -144,7 +144,7 @@ impl Played {
                 let all = [manchester::Message::Start(self.began_as)].into_iter().chain(changes);
                 all.map(|line| line.to_string()).collect()
             }
-            Protocol::Kgp => Vec::new(),
+            Protocol::Kgp | Protocol::Bth => Vec::new(),
         }
     }
 }

@@ -20,14 +20,14 @@ const MOST_GAMES_AT_ONCE: usize = 8;
 #[derive(clap::Args)]
 #[group(id = "game-options")]
 pub(super) struct GameArgs {
-    /// Bowls a side, 1 to 8 [default: 6; manchester: 7]
+    /// Bowls a side, 1 to 16 [default: 6; manchester: 7]
     #[arg(long, value_name = "N")]
     bowls: Option<usize>,
-    /// Stones in each bowl at the start [default: 4; manchester: 7]
+    /// Stones in each bowl at the start [default: 4; manchester: 7; bth: 6]
     #[arg(long, value_name = "N")]
     stones: Option<u32>,
     /// When a last stone in an empty bowl is captured: always (empty), or only with stones opposite (opposite)
-    /// [default: KALAH_CAPTURE; a class's own; manchester and kgp: opposite; else empty]
+    /// [default: KALAH_CAPTURE; a class's own; manchester, kgp and bth: opposite; else empty]
     #[arg(long, value_name = "RULE", env = unless_empty("KALAH_CAPTURE"), value_parser = input::name::<Capture>)]
     pub capture: Option<Capture>,
     /// Start from here, as in "4 4 4 4 4 4 0 4 4 4 4 4 4 0 MIN"; programs must read KALAH_POSITION
@@ -132,8 +132,9 @@ impl GameArgs {
 pub(super) fn usual_rules<'a>(players: impl IntoIterator<Item = &'a Player>) -> Options {
     let protocols = Vec::from_iter(players.into_iter().filter_map(Player::protocol));
     let (usual, capture) = (Options::default(), Capture::Opposite);
-    match [Protocol::Course, Protocol::Manchester, Protocol::Kgp].iter().find(|it| protocols.contains(it)) {
+    match [Protocol::Course, Protocol::Manchester, Protocol::Bth, Protocol::Kgp].iter().find(|it| protocols.contains(it)) {
         Some(Protocol::Manchester) => Options { bowls: 7, stones: 7, capture, pie: true, ..usual },
+        Some(Protocol::Bth) => Options { stones: 6, capture, ..usual },
         Some(Protocol::Kgp) => Options { capture, ..usual },
         _ => usual,
     }

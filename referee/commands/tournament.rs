@@ -189,7 +189,6 @@ impl Args {
         }
         let mut players = Vec::from_iter(intake.entries.iter().map(|entry| entry.player.clone()));
         players.extend(panel::named_in(&self.against));
-        players.extend(self.report.grade.then(|| panel::members(Role::Examiner)).into_iter().flatten());
 
         let grade_seed = self.game.seed.map_or_else(draw_secret, Ok)?;
         let usual = old.as_ref().map(|old| old.game.clone()).unwrap_or_else(|| {
@@ -204,6 +203,7 @@ impl Args {
             .hidden
             .extend(self.report.gradebook.worksheet.as_ref().map(std::path::absolute).transpose()?);
 
+        players.extend(self.report.grade.then(|| panel::examiners(&game)).transpose()?.into_iter().flatten());
         let mut manifest = Manifest::new(game, self.plan(&players)?, players);
         manifest.marking.seed = grade_seed;
         manifest.left_out.clone_from(&intake.left_out);

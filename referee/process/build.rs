@@ -108,7 +108,7 @@ impl BuildJob<'_> {
             workspace: if self.sandboxed { Workspace::Sandbox } else { Workspace::InPlace },
             limits: Limits { cpu: None, memory_mib: MEMORY_MIB },
             is_build: true,
-            port_variable: None,
+            port: None,
             log_bytes: LOG_BYTES,
             settings: self.settings.clone(),
         };

@@ -69,11 +69,17 @@ pub(crate) struct Job {
     pub limits: Limits,
     /// A build has no input, and both of its outputs go to the log.
     pub is_build: bool,
-    /// The variable that tells the program a port on 127.0.0.1, at which it is awaited. Such a program has no
-    /// input, and both of its outputs go to the log.
-    pub port_variable: Option<String>,
+    /// Where the program is awaited on 127.0.0.1. It then has no input, and both of its outputs go to the log.
+    pub port: Option<Port>,
     pub log_bytes: u64,
     pub settings: Settings,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Port {
+    /// Any that is free. The program is told it in this variable.
+    Told(String),
+    Fixed(u16),
 }
 
 /// Where a program finds its files.

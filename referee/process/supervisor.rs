@@ -21,7 +21,7 @@ use nix::{
 };
 
 use super::{
-    Job, MOST_TASKS, Meter, SPARE_DISK_MIB, Workspace,
+    Job, MOST_TASKS, Meter, Port, SPARE_DISK_MIB, Workspace,
     blame::{Blame, StartError},
     os,
     tree::Tree,
@@ -32,6 +32,7 @@ use super::{
 const CHECK_EVERY: Duration = Duration::from_millis(50);
 const CHECK_BY_PS_EVERY: Duration = Duration::from_millis(125);
 const CHECK_AT_MOST_EVERY: Duration = Duration::from_millis(5);
+const WAIT_FOR_PORT: Duration = Duration::from_secs(10);
 const FAREWELL_BYTES: usize = 200;
 
 /// Unlike the referee's name, so that `killall -9 referee` and `pkill -9 -f referee` leave the supervisors to clean up.
@@ -76,7 +77,7 @@ fn serve(channel: &Channel) -> Result<()> {
         os::act_as_nobody().context("cannot become the user nobody")?;
     }
     installation = Installation::prepare(&job, &copy_name, channel)?;
-    let listener = listen(&mut job).context("cannot listen on 127.0.0.1")?;
+    let listener = listen(&mut job)?;
     let (pipes, streams) = Pipes::new(job.is_build || listener.is_some()).context("cannot make a pipe")?;
     if job.is_sandboxed() {
         os::cap_tasks(MOST_TASKS)?;
@@ -127,13 +128,34 @@ fn is_own_limit(error: &io::Error) -> bool {
     error.raw_os_error().map_or(error.kind() == io::ErrorKind::OutOfMemory, |code| code == libc::EMFILE)
 }
 
-/// Listens at a free port if the job asks for one, and adds the port to its variables.
-fn listen(job: &mut Job) -> io::Result<Option<TcpListener>> {
-    let Some(variable) = job.port_variable.clone() else { return Ok(None) };
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+/// Listens at the job's port, if it has one.
+fn listen(job: &mut Job) -> Result<Option<TcpListener>> {
+    let listener = match &job.port {
+        None => return Ok(None),
+        Some(Port::Told(variable)) => {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on 127.0.0.1")?;
+            job.env.push((variable.clone(), Some(listener.local_addr()?.port().to_string())));
+            listener
+        }
+        Some(&Port::Fixed(port)) => bind_when_free(port).with_context(|| {
+            format!("cannot listen on port {port}; stop the server that has it, or use --sandbox")
+        })?,
+    };
     listener.set_nonblocking(true)?;
-    job.env.push((variable, Some(listener.local_addr()?.port().to_string())));
     Ok(Some(listener))
+}
+
+/// Outside the sandbox, another referee has the port until its own program has connected.
+fn bind_when_free(port: u16) -> io::Result<TcpListener> {
+    let began = Instant::now();
+    loop {
+        match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
+            Err(error) if error.kind() == io::ErrorKind::AddrInUse && began.elapsed() < WAIT_FOR_PORT => {
+                thread::sleep(CHECK_AT_MOST_EVERY);
+            }
+            outcome => return outcome,
+        }
+    }
 }
 
 /// The watch over a running program.

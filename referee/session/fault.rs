@@ -4,7 +4,7 @@ use std::fmt;
 
 use kalah::{
     Capture, Position,
-    protocol::{Hole, Protocol, course, kgp, manchester},
+    protocol::{Hole, Protocol, bth, course, kgp, manchester},
 };
 use serde::{Deserialize, Serialize};
 
@@ -152,7 +152,7 @@ impl Fault {
     /// A line, or the start of one, that `protocol` does not allow.
     pub(super) fn bad_line(line: &[u8], protocol: Protocol) -> Fault {
         let spoken = Protocol::of_player_line(&String::from_utf8_lossy(line)).filter(|&it| it != protocol);
-        let hint = spoken.map(Hint::Speaks).or((protocol != Protocol::Kgp).then_some(Hint::OnlyMoves));
+        let hint = spoken.map(Hint::Speaks).or((!protocol.uses_socket()).then_some(Hint::OnlyMoves));
         Fault::from(Cause::BadLine { start: shown(line), protocol }).with_hint(hint)
     }
 
@@ -252,6 +252,7 @@ impl fmt::Display for Cause {
                 Protocol::Course | Protocol::Board => course::Move::EXPECTED,
                 Protocol::Manchester => manchester::Action::EXPECTED,
                 Protocol::Kgp => <kgp::Client as kgp::Command>::EXPECTED,
+                Protocol::Bth => bth::Request::EXPECTED,
             };
             format!("wrote {written} where a move was due; expected {expected}")
         };
@@ -277,7 +278,7 @@ impl fmt::Display for Cause {
             }
             Cause::EndlessBlank { protocol } => bad_output("nothing but blank space, without end", protocol),
             Cause::Ended(ending) => format!("{ending} {DUE}"),
-            Cause::Closed { protocol: Protocol::Kgp } => format!("had closed its connection {DUE}"),
+            Cause::Closed { protocol } if protocol.uses_socket() => format!("had closed its connection {DUE}"),
             Cause::Closed { .. } => format!("had closed its stdout {DUE}"),
             Cause::SaidGoodbye => format!("said goodbye {DUE}"),
             Cause::LostSupervisor => "lost its supervisor, the parent process, to a kill".to_owned(),

@@ -8,12 +8,12 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use kalah::{Side, protocol::Protocol};
+use kalah::{Side, protocol::{Protocol, bth}};
 
 use super::interface::Seating;
 use crate::{
     player::{Command, Private, files::PlayerFiles, tree},
-    process::{FileList, Job, Limits, Link, SystemFolders, Workspace},
+    process::{FileList, Job, Limits, Link, Port, SystemFolders, Workspace},
     support::{text, usage::Usage},
 };
 
@@ -36,7 +36,11 @@ pub(super) fn launch(program: &Command, seating: &Seating) -> Result<(Link, Vec<
         },
         limits: Limits { cpu: Some(options.cpu_limit()), memory_mib: options.memory },
         is_build: false,
-        port_variable: (program.protocol == Protocol::Kgp).then(|| "KGP_PORT".to_owned()),
+        port: match program.protocol {
+            Protocol::Kgp => Some(Port::Told("KGP_PORT".to_owned())),
+            Protocol::Bth => Some(Port::Fixed(bth::PORT)),
+            _ => None,
+        },
         log_bytes: LOG_BYTES,
         settings: options.process.clone(),
     };

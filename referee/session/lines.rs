@@ -78,7 +78,7 @@ fn can_begin_a_line(protocol: Protocol, start: &[u8]) -> bool {
                 || b"MOVE;".starts_with(start)
                 || start.strip_prefix(b"MOVE;").is_some_and(begins_number)
         }
-        Protocol::Kgp => true,
+        Protocol::Kgp | Protocol::Bth => true,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{env, net::Ipv4Addr, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use kalah::{Capture, Position, Side, Solver, input, protocol::Protocol};
+use kalah::{Capture, Position, Side, protocol::{Protocol, bth}};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -76,12 +76,8 @@ impl Options {
         {
             ensure!(is_duration(seconds), Usage::new(format!("the {name} cannot be {seconds} seconds")));
         }
-        let start = match self.position {
-            Some(position) => {
-                Solver::check_size(&position).map(|()| position).context(Usage::new("no such board"))?
-            }
-            None => input::start(self.bowls, self.stones).context(Usage::new("no such board"))?,
-        };
+        let usual = || Position::start(self.bowls, self.stones).context(Usage::new("no such board"));
+        let start = self.position.map_or_else(usual, Ok)?;
         ensure!(!start.is_over(), Usage::new("the game is already over in that position"));
         ensure!(
             !self.pie || start.mover() == Side::Min,
@@ -107,12 +103,17 @@ impl Options {
             ("KALAH_CAPTURE", (!self.capture_is_untold).then(|| self.capture.to_string())),
             ("KALAH_BUDGET", Some(self.budget.to_string())),
             ("KALAH_POSITION", (!usual).then(|| start.to_string())),
+            // It is for a course's server, and must reach no log or record.
+            ("KGP_TOKEN", None),
         ];
         let only_if = |holds: bool, name, value: String| holds.then_some((name, Some(value)));
         variables.extend(self.move_time.map(|seconds| ("KALAH_MOVE_TIME", Some(seconds.to_string()))));
         variables.extend(only_if(protocol != Protocol::Course, "KALAH_PROTOCOL", protocol.to_string()));
         variables.extend(only_if(protocol != Protocol::Course, "KALAH_PIE", u8::from(self.pie).to_string()));
         variables.extend(only_if(protocol == Protocol::Kgp, "KGP_HOST", Ipv4Addr::LOCALHOST.to_string()));
+        variables.extend(only_if(protocol == Protocol::Bth, "KALAH_CONNECT", format!("{}:{}", Ipv4Addr::LOCALHOST, bth::PORT)));
+        // The player would otherwise prefer it to the referee's own address.
+        variables.extend((protocol == Protocol::Kgp).then_some(("KALAH_CONNECT", None)));
         let inherited = env::var("KALAH_MEMORY").ok().and_then(|text| text.parse::<u64>().ok());
         if self.memory < inherited.unwrap_or(0).max(PLAYER_MEMORY) {
             variables.push(("KALAH_MEMORY", Some(self.memory.to_string())));

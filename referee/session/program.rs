@@ -9,7 +9,7 @@ use anyhow::Result;
 use kalah::protocol::Protocol;
 
 use super::{
-    dialect::{Board, Course, Dialect, Kgp, Manchester},
+    dialect::{Board, Bth, Course, Dialect, Kgp, Manchester},
     fault::Fault,
     interface::{Absent, Answer, Exit, Seating, Session},
     ply::{Ply, Turn},
@@ -18,6 +18,7 @@ use super::{
 use crate::player::{Command, PlayerName};
 
 pub(super) fn start(program: &Command, seating: &Seating) -> Result<Box<dyn Session>> {
+    let _turn_at_port = (program.protocol == Protocol::Bth && !seating.options.sandbox).then(Bth::turn_at_port);
     let mut running = match Running::start(program, seating) {
         Ok(running) => running,
         Err(error) => return Ok(Box::new(Absent(Fault::of_start(error)?))),
@@ -27,6 +28,10 @@ pub(super) fn start(program: &Command, seating: &Seating) -> Result<Box<dyn Sess
         Protocol::Board => Box::new(Board::default()),
         Protocol::Manchester => Box::new(Manchester::start(&mut running, seating.side)),
         Protocol::Kgp => Box::new(Kgp::start(&mut running, seating.options)),
+        Protocol::Bth => match Bth::start(&mut running, seating)? {
+            Ok(dialect) => Box::new(dialect),
+            Err(fault) => return Ok(Box::new(Absent(running.confirm(fault)?))),
+        },
     };
     Ok(Box::new(ProgramSession { running, dialect, asked: None, fault: None }))
 }
@@ -63,7 +68,8 @@ impl Session for ProgramSession {
 
     fn fault(&mut self) -> Result<Option<Fault>> {
         if self.fault.is_none() {
-            self.fault = self.running.breach()?.map(|fault| self.running.confirm(fault)).transpose()?;
+            let idle = self.asked.is_none().then(|| self.dialect.idle(&mut self.running)).flatten();
+            self.fault = self.running.breach()?.or(idle).map(|fault| self.running.confirm(fault)).transpose()?;
         }
         Ok(self.fault.clone())
     }

@@ -71,9 +71,9 @@ impl Running {
         let (link, descriptors) = launch::launch(program, seating)?;
         let mut descriptors = descriptors.into_iter();
         let mut next = || descriptors.next().context("a supervisor sent no way to reach its program");
-        let connection = match program.protocol {
-            Protocol::Kgp => Connection::Listening(next()?.into(), String::new()),
-            _ => Connection::Pipes { stdin: Some(next()?.into()), stdout: next()?.into() },
+        let connection = match program.protocol.uses_socket() {
+            true => Connection::Listening(next()?.into(), String::new()),
+            false => Connection::Pipes { stdin: Some(next()?.into()), stdout: next()?.into() },
         };
         Ok(Running {
             link,
@@ -177,6 +177,25 @@ impl Running {
         })
     }
 
+    /// A line that has come, or comes within `patience`. Nothing is held against the program here, and no clock runs.
+    pub(super) fn line_within(&mut self, patience: Duration) -> Option<Result<String, Fault>> {
+        let mut line = self.lines.next();
+        if line.is_none() && !self.lines.has_ended() && os::readable([Some(self.connection.source())], patience).ok()?[0] {
+            self.receive().ok()?;
+            line = self.lines.next();
+        }
+        line
+    }
+
+    fn receive(&mut self) -> Result<()> {
+        let mut buffer = [0; 4096];
+        match self.connection.receive(&mut buffer).context("cannot read a player's output")? {
+            Some(count) => self.lines.push(&buffer[..count]),
+            None => self.lines.end(),
+        }
+        Ok(())
+    }
+
     /// Waits a moment for output or a report, and says whether output came.
     fn await_output(&mut self) -> Result<bool> {
         let began = Instant::now();
@@ -191,11 +210,7 @@ impl Running {
             self.link.listen(Duration::ZERO)?;
         }
         if output {
-            let mut buffer = [0; 4096];
-            match self.connection.receive(&mut buffer).context("cannot read a player's output")? {
-                Some(count) => self.lines.push(&buffer[..count]),
-                None => self.lines.end(),
-            }
+            self.receive()?;
         }
         Ok(output)
     }

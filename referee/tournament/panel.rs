@@ -24,6 +24,8 @@ const VARIED: [Opponent; 6] = [Random, Level(2), Level(4), Level(6), Level(8), L
 const RANDOM_MOVES: u8 = 3;
 /// For marks. A class is full of fixed-depth players, so results against these say most about a round robin.
 const MARKING_DEPTHS: [u8; 6] = [2, 4, 6, 8, 10, 12];
+/// On more than eight bowls, those would take hours.
+const WIDE_MARKING_DEPTHS: [u8; 6] = [1, 2, 3, 4, 5, 6];
 /// Enough that learning games by heart earns little. Random moves would reward only the punishing of blunders.
 const MISJUDGED_MOVES: u8 = 6;
 const MISJUDGED_STONES: u8 = 12;
@@ -43,26 +45,24 @@ const MARGINS_BELOW: f64 = 3.0;
 
 /// The opponents that the word `panel` among these `words` of `--against` stands for.
 pub(crate) fn named_in(words: &[String]) -> impl Iterator<Item = Player> {
-    words.iter().find(|word| *word == "panel").into_iter().flat_map(|_| members(Role::Opponent))
+    words.iter().find(|word| *word == "panel").into_iter().flat_map(|_| VARIED).map(|opponent| {
+        let opening = Opening { random_moves: RANDOM_MOVES, misjudged: None };
+        member(opponent, Role::Opponent, opening, format!("after {RANDOM_MOVES}"))
+    })
 }
 
-/// From the weakest to the strongest. Examiners are the marking panel.
-pub(crate) fn members(role: Role) -> [Player; 6] {
-    let member = |opponent, opening, how: String| Player {
-        name: format!("panel {opponent}"),
-        role,
-        fingerprint: format!("{opponent} {how}"),
-        opening,
-        ..Player::builtin(opponent)
-    };
-    if role != Role::Examiner {
-        let opening = Opening { random_moves: RANDOM_MOVES, misjudged: None };
-        return VARIED.map(|opponent| member(opponent, opening, format!("after {RANDOM_MOVES}")));
-    }
-    MARKING_DEPTHS.map(|depth| {
+/// The marking panel for a game, from the weakest to the strongest.
+pub(crate) fn examiners(game: &Options) -> Result<[Player; 6]> {
+    let depths = if game.start()?.bowls() > 8 { WIDE_MARKING_DEPTHS } else { MARKING_DEPTHS };
+    Ok(depths.map(|depth| {
         let opening = Opening::misjudging(MISJUDGED_MOVES, depth.min(MISJUDGED_DEPTH), MISJUDGED_STONES);
-        member(Depth(depth), opening, format!("misjudging {MISJUDGED_MOVES} by {MISJUDGED_STONES}"))
-    })
+        member(Depth(depth), Role::Examiner, opening, format!("misjudging {MISJUDGED_MOVES} by {MISJUDGED_STONES}"))
+    }))
+}
+
+fn member(opponent: Opponent, role: Role, opening: Opening, how: String) -> Player {
+    let (name, fingerprint) = (format!("panel {opponent}"), format!("{opponent} {how}"));
+    Player { name, role, fingerprint, opening, ..Player::builtin(opponent) }
 }
 
 /// The share of the stones that earns 100 against the marking panel under these rules. It is the same for every seed.
@@ -92,7 +92,7 @@ fn share_of_perfect_play(game: &Options) -> Result<Mean> {
         progress.set(played);
         anyhow::Ok(0.5 + 0.5 * f64::from(verdict.margin(record.side_of(seat), stones)) / f64::from(stones))
     };
-    let matches = members(Role::Examiner).map(Arc::new).map(|member| {
+    let matches = examiners(game)?.map(Arc::new).map(|member| {
         let of_match = |_| Ok((share(&member, Side::Min)? + share(&member, Side::Max)?) / 2.0);
         (0..GRADE_ROUNDS).map(of_match).collect::<Result<Vec<f64>>>()
     });

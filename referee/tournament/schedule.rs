@@ -162,7 +162,6 @@ impl Manifest {
             self.swiss.iter().flatten().all(is_sound),
             "its players and its Swiss pairings do not fit together"
         );
-        self.openings.iter().try_for_each(Solver::check_size)?;
         ensure!(!self.openings.iter().any(Position::is_over), "an opening is a finished game");
         let has_two = self.in_role(Role::Entrant).len() == 2;
         ensure!(self.plan.sprt.is_none() || has_two, "its test does not have two players");

@@ -16,8 +16,8 @@ use crate::{
 const STONES_A_BOWL: [u8; 2] = [5, 6];
 /// The endgame table that fits a game's memory.
 const GAME_TABLE_STONES: u32 = 20;
-/// A proof that is likely to take fewer nodes is left to the game, which has time for a thousand times as many.
-const LEAST_NODES: f64 = 300_000.0;
+/// A proof that is likely to take fewer nodes is left to the game, which has time for hundreds of times as many.
+const LEAST_NODES: f64 = 500_000.0;
 
 /// A board on the way down a proof.
 #[derive(Clone, Copy)]

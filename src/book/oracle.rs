@@ -161,7 +161,7 @@ impl Oracle {
 
     /// Tests far from the value are wasted, and this costs a hundredth of the proof.
     pub(crate) fn guess(&mut self, board: Board<impl Width>, deadline: &Deadline) -> Estimate {
-        let depth = (self.likely_nodes(board) / 100.0).clamp(4.0, knob!("GM", 1e6)).ln() as u32 + knob!("GD", 0.0) as u32;
+        let depth = (self.likely_nodes(board) / 100.0).clamp(4.0, 1e6).ln() as u32;
         self.search.deepen(board, Limits::selective(depth, None), &deadline.share(0.05), |_| true)
     }
 

@@ -20,6 +20,7 @@ Examples:
   KALAH_CAPTURE=opposite player MAX           every option is also a variable
   player --protocol manchester                play under Manchester's ManKalah.jar
   player --protocol kgp --connect HOST:PORT   play on a kgp server
+  player --protocol bth --connect HOST:PORT   play on Blekinge's server
   player solve --all-moves                    what each first move is worth
   player solve '0 3 10 0 1 7 7 1 2 4 0 3 0 10 MIN' --json
   player perft 8                              count the sequences of eight moves";

@@ -51,7 +51,7 @@ pub(super) fn join_counts<'a>(counts: impl IntoIterator<Item = &'a u32>) -> Stri
     counts.into_iter().map(u32::to_string).collect::<Vec<_>>().join(",")
 }
 
-/// One of the mover's bowls, counted from 1 towards its kalah, as `manchester` and `kgp` number a move.
+/// One of the mover's bowls, counted from 1 towards its kalah, as `manchester`, `kgp` and `bth` number a move.
 /// A player may write any number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hole(pub i64);

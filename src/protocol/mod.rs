@@ -4,6 +4,7 @@
 //! [line end](Protocol::line_end). `FromStr` reads it, with or without blank space around it.
 
 pub mod board;
+pub mod bth;
 pub mod course;
 pub mod kgp;
 mod line;
@@ -32,11 +33,13 @@ pub enum Protocol {
     Manchester,
     /// See [`kgp`].
     Kgp,
+    /// See [`bth`].
+    Bth,
 }
 
 impl Protocol {
     /// Every protocol.
-    pub const ALL: [Protocol; 4] = [Protocol::Course, Protocol::Board, Protocol::Manchester, Protocol::Kgp];
+    pub const ALL: [Protocol; 5] = [Protocol::Course, Protocol::Board, Protocol::Manchester, Protocol::Kgp, Protocol::Bth];
 
     /// What follows each line that is written.
     pub fn line_end(self) -> &'static str {
@@ -45,7 +48,12 @@ impl Protocol {
 
     /// Whether each request carries the whole position, so that the player needs no history.
     pub fn takes_any_position(self) -> bool {
-        matches!(self, Protocol::Board | Protocol::Kgp)
+        matches!(self, Protocol::Board | Protocol::Kgp | Protocol::Bth)
+    }
+
+    /// Whether the player is the client of a server, and has no use for stdin and stdout.
+    pub fn uses_socket(self) -> bool {
+        matches!(self, Protocol::Kgp | Protocol::Bth)
     }
 
     /// Whether a player can ask for a swap.
@@ -62,6 +70,7 @@ impl Protocol {
         first_fitting([
             (Protocol::Course, line.parse::<course::Move>().is_ok()),
             (Protocol::Manchester, line.parse::<manchester::Action>().is_ok()),
+            (Protocol::Bth, line.parse() == Ok(bth::Request::Hello)),
             (Protocol::Kgp, line.parse().is_ok_and(is_kgp)),
         ])
     }

@@ -6,7 +6,7 @@ use std::{
 use proptest::prelude::*;
 
 use super::{
-    Hole, LineError, Protocol, board, course,
+    Hole, LineError, Protocol, board, bth, course,
     kgp::{self, Client, Line, Server},
     manchester::{Action, Message, Turn},
 };
@@ -43,6 +43,8 @@ fn moves_and_positions_survive_every_protocol() {
             round_trip(Protocol::Manchester, Message::Start(side));
             round_trip(Protocol::Manchester, Message::change(action, &after, side));
         }
+        round_trip(Protocol::Bth, bth::Request::Move(hole, bth::number(position.mover())));
+        round_trip(Protocol::Bth, bth::Reply::Board(after));
         let state = kgp::Board::from(&position);
         let as_min = state.position().unwrap();
         assert_eq!(
@@ -53,6 +55,14 @@ fn moves_and_positions_survive_every_protocol() {
         assert!(position.legal_moves().contains(&simple));
         round_trip(Protocol::Kgp, Line::plain(Server::State(state)));
     });
+}
+
+#[test]
+fn a_bth_board_begins_with_the_second_players_kalah() {
+    let position: Position = "1 2 3 4 5 6 MAX".parse().unwrap();
+    assert_eq!(bth::Reply::Board(position).to_string(), "6;1;2;3;4;5;2");
+    let winners = ["1 2 3 4 MIN", "0 2 0 1 MIN", "0 1 0 2 MIN", "0 2 0 2 MAX"];
+    assert_eq!(winners.map(|end| bth::Reply::winner(&end.parse().unwrap())), [-1, 1, 2, 0].map(bth::Reply::Number));
 }
 
 #[test]

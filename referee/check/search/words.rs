@@ -124,6 +124,10 @@ fn repeat(game: &Played, at: usize) -> String {
             format!("That is its move number {number}, after these lines of input: {lines}")
         }
         Protocol::Board => "To repeat it, give it that position as a line of input.".to_owned(),
+        Protocol::Bth => {
+            let board = kalah::protocol::bth::Reply::Board(game.plies[at].before);
+            format!("To repeat it, give it the board {board}")
+        }
         Protocol::Kgp => {
             let state = kalah::protocol::kgp::Board::from(&game.plies[at].before);
             format!("To repeat it, send it the state {state}, in which it is south.")

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use kalah::{Capture, Position, Side, Solver};
+use kalah::{Capture, MAX_BOWLS, Position, Side};
 
 use super::mistake::Mistake;
 
@@ -25,7 +25,7 @@ impl Rules {
 /// What is left in the bowls at the end is not swept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Board {
-    counts: [u8; 2 * Solver::MAX_BOWLS + 2],
+    counts: [u16; 2 * MAX_BOWLS + 2],
     pub bowls: usize,
     pub mover: Side,
     pub is_over: bool,
@@ -39,19 +39,19 @@ pub(crate) struct Sowing {
     /// Whether that was an empty bowl, of either side's.
     pub fell_in_empty: bool,
     /// The stones that faced it.
-    pub opposite: u8,
+    pub opposite: u16,
 }
 
 impl From<&Position> for Board {
     fn from(position: &Position) -> Board {
         let mut counts = [0; _];
-        counts.iter_mut().zip(position.counts()).for_each(|(count, stones)| *count = stones as u8);
+        counts.iter_mut().zip(position.counts()).for_each(|(count, stones)| *count = stones as u16);
         Board { counts, bowls: position.bowls(), mover: position.mover(), is_over: position.is_over() }
     }
 }
 
 impl Board {
-    pub(crate) fn counts(&self) -> &[u8] {
+    pub(crate) fn counts(&self) -> &[u16] {
         &self.counts[..2 * self.bowls + 2]
     }
 
@@ -153,7 +153,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for capture in Capture::BOTH.into_iter().cycle().take(400) {
             let mut position =
-                Position::start(random.usize(1..=Solver::MAX_BOWLS), random.u32(1..=15)).unwrap();
+                Position::start(random.usize(1..=MAX_BOWLS), random.u32(1..=15)).unwrap();
             let mut board = Board::from(&position);
             while let Some(bowl) = random.choice(position.legal_moves()) {
                 assert_eq!(board, Board::from(&position));

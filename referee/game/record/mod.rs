@@ -75,7 +75,6 @@ impl From<&Options> for Limits {
 pub(crate) struct Record {
     pub version: u32,
     pub capture: Capture,
-    #[serde(deserialize_with = "kalah::input::deserialize_position")]
     pub start: Position,
     /// Whether the first move earned no extra turn.
     #[serde(default, skip_serializing_if = "Not::not")]

@@ -2,6 +2,7 @@
 //! The lines themselves are in `kalah::protocol`.
 
 mod bowls;
+mod bth;
 mod kgp;
 mod manchester;
 
@@ -10,6 +11,7 @@ use kalah::{Position, protocol::Hole};
 
 pub(super) use self::{
     bowls::{Board, Course},
+    bth::Bth,
     kgp::Kgp,
     manchester::Manchester,
 };
@@ -21,6 +23,11 @@ pub(super) trait Dialect: Send {
 
     /// Waits a moment for the move of this turn.
     fn poll(&mut self, program: &mut Running, turn: &Turn) -> Result<Answer>;
+
+    /// Called now and then while the other side is to move. It never waits.
+    fn idle(&mut self, _program: &mut Running) -> Option<Fault> {
+        None
+    }
 
     /// Any move has been made, the program's own too.
     fn observe(&mut self, _program: &mut Running, _ply: &Ply, _is_own: bool) {}
@@ -34,7 +41,7 @@ pub(super) trait Dialect: Send {
     fn take_leave(&mut self, _program: &mut Running) {}
 }
 
-/// The move that sows `hole`, if that is legal. `manchester` and `kgp` count from 1 on the mover's side.
+/// The move that sows `hole`, if that is legal. `manchester`, `kgp` and `bth` count from 1 on the mover's side.
 fn sow(hole: Hole, position: &Position) -> Result<Move, Fault> {
     match hole.bowl(position) {
         Some(bowl) if position.legal_moves().contains(&bowl) => Ok(Move::Sow(bowl)),

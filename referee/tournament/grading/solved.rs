@@ -23,7 +23,6 @@ use crate::{
 /// A line of `RUN/solved/*.jsonl`. Its position is [`canonical`].
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct SolvedPosition {
-    #[serde(deserialize_with = "kalah::input::deserialize_position")]
     position: Position,
     value: i16,
     best: Option<u8>,

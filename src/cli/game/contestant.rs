@@ -3,7 +3,7 @@
 use std::{fs::File, path::Path, time::Duration};
 
 use anyhow::{Context, Result};
-use kalah::{Capture, Choice, Player, Position, Settings, support::usage::Usage};
+use kalah::{Capture, Choice, Player, Position, Settings, Side, support::usage::Usage};
 
 use super::Args;
 use crate::cli::{
@@ -48,9 +48,22 @@ impl Contestant {
         Ok(())
     }
 
-    /// Forgets the game so far. The next has a whole budget, from the last answer on.
-    pub(super) fn next_game(&mut self) {
-        (self.player, self.moves, self.cpu_before_game) = (None, 0, self.cpu_at_last_answer);
+    /// Gets ready to move in any position, given its last move and the position before that. Another game has a whole
+    /// budget, from the last answer on.
+    pub(super) fn resume(&mut self, last_move: Option<(Position, usize)>, position: &Position) -> Result<()> {
+        match last_move {
+            None => self.start(position)?,
+            Some((before, _)) if is_another_game(&before, position) => {
+                (self.player, self.moves, self.cpu_before_game) = (None, 0, self.cpu_at_last_answer);
+            }
+            Some((before, bowl)) => {
+                self.catch_up(|capture| {
+                    let after = before.play(bowl, capture).ok().filter(|_| before.mover() == position.mover())?;
+                    after.turn_to(position, capture)
+                })?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn capture(&self) -> Capture {
@@ -150,6 +163,14 @@ impl Contestant {
         self.moves += 1;
         if self.traces { trace(before, bowl, self.capture()) } else { Ok(()) }
     }
+}
+
+/// Whether no moves under any rule lead from `before` to `next`. Anything less certain gets no new budget,
+/// since a referee would count it as the same game.
+fn is_another_game(before: &Position, next: &Position) -> bool {
+    (next.bowls(), next.stones()) != (before.bowls(), before.stones())
+        || Side::BOTH.into_iter().any(|side| next.kalah(side) < before.kalah(side))
+        || next.counts() == before.counts()
 }
 
 /// The time that may still go to thinking once `used` of `limit` is gone. The reserve is for the last moves,

@@ -1,10 +1,12 @@
 //! Plays under a referee, in one of its protocols.
 
 mod board;
+mod bth;
 mod contestant;
 mod course;
 mod kgp;
 mod manchester;
+mod socket;
 
 use std::{io, path::PathBuf, time::Duration};
 
@@ -26,9 +28,10 @@ pub(crate) fn play(side: Option<Side>, args: &Args, matches: &ArgMatches) -> Res
     }
     // The protocol may come from the referee, unknown to whoever typed the options, so these are no errors.
     let unused: [&[&str]; 2] = match args.protocol {
-        Protocol::Course => [&["connect", "pie"], &[]],
-        Protocol::Board => [&["connect"], &StartArgs::IDS],
-        Protocol::Manchester => [&["connect"], &[]],
+        Protocol::Course => [&["connect", "name", "pie"], &[]],
+        Protocol::Board => [&["connect", "name"], &StartArgs::IDS],
+        Protocol::Manchester => [&["connect", "name"], &[]],
+        Protocol::Bth => [&["name", "pie"], &StartArgs::IDS],
         Protocol::Kgp => {
             [&["pie", "pace", "style", "risk", "cunning_time", "stats", "trace"], &StartArgs::IDS]
         }
@@ -39,6 +42,7 @@ pub(crate) fn play(side: Option<Side>, args: &Args, matches: &ArgMatches) -> Res
         Protocol::Board => board::play(args),
         Protocol::Manchester => manchester::play(args),
         Protocol::Kgp => kgp::play(args),
+        Protocol::Bth => bth::play(args),
     }
 }
 
@@ -46,12 +50,15 @@ pub(crate) fn play(side: Option<Side>, args: &Args, matches: &ArgMatches) -> Res
 #[group(id = "game")]
 #[command(next_help_heading = "Options of a game")]
 pub(crate) struct Args {
-    /// How the referee talks: course, board, manchester or kgp
+    /// How the referee talks: course, board, manchester, kgp or bth
     #[arg(long, env = "KALAH_PROTOCOL", default_value_t, value_name = "NAME", value_parser = input::name::<Protocol>)]
     pub(crate) protocol: Protocol,
-    /// The kgp server [default: what KGP_HOST and KGP_PORT say; there is no other]
-    #[arg(long, env = "KALAH_CONNECT", value_name = "HOST:PORT")]
+    /// The kgp or bth server; for kgp also a ws:// or wss:// address [default: KGP_HOST and KGP_PORT; there is no other]
+    #[arg(long, env = "KALAH_CONNECT", value_name = "HOST:PORT|URL")]
     connect: Option<String>,
+    /// The name to sign in to a kgp server with; the token is read from KGP_TOKEN
+    #[arg(long, env = "KALAH_NAME")]
+    name: Option<String>,
     /// The most CPU for one move, beside the budget for the game
     #[arg(long, env = "KALAH_MOVE_TIME", value_name = "SECONDS", value_parser = seconds)]
     move_time: Option<Duration>,
@@ -93,7 +100,7 @@ impl Args {
         (settings.style, settings.risk) = (self.style, self.risk);
         settings.seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
         settings.cunning_time = self.cunning_time.unwrap_or(settings.cunning_time);
-        if matches!(self.protocol, Protocol::Manchester | Protocol::Kgp) {
+        if matches!(self.protocol, Protocol::Manchester | Protocol::Kgp | Protocol::Bth) {
             settings.capture = self.engine.rule().named.unwrap_or(Capture::Opposite);
         }
         if self.protocol == Protocol::Manchester {

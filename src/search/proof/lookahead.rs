@@ -31,8 +31,8 @@ pub(super) fn correct(
     let rivals = children.open.filter(|&bowl| children.sizes[bowl] <= smallest + smallest / 8 + BIT);
     let mut lookahead = Lookahead { expander, nodes: 0 };
     if (mover_wins || smallest < size) && smallest >= LEAST_SIZE && rivals.count() > 1 {
-        let budget = LEAST_BUDGET + knob!("BS", 0.05) as f32 * nodes_of(smallest.min(size));
-        lookahead.correct(children, true, budget.min(knob!("LB", 16384.0) as f32));
+        let budget = LEAST_BUDGET + BUDGET_SHARE * nodes_of(smallest.min(size));
+        lookahead.correct(children, true, budget.min(LARGEST_BUDGET));
     }
     lookahead.nodes
 }

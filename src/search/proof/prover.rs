@@ -110,7 +110,7 @@ impl Prover {
         goal.map_or(0.0, |goal| {
             with_vector!(self.resources.vector, vector => {
                 let expander = Expander::new(vector, self.rules, table, order::embedded(self.rules.bowls()));
-                order::nodes_of(lookahead::size_of(&expander, Claim { goal, mover_wins })).into()
+                sizing::with_waste(order::nodes_of(lookahead::size_of(&expander, Claim { goal, mover_wins })).into())
             })
         })
     }

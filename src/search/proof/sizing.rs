@@ -50,6 +50,12 @@ pub(crate) fn likely_nodes(rules: Rules, board: Board) -> f64 {
     NODES * index.level(board.stones()).end as f64 / BOARDS
 }
 
+/// The order network learns the size of a proof in which no move is tried in vain. A search takes more, and the more so
+/// the longer it is.
+pub(super) fn with_waste(ideal_nodes: f64) -> f64 {
+    ideal_nodes * (ideal_nodes / 1e4).sqrt().max(1.0)
+}
+
 /// The search that pays for an endgame table of so many stones.
 pub(super) fn nodes_to_pay_for(rules: Rules, stones: u32) -> f64 {
     let index = Index::of(rules.bowls());
@@ -82,5 +88,5 @@ pub(super) fn table_stones(
 }
 
 pub(super) fn transposition_bytes(nodes: f64, left: Option<Duration>) -> usize {
-    (nodes * knob!("TB", 3.0)).min(affordable_bytes(left, 0.15)) as usize
+    (nodes * TRANSPOSITION_BYTES_A_NODE).min(affordable_bytes(left, 0.15)) as usize
 }

@@ -25,6 +25,8 @@ use crate::cli::{
 };
 
 const FIRST_SLICE: Duration = Duration::from_millis(20);
+/// A state that is proven won gets this much in all, in case the referee counts the margin.
+const TIME_FOR_MARGIN: Duration = Duration::from_millis(300);
 /// Under `--budget`, a state gets the time left divided by this.
 const STATES_AHEAD: u32 = 12;
 /// The server go-kgp starts to listen for a state's moves only after it has sent the state. It loses an answer
@@ -50,6 +52,7 @@ struct State {
     position: Option<Position>,
     /// The depth of the search that chose `hole`.
     depth: u32,
+    is_won: bool,
     used: Duration,
     allowed: Duration,
 }
@@ -71,11 +74,14 @@ impl Thinker {
     ) -> Thinker {
         // States may belong to any games, so there is no one opponent to model and no one game to pace.
         (settings.style, settings.budget) = (Style::Perfect, Duration::from_secs_f64(LONGEST_BUDGET));
+        // Erlangen's server ends a game once a kalah passes half.
+        settings.to_win = true;
         Thinker { settings, budget, player: None, interrupt, states: Vec::new() }
     }
 
     /// Runs until it is told to quit.
-    pub(super) fn run(mut self, requests: &Receiver<Request>, output: &Output) -> Result<()> {
+    pub(super) fn run(&mut self, requests: &Receiver<Request>, output: &Output) -> Result<()> {
+        self.states.clear();
         loop {
             self.interrupt.store(false, Ordering::SeqCst);
             match requests.recv_timeout(self.idle_time()) {
@@ -105,7 +111,7 @@ impl Thinker {
         let allowed = by_move_time.into_iter().chain(by_budget).min().unwrap_or(self.settings.budget);
         self.states.retain(|state| state.id != id);
         let (opened, used) = (Instant::now(), Duration::ZERO);
-        self.states.push(State { id, opened, hole, position, depth: 0, used, allowed });
+        self.states.push(State { id, opened, hole, position, depth: 0, is_won: false, used, allowed });
     }
 
     fn yield_final_moves(&mut self, output: &Output) {
@@ -134,11 +140,12 @@ impl Thinker {
         let is_proven = choice.depth == 0;
         // A search that ends early by itself has seen the end of the game, or has the depth that was asked for.
         let is_final = is_proven || spent < slice / 2 && !self.interrupt.load(Ordering::SeqCst);
-        if is_proven || choice.depth >= state.depth {
-            (state.hole, state.depth) = (Hole::of_bowl(&position, choice.bowl), choice.depth);
+        let is_won = choice.worth.lower > 0;
+        if is_proven || (is_won, choice.depth) >= (state.is_won, state.depth) {
+            (state.hole, state.depth, state.is_won) = (Hole::of_bowl(&position, choice.bowl), choice.depth, is_won);
             output.send(state.id, Client::Move(state.hole));
         }
-        if is_final || state.used + FIRST_SLICE / 10 >= state.allowed {
+        if is_final || state.is_won && state.used >= TIME_FOR_MARGIN || state.used + FIRST_SLICE / 10 >= state.allowed {
             state.position = None;
         }
         Ok(())
