@@ -11,7 +11,9 @@ DIST_TARGET ?= $(shell rustc -vV | sed -n 's/^host: //p')
 # Under sudo there is often no cargo, and then what `make` has built is installed.
 BUILD := $(if $(shell command -v $(CARGO)),all,$(addprefix bin/,$(PROGRAMS)))
 
-.PHONY: install uninstall dist
+WHEEL_TOOLS = $(TARGET)/wheel-tools
+
+.PHONY: install uninstall dist wheel
 
 install: $(BUILD) ## install both programs, man pages and shell completions under PREFIX (/usr/local)
 	@set -e; manual=$$(mktemp -d); trap 'rm -r "$$manual"' EXIT; \
@@ -42,3 +44,12 @@ dist: ## build statically linked programs in bin/dist, to copy to a machine with
 	RUSTFLAGS="$$RUSTFLAGS -C target-feature=+crt-static" $(BUILD_RELEASE) --target $(DIST_TARGET)
 	install -D -t bin/dist $(addprefix $(TARGET)/$(DIST_TARGET)/release/,$(PROGRAMS))
 	install -m 644 LICENSE bin/dist
+
+# The programs are static, and Zig links the module against the glibc of 2012.
+wheel: dist ## build a wheel in bin/wheel, with both programs and the Python module, for any Linux since manylinux2014
+	python3 -m venv $(WHEEL_TOOLS)
+	$(WHEEL_TOOLS)/bin/pip install --quiet --disable-pip-version-check 'maturin[zig]>=1.17,<2'
+	rm -rf bin/wheel
+	PATH="$(abspath $(WHEEL_TOOLS))/bin:$$PATH" KALAH_PROGRAMS=bin/dist \
+		MATURIN_PEP517_ARGS='--zig --compatibility manylinux2014' \
+		pip wheel --quiet --disable-pip-version-check --no-build-isolation --no-deps --wheel-dir bin/wheel .

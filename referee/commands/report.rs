@@ -151,7 +151,7 @@ pub(super) fn mark_alone(
     let folder = private.add_folder()?;
     let mut game = Options { logs: None, ..game.clone() };
     game.process.hidden.push(folder.clone());
-    let players = [player].into_iter().chain(panel::members(Role::Examiner)).collect();
+    let players = [player].into_iter().chain(panel::examiners(&game)?).collect();
     let marking = Marking { seed: game.seed, full_share: panel::full_share(&game)?, ..Marking::default() };
     let mut run = Run::with(&folder, Manifest { marking, ..Manifest::new(game, plan, players) })?;
     run.manifest.check_size()?;

@@ -6,14 +6,11 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use clap::{
-    ArgMatches,
-    builder::{PossibleValuesParser, TypedValueParser},
-};
-use kalah::{Capture, Position, Query, Settings, Solver, VectorLevel};
+use clap::ArgMatches;
+use kalah::{Capture, Position, Query, Settings, Solver};
 
 use super::{
-    options::{RuleArgs, StartArgs, seconds, warn_if_typed},
+    options::{RuleArgs, StartArgs, VectorArgs, seconds, warn_if_typed},
     process_cpu,
 };
 
@@ -36,19 +33,6 @@ pub(crate) struct PerftArgs {
     /// Fail if the count takes more CPU than this
     #[arg(long, env = "KALAH_BUDGET", value_name = "SECONDS", value_parser = seconds)]
     budget: Option<Duration>,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct BenchArgs {
-    /// The vector instructions to use [default: the widest]
-    #[arg(long, env = "KALAH_VECTOR", value_parser = vector_levels())]
-    vector: Option<VectorLevel>,
-}
-
-fn vector_levels() -> impl TypedValueParser<Value = VectorLevel> {
-    let levels = VectorLevel::available();
-    PossibleValuesParser::new(levels.iter().map(|level| level.name()))
-        .try_map(move |name| levels.iter().copied().find(|level| level.name() == name).ok_or("no such level"))
 }
 
 pub(crate) fn perft(
@@ -81,7 +65,7 @@ fn count_within(budget: Duration, position: &Position, capture: Capture, depth: 
 }
 
 /// Solves each board from nothing, on one thread.
-pub(crate) fn bench(args: &BenchArgs) -> Result<()> {
+pub(crate) fn bench(args: &VectorArgs) -> Result<()> {
     let (mut settings, mut nodes, before) = (Settings::default(), 0, process_cpu());
     (settings.book, settings.memory, settings.vector) = (false, 128, args.vector.unwrap_or(settings.vector));
     for capture in Capture::BOTH {

@@ -48,7 +48,7 @@ enum Command {
     /// Count the sequences of exactly DEPTH moves
     Perft(checks::PerftArgs),
     /// Do a fixed amount of work, and print the nodes and the nodes a second
-    Bench(checks::BenchArgs),
+    Bench(options::VectorArgs),
     /// Store an endgame table for --tables
     Tables(precompute::TablesArgs),
     /// Compute the opening books that the player embeds

@@ -4,8 +4,8 @@
 use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
-use clap::{ArgMatches, builder::FalseyValueParser, parser::ValueSource, value_parser};
-use kalah::{Algorithm, Capture, EngineError, Evaluation, Position, Settings, input, support::usage::Usage};
+use clap::{ArgMatches, builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser}, parser::ValueSource, value_parser};
+use kalah::{Algorithm, Capture, EngineError, Evaluation, Position, Settings, VectorLevel, input, support::usage::Usage};
 
 use super::streams::note;
 
@@ -56,6 +56,19 @@ pub(crate) struct ThreadArgs {
 }
 
 #[derive(clap::Args)]
+pub(crate) struct VectorArgs {
+    /// The vector instructions to use [default: the widest]
+    #[arg(long, env = "KALAH_VECTOR", value_parser = vector_levels())]
+    pub vector: Option<VectorLevel>,
+}
+
+fn vector_levels() -> impl TypedValueParser<Value = VectorLevel> {
+    let levels = VectorLevel::available();
+    PossibleValuesParser::new(levels.iter().map(|level| level.name()))
+        .try_map(move |name| levels.iter().copied().find(|level| level.name() == name).ok_or("no such level"))
+}
+
+#[derive(clap::Args)]
 pub(crate) struct TableArgs {
     #[command(flatten)]
     pub rule: RuleArgs,
@@ -67,6 +80,8 @@ pub(crate) struct TableArgs {
     /// A folder of endgame tables stored by `player tables`
     #[arg(long, env = "KALAH_TABLES", value_name = "DIR")]
     tables: Option<PathBuf>,
+    #[command(flatten)]
+    vector: VectorArgs,
 }
 
 #[derive(clap::Args)]
@@ -155,6 +170,7 @@ impl TableArgs {
         let mut settings = defaults;
         (settings.capture, settings.tables) = (self.rule.capture(), self.tables.clone());
         settings.memory = self.memory.map_or(settings.memory, |memory| memory as usize);
+        settings.vector = self.vector.vector.unwrap_or(settings.vector);
         settings.threads = self.threads.over(settings.threads);
         settings
     }

@@ -41,7 +41,7 @@ impl Style {
     pub const ALL: &[Style] = <Style as VariantArray>::VARIANTS;
 }
 
-/// Vector instructions that this processor has, written `portable`, `avx2` or `avx512`. All give the same results.
+/// Vector instructions that this processor has, written `portable`, `neon`, `avx2` or `avx512`. All give the same results.
 #[derive(Clone, Copy, Debug)]
 pub struct VectorLevel(pub(super) Level);
 

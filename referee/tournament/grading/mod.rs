@@ -17,7 +17,7 @@ pub(crate) fn play_panel(run: &mut Run, rounds: Option<u32>, seed: Option<u64>) 
     run.read_games("")?;
     let manifest = &mut run.manifest;
     if manifest.in_role(Role::Examiner).is_empty() {
-        manifest.players.extend(panel::members(Role::Examiner));
+        manifest.players.extend(panel::examiners(&manifest.game)?);
         manifest.plan.grade_rounds = panel::GRADE_ROUNDS;
         let (seed, full_share) = (seed.map_or_else(draw_secret, Ok)?, panel::full_share(&manifest.game)?);
         manifest.marking = Marking { seed, full_share, ..Marking::default() };

@@ -66,6 +66,7 @@ pub(super) struct ProofSearcher<'a, V> {
     pub nodes: u64,
     node_limit: u64,
     next_poll: u64,
+    values: Option<crate::search::depth_limited::DepthLimitedSearch>,
 }
 
 impl<'a, V: Vector> ProofSearcher<'a, V> {
@@ -86,6 +87,7 @@ impl<'a, V: Vector> ProofSearcher<'a, V> {
             team: None,
             path: Vec::new(),
             unwind_to: 0,
+            values: None,
             nodes: 0,
             node_limit: most_nodes,
             next_poll: most_nodes.min(NODES_BETWEEN_POLLS),

@@ -2,6 +2,8 @@
 
 mod batch;
 mod kernels;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod operation;
 mod windows;
 #[cfg(target_arch = "x86_64")]
@@ -20,6 +22,8 @@ pub(crate) use windows::{Rows, Windows};
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Level {
     Portable(Portable),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -31,6 +35,8 @@ impl Level {
     pub(crate) fn available() -> Vec<Level> {
         let levels = [
             Some(Level::Portable(Portable)),
+            #[cfg(target_arch = "aarch64")]
+            Some(Level::Neon(neon::Neon)),
             #[cfg(target_arch = "x86_64")]
             x86::Avx2::detect().map(Level::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -48,11 +54,13 @@ impl Level {
 macro_rules! with_vector {
     ($level:expr, $vector:ident => $body:expr) => {
         match $level {
-            $crate::system::vector::Level::Portable(_) => unreachable!(),
+            $crate::system::vector::Level::Portable($vector) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::system::vector::Level::Neon($vector) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::system::vector::Level::Avx2($vector) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::system::vector::Level::Avx512(_) => unreachable!(),
+            $crate::system::vector::Level::Avx512($vector) => $body,
         }
     };
 }
