@@ -137,7 +137,7 @@ fn listen(job: &mut Job) -> Result<Option<TcpListener>> {
             job.env.push((variable.clone(), Some(listener.local_addr()?.port().to_string())));
             listener
         }
-        Some(&Port::Fixed(port)) => bind_when_free(port).with_context(|| {
+        &Some(Port::Fixed(port)) => bind_when_free(port).with_context(|| {
             format!("cannot listen on port {port}; stop the server that has it, or use --sandbox")
         })?,
     };

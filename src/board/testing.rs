@@ -7,7 +7,7 @@ use proptest::{
     test_runner::{Config, RngAlgorithm, TestRng, TestRunner},
 };
 
-use super::{Board, Bowl, Bowls, Rules};
+use super::{Board, Bowl, Bowls, Rules, Width};
 use crate::rules::{Capture, Position, Side};
 
 /// Checks a property on the same cases every time, and shrinks a failure.

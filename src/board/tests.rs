@@ -3,21 +3,26 @@ use super::{
     *,
 };
 use crate::{
-    rules::{Capture, Side},
+    rules::{Capture, MAX_BOWLS, MAX_STONES, Side},
     system::vector::{Level, with_vector},
 };
 
 #[test]
 fn the_packed_board_plays_as_the_plain_rules_do() {
     let cases = (boards_of(1..=PACKED_BOWLS, PACKED_STONES), captures(), 0..u64::MAX);
-    check(600, cases, |((bowls, mut board), capture, seed)| {
-        let (rules, mut random) = (Rules::new(bowls, capture), fastrand::Rng::with_seed(seed));
-        let mut position = position_of(bowls, board, [0, 0], Side::BOTH[random.usize(..2)]);
+    check(600, cases, |((bowls, board), capture, seed)| {
+        play_alike(position_of(bowls, board, [0, 0], Side::BOTH[seed as usize % 2]), board, capture, seed);
+    });
+}
+
+/// Plays a random game on both.
+fn play_alike(mut position: Position, mut board: Board<impl Width>, capture: Capture, seed: u64) {
+        let (rules, mut random) = (Rules::new(position.bowls(), capture), fastrand::Rng::with_seed(seed));
         loop {
-            assert_eq!((Board::of(&position), board.is_over()), (board, position.is_over()));
+            assert_eq!((Board::wide(&position), board.is_over()), (board.widened(), position.is_over()));
             let places = Vec::from_iter(board.moves().map(|bowl| bowl.place(&position)));
             assert_eq!(places, position.legal_moves());
-            assert!((0..20).filter_map(|place| Bowl::at(&position, place)).eq(board.moves()));
+            assert!((0..40).filter_map(|place| Bowl::at(&position, place)).eq(board.moves()));
             let Some(place) = random.choice(places) else { break };
             let next = position.play(place, capture).unwrap();
             let (child, gain) = rules.child(board, Bowl::at(&position, place).unwrap());
@@ -25,17 +30,14 @@ fn the_packed_board_plays_as_the_plain_rules_do() {
             assert_eq!(gain.passed, next.mover() != position.mover());
             (position, board) = (next, child);
         }
-    });
 }
 
-/// Stones in a kalah change no move, and enough of them make a board too big to pack.
 #[test]
-fn perft_counts_alike_on_a_board_too_big_to_pack() {
-    let position = "4 4 4 4 4 4 500 4 4 4 4 4 4 0 MIN".parse().unwrap();
-    assert_eq!(
-        [0, 1, 2, 3, 6].map(|depth| perft(&position, Capture::Opposite, depth)),
-        [1, 6, 35, 185, 23233]
-    );
+fn the_wide_board_plays_as_the_plain_rules_do() {
+    check(200, (1..=MAX_BOWLS, 1..=MAX_STONES, captures(), 0..u64::MAX), |(bowls, stones, capture, seed)| {
+        let start = Position::start(bowls, (stones / 2 / bowls as u32).max(1)).unwrap();
+        play_alike(start, Board::wide(&start), capture, seed);
+    });
 }
 
 #[test]

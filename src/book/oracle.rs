@@ -14,6 +14,9 @@ use crate::{
     tables::{Endgame, TableError},
 };
 
+/// Where no proof follows the guess.
+const WIDE_GUESS_DEPTH: u32 = 4;
+
 /// What an [`Oracle`] is to consult, and what it may use.
 pub(crate) struct Setup<'a> {
     pub book: bool,
@@ -161,7 +164,8 @@ impl Oracle {
 
     /// Tests far from the value are wasted, and this costs a hundredth of the proof.
     pub(crate) fn guess(&mut self, board: Board<impl Width>, deadline: &Deadline) -> Estimate {
-        let depth = (self.likely_nodes(board) / 100.0).clamp(4.0, 1e6).ln() as u32;
+        let depth = (self.likely_nodes(board).log2() - knob!("GD", 10.0)).clamp(4.0, 20.0) as u32;
+        let depth = if self.prover(board).is_some() { depth } else { WIDE_GUESS_DEPTH };
         self.search.deepen(board, Limits::selective(depth, None), &deadline.share(0.05), |_| true)
     }
 

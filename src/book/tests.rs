@@ -44,3 +44,28 @@ fn the_books_are_small() {
     let books = Capture::BOTH.map(|capture| Book::embedded(Rules::new(BOWLS, capture)));
     assert!(books.iter().map(|book| size_of_val(book.values) + size_of_val(book.floors)).sum::<usize>() < 2_000_000);
 }
+
+/// Follows the book of floors against random moves, and proves what is left with a game's memory.
+#[test]
+fn each_side_of_6_5_and_6_6_is_promised_the_value_and_the_game_can_prove_the_rest() {
+    for (capture, values) in [(Capture::Empty, [(5, 12), (6, 2)]), (Capture::Opposite, [(5, 10), (6, 4)])] {
+        let (rules, mut random) = (Rules::new(BOWLS, capture), fastrand::Rng::with_seed(3));
+        let (book, mut oracle) = (Book::embedded(rules), Oracle::bookless(rules));
+        for ((stones, value), mut ours) in values.into_iter().flat_map(|it| [(it, true), (it, false)].repeat(2)) {
+            let mut board = Board::of(&Position::start(BOWLS, stones).unwrap());
+            let (mut need, mut entries) = (if ours { value } else { -value }, 0);
+            loop {
+                let bowl = match book.floor(board).filter(|entry| entry.gain >= need) {
+                    _ if !ours => random.choice(Vec::from_iter(board.moves())).unwrap(),
+                    Some(entry) => entry.best,
+                    None => break,
+                };
+                let (child, gain) = rules.child(board, bowl);
+                (need, entries) = if ours { (need - gain.net, entries + 1) } else { (need + gain.net, entries) };
+                (board, ours) = (child, ours != gain.passed);
+            }
+            oracle.limit_nodes(20_000_000);
+            assert!(entries > 0 && oracle.move_reaching(board, need, &Deadline::NEVER).is_some(), "{board:x?}");
+        }
+    }
+}

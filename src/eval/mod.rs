@@ -79,11 +79,11 @@ mod tests {
             |((bowls, mut board), capture, seed)| {
                 let (rules, mut random) = (Rules::new(bowls, capture), fastrand::Rng::with_seed(seed));
                 let network = learned::embedded(Rules::new(bowls.max(6), capture)).unwrap();
-                let mut evaluators = (Handmade::of(board), Learned::of(network, rules, board));
+                let mut evaluators = (Handmade::of(board), Learned::of(network, board));
                 while let Some(bowl) = random.choice(board.moves().collect::<Vec<_>>()) {
                     board = rules.play(board, bowl, &mut evaluators);
                     assert_eq!(evaluators.0, Handmade::of(board));
-                    let afresh = Learned::of(network, rules, board).evaluate(Portable, board.stones());
+                    let afresh = Learned::of(network, board).evaluate(Portable, board.stones());
                     for level in Level::available() {
                         assert_eq!(
                             with_vector!(level, vector => evaluators.1.evaluate(vector, board.stones())),
@@ -110,7 +110,7 @@ mod tests {
             let (board, rules) =
                 (Board::of(&position), Rules::new(position.bowls(), row[0].parse().unwrap()));
             let gain = STONE * (row[2].parse::<i32>().unwrap() - position.lead());
-            let learned = Learned::of(learned::embedded(rules).unwrap(), rules, board);
+            let learned = Learned::of(learned::embedded(rules).unwrap(), board);
             let values = [
                 learned.evaluate(Portable, board.stones()),
                 Handmade::of(board).evaluate(Portable, board.stones()),

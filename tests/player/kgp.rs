@@ -123,7 +123,7 @@ fn it_yields_when_its_own_limit_is_reached() {
 #[test]
 fn a_board_too_large_or_a_bad_line_does_not_end_the_connection() {
     let mut server = Server::with("");
-    let large = format!("<12,0,0,0,0,0,0,0,0,0,0,0,5,0,0{}>", ",12".repeat(12));
+    let large = format!("<17,0,0,0,0,0,0,0,0,0,0,0,5,0,0,0,0,0,0,0{}>", ",12".repeat(17));
     assert_eq!([server.ask(4, &large), server.ask(6, &large)], [10, 10]);
     for line in ["8 state <2,0,0,1>", "10 state <1,0,0,0,1>", "\u{1b}[2J", &"7".repeat(100_000)] {
         server.say(line);
@@ -131,6 +131,16 @@ fn a_board_too_large_or_a_bad_line_does_not_end_the_connection() {
     }
     assert_eq!(server.ask(12, "<1,0,0,1,1>"), 1);
     let stderr = server.goodbye();
-    assert!(stderr.lines().next().unwrap().contains("1 to 8 bowls a side, not 12"), "{stderr}");
+    assert!(stderr.lines().next().unwrap().contains("1 to 16 bowls a side, not 17"), "{stderr}");
     assert!(stderr.lines().count() == 5 && !stderr.contains('\u{1b}'), "{stderr}");
+}
+
+#[test]
+fn it_yields_once_the_win_is_proven_though_the_margin_is_not() {
+    let mut server = Server::with("");
+    // Its kalah holds more than half of all the stones.
+    assert!((1..=12).contains(&server.ask(4, format!("<12,289,0{}>", ",12".repeat(24)))));
+    // The book has the first move of 6,6.
+    assert_eq!(server.ask(6, format!("<6,0,0{}>", ",6".repeat(12))), 1);
+    assert_eq!(server.goodbye(), "");
 }

@@ -1,5 +1,6 @@
 //! The `player` program, run as its users run it.
 
+mod bth;
 mod games;
 mod kgp;
 mod limits;
@@ -11,3 +12,5 @@ mod solving;
 mod stored_tables;
 mod stream;
 mod support;
+mod websocket;
+mod wide;

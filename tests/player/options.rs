@@ -70,21 +70,22 @@ fn an_option_that_another_leaves_without_effect_gets_a_warning_and_its_variable_
 }
 
 #[test]
-fn a_board_past_the_engine_is_refused_wherever_it_comes_in() {
-    let (wide, full) = (format!("{}MIN", "1,".repeat(20)), "200,0,200,0,MIN");
-    let (too_wide, too_full) = ("1 to 8 bowls a side, not 9", "at most 240 stones, not 400");
+fn a_board_past_the_limits_is_refused_wherever_it_comes_in() {
+    let (wide, full) = (format!("{}MIN", "1,".repeat(36)), "600,0,600,0,MIN");
+    let (too_wide, too_full) = ("1 to 16 bowls a side, not 17", "at most 1000 stones, not 1200");
     let cases = [
-        ("MIN --bowls 9".to_owned(), String::new(), too_wide),
-        ("MIN --bowls 2 --stones 100".to_owned(), String::new(), too_full),
+        ("MIN --bowls 17".to_owned(), String::new(), too_wide),
+        ("MIN --bowls 2 --stones 300".to_owned(), String::new(), too_full),
         (format!("MAX --position {full}"), String::new(), too_full),
         (format!("solve {wide}"), String::new(), too_wide),
         (format!("perft 1 {full}"), String::new(), too_full),
-        ("tables --bowls 9 unmade".to_owned(), String::new(), too_wide),
-        ("train order --bowls 9 unmade".to_owned(), String::new(), too_wide),
+        ("tables --bowls 9 unmade".to_owned(), String::new(), "up to 8 bowls"),
+        ("train order --bowls 9 .".to_owned(), String::new(), "1 to 8 bowls"),
+        ("solve --bowls 9 --checkpoint unmade".to_owned(), String::new(), "up to 8 bowls"),
         ("solve --file -".to_owned(), full.to_owned(), too_full),
         ("--protocol board".to_owned(), wide.replace(',', " "), too_wide),
         ("--protocol board".to_owned(), full.to_owned(), too_full),
-        ("--protocol manchester".to_owned(), "START;North\nCHANGE;1;200,0,200,0;YOU\n".to_owned(), too_full),
+        ("--protocol manchester".to_owned(), "START;North\nCHANGE;1;600,0,600,0;YOU\n".to_owned(), too_full),
     ];
     for (call, input, cause) in cases {
         let ran = run(&mut player(&call), input);

@@ -1,4 +1,4 @@
-use kalah::{Capture, EngineError, Opponent, Player, Position, Settings, Side, SizeError, Solver, Style};
+use kalah::{Capture, Player, Position, Settings, Side, Style};
 
 use crate::support::{game, player, run, sample, seated, usual_start};
 
@@ -74,31 +74,6 @@ fn a_preferred_move_is_played_only_if_it_is_as_good() {
     let mut player = Player::new(&settings, &position).unwrap();
     let taken = (0..6).filter(|&bowl| player.choose_preferring(&position, &[bowl]).unwrap().bowl == bowl);
     assert_eq!(taken.collect::<Vec<_>>(), [0, 1, 2, 5]);
-}
-
-#[test]
-fn the_library_refuses_a_board_past_the_engine_with_a_typed_error() {
-    let settings = Settings::default();
-    for (bowls, stones, expected) in [(9, 1, SizeError::Bowls(9)), (6, 21, SizeError::Stones(252))] {
-        let (start, mut player) =
-            (Position::start(bowls, stones).unwrap(), Player::new(&settings, &usual_start()).unwrap());
-        player.observe(&start, 0);
-        let errors = [
-            Solver::new(&settings).unwrap().try_solve(&start, &Default::default()).err(),
-            Player::new(&settings, &start).err(),
-            player.choose(&start).err(),
-            player.wants_swap(&start).err(),
-            Opponent::Random.player(Capture::Empty, 0).choose_pie_opening(&start).err(),
-        ];
-        assert!(
-            errors.iter().all(|error| matches!(error, Some(EngineError::Size(size)) if *size == expected)),
-            "{errors:?}"
-        );
-    }
-    assert!(matches!(
-        Solver::new(&settings).unwrap().prepare(0, None),
-        Err(EngineError::Size(SizeError::Bowls(0)))
-    ));
 }
 
 #[test]

@@ -1,3 +1,4 @@
+mod files;
 mod long;
 
 use std::collections::BTreeMap;
@@ -32,7 +33,7 @@ fn every_bowl_of_the_usual_start_and_of_the_solved_positions_without_the_book() 
         rows.retain(|row| row[0] == capture);
         rows.insert(0, vec![capture, "4 4 4 4 4 4 0 4 4 4 4 4 4 0 MIN", value, published]);
         let input: String = rows.iter().map(|row| format!("{}\n", row[1])).collect();
-        let arguments = format!("solve --file - --all-moves --no-book --threads 1 --capture {capture}");
+        let arguments = format!("solve --file - --all-moves --no-book --threads 2 --capture {capture}");
         let answers = json(&mut player(&arguments), input);
         assert_eq!(answers.len(), 201);
         for (row, answer) in rows.iter().zip(answers) {
@@ -109,45 +110,46 @@ fn what_does_not_fit_the_budget_is_called_an_estimate() {
 }
 
 #[test]
+fn a_board_that_is_out_of_reach_still_gets_bounds() {
+    let answer = solve("--bowls 8 --stones 4 --budget 1 --threads 1");
+    assert!(answer["lower"].as_i64() > Some(-56) && answer["upper"].as_i64() < Some(64), "{answer}");
+}
+
+#[test]
+fn an_outcome_is_the_sign_of_the_value_and_costs_less() {
+    let rows = Vec::from_iter(rows(include_str!("../data/solved.tsv")).into_iter().filter(|row| row[0] == "opposite"));
+    let input: String = rows.iter().step_by(3).map(|row| format!("{}\n", row[1])).collect();
+    let answers = json(&mut player("solve --file - --all-moves --outcome --no-book --capture opposite"), input);
+    let word = |value: &str| Some(["loss", "draw", "win"][(value.parse::<i32>().ok()?.signum() + 1) as usize]);
+    for (row, answer) in rows.iter().step_by(3).zip(answers) {
+        let position: Position = row[1].parse().unwrap();
+        let moves = position.bowls_of(position.mover()).zip(row[3].split(' '));
+        let moves = BTreeMap::from_iter(moves.filter_map(|(bowl, value)| Some((bowl, word(value)?))));
+        assert_eq!([&answer["outcome"], &answer["move_outcomes"]], [&json!(word(row[2])), &json!(moves)]);
+        assert_eq!(answer["move_outcomes"][answer["best"].to_string()], answer["outcome"], "{answer}");
+    }
+    let [value, outcome] = ["", "--outcome"].map(|flag| solve(&format!("--no-book --threads 1 {flag}")));
+    assert!(outcome["outcome"] == "win" && 10 * outcome["nodes"].as_u64().unwrap() < value["nodes"].as_u64().unwrap());
+}
+
+#[test]
+fn under_the_pie_rule_an_opening_is_worth_minus_its_distance_from_a_draw() {
+    let answer = solve("--pie --all-moves --capture opposite --bowls 3 --stones 3");
+    let start = Position::start(3, 3).unwrap();
+    let worth = |bowl| {
+        let after = start.play_pie_opening(bowl, Capture::Opposite).unwrap();
+        -solve(&format!("--capture opposite {after}"))["value"].as_i64().unwrap().abs()
+    };
+    let moves = BTreeMap::from([0, 1, 2].map(|bowl| (bowl, worth(bowl))));
+    assert_eq!([&answer["moves"], &answer["value"]], [&json!(moves), &json!(moves.values().max())]);
+    assert!(answer["exact"] == true && answer["pie"] == true && moves[&0] != moves[&1], "{answer}");
+    assert_eq!(answer["moves"][answer["best"].to_string()], answer["value"]);
+}
+
+#[test]
 fn a_finished_game_has_a_value_and_no_move() {
     let answer = solve("0 0 5 1 1 4 MAX");
     assert_eq!([&answer["value"], &answer["best"], &answer["line"]], [&json!(1), &json!(null), &json!([])]);
-}
-
-#[test]
-fn an_untidy_file_reads_as_a_clean_one() {
-    let values = |input: &[u8]| {
-        json(&mut player("solve --file -"), input)
-            .iter()
-            .map(|answer| answer["value"].clone())
-            .collect::<Vec<_>>()
-    };
-    let clean = values(b"3 3 3 3 0 3 3 3 3 0 MIN\n1 2 5 3 0 1 MAX\n");
-    assert_eq!(clean, [8, -2]);
-    let untidy = "\u{feff}# openings\r\n3,3,3,3,0,3,3,3,3,0,min\r\n\r\n;;;\r\n\"1\";2\t5; 3;0;1;Max;; # late";
-    assert_eq!(values(untidy.as_bytes()), clean);
-    assert_eq!(values(&untidy.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()), clean);
-}
-
-#[test]
-fn a_bad_line_is_named_before_anything_is_solved() {
-    let ran = run(&mut player("solve --file -"), "1 0 1 0 MIN\n\n1 x\u{1b} 1 0 MIN\n");
-    assert_eq!((ran.code, ran.stdout.as_str()), (Some(2), ""));
-    assert_eq!(ran.stderr, "player: \"-\", line 3: expected a count of stones, found \"x\\u{1b}\"\n");
-}
-
-#[test]
-fn a_missing_or_broken_cell_is_not_passed_over() {
-    for (line, cause) in
-        [("1,,1,0,1,,1,0,MIN", "a count in every cell"), ("#REF!,0,1,0,MIN", "found \"#REF!\"")]
-    {
-        let ran = run(&mut player("solve --file -"), format!("1.0,0,1,0,MIN\n{line}\n"));
-        assert!(
-            ran.code == Some(2) && ran.stderr.contains("line 2") && ran.stderr.contains(cause),
-            "{}",
-            ran.stderr
-        );
-    }
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn a_record_replaces_only_a_record() {
 fn no_run_of_undo_redo_and_swap_makes_a_sound_program_forfeit() {
     let room = room_with_players();
     let programs =
-        ["./s", "board:./board", "manchester:./manchester", "manchester:./manchester swap", "kgp:./kgp"];
+        ["./s", "board:./board", "manchester:./manchester", "manchester:./manchester swap", "kgp:./kgp", "bth:./bth"];
     for (seed, program) in (0..).zip(programs.repeat(2)) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut command = || match random.u32(..20) {
@@ -66,7 +66,7 @@ fn no_run_of_undo_redo_and_swap_makes_a_sound_program_forfeit() {
         };
         let wavering: String = (0..60).map(|_| command()).collect();
         room.write("typed", wavering + &"0\n1\n2\n3\n4\n5\n7\n8\n9\n10\n11\n12\n".repeat(60));
-        let [min, max] = if seed < 5 { ["human", program] } else { [program, "human"] };
+        let [min, max] = if seed < 6 { ["human", program] } else { [program, "human"] };
         let args = [min, max, "--pie", "--bowls", "6", "--stones", "4", "--json", "--record", "game.json"];
         let run = room.run(&mut room.referee_in_shell("\"$@\" <typed", &args));
         assert_eq!(run.json()["reason"], "score", "{run:?}");

@@ -47,7 +47,7 @@ fn a_forfeit_after_a_swap_goes_against_the_right_player() {
 #[test]
 fn a_protocol_without_a_swap_never_forfeits_by_it() {
     let room = room_with_players();
-    for player in ["./s", "board:./board", "kgp:./kgp"] {
+    for player in ["./s", "board:./board", "kgp:./kgp", "bth:./bth"] {
         assert_eq!(room.game(player, SWAPPER, &["--pie"]).scored().0["swapped"], true, "{player}");
         assert_eq!(room.game(OPENER, player, &["--pie"]).scored().0["swapped"], false, "{player}");
     }

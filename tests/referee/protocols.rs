@@ -5,13 +5,14 @@ use serde_json::json;
 use crate::harness::{Room, assert_says};
 
 /// Each of these sows its first bowl that has stones.
-const PLAYERS: [&str; 3] = ["board:./board", "manchester:./manchester", "kgp:./kgp"];
+const PLAYERS: [&str; 4] = ["board:./board", "manchester:./manchester", "kgp:./kgp", "bth:./bth"];
 
 pub(crate) fn room_with_players() -> Room {
     let room = Room::new();
     room.add_executable("board", include_str!("players/board.bash"));
     room.add_executable("manchester", include_str!("players/manchester.bash"));
     room.add_executable("kgp", include_str!("players/kgp.bash"));
+    room.add_executable("bth", include_str!("players/bth.bash"));
     room
 }
 
@@ -32,7 +33,8 @@ fn any_two_protocols_play_the_same_game() {
 #[test]
 fn a_protocol_brings_its_rules_unless_others_are_named() {
     let room = room_with_players();
-    let cases: [(&str, &str, &[&str], _); 6] = [
+    let cases: [(&str, &str, &[&str], _); 7] = [
+        (PLAYERS[3], "random", &[], json!([6, "6", "opposite", null])),
         (PLAYERS[1], "random", &[], json!([7, "7", "opposite", true])),
         (PLAYERS[1], PLAYERS[2], &["--stones", "1", "--no-pie"], json!([7, "1", "opposite", null])),
         (PLAYERS[1], "random", &["--bowls", "2", "--capture", "empty"], json!([2, "7", "empty", true])),
@@ -50,6 +52,25 @@ fn a_protocol_brings_its_rules_unless_others_are_named() {
             "{min} {max}"
         );
     }
+}
+
+#[test]
+fn a_bth_client_that_spins_is_kept_waiting_and_hears_who_won() {
+    let room = room_with_players();
+    room.add_script("slow", "read -r board; sleep 1; echo 0");
+    room.game("board:./slow", "bth:./bth", &["--position", "1 0 0 1 0 3 MIN", "--logs", "logs"]).scored();
+    let log = room.read("logs/MAX.log");
+    let lines: u32 = log.strip_prefix("player 2 heard of winner 2 in ").unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!(lines < 20, "{log}");
+}
+
+#[test]
+fn a_faulty_bth_client_is_told_what_it_did() {
+    let room = room_with_players();
+    room.game("bth:./bth junk", "random", &[]).forfeited("MIN", "bad_output", &["\"NEW\"", "HELLO, PLAYER"]);
+    room.game("bth:./bth stubborn", "random", &[]).forfeited("MIN", "illegal_move", &["hole 1, but it is empty"]);
+    room.add_script("absent", "exit 3");
+    room.game("bth:./bth", "bth:./absent", &[]).forfeited("MAX", "crash", &["status 3"]);
 }
 
 #[test]

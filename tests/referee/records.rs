@@ -143,7 +143,7 @@ fn a_damaged_record_is_refused_with_the_cause() {
             with_variation(&SAMPLE.replace("empty", "opposite")),
             "variation 1 has another start or other rules",
         ),
-        (SAMPLE.replace("2 2 2 0 2 2 2 0", &"1 ".repeat(20)), "1 to 8 bowls a side, not 9"),
+        (SAMPLE.replace("2 2 2 0 2 2 2 0", &"1 ".repeat(36)), "1 to 16 bowls a side, not 17"),
         (SAMPLE.replace("\"empty\"", "\"\\u001b[2J\""), "\\x1b[2J"),
         (SAMPLE.to_owned() + &" ".repeat(1 << 20), "too big"),
         ("[".repeat(1000), "holds no moves"),
@@ -156,7 +156,7 @@ fn a_damaged_record_is_refused_with_the_cause() {
         room.write("game.json", content);
         room.run(&mut room.referee(&["review", "game.json"])).refused(&["cannot review game.json", why]);
     }
-    room.run(&mut room.referee(&["review", "0", "--stones", "21"])).refused(&["at most 240 stones, not 252"]);
+    room.run(&mut room.referee(&["review", "0", "--stones", "84"])).refused(&["at most 1000 stones, not 1008"]);
     room.run(&mut room.referee(&["review", "absent.json"])).refused(&["absent.json", "No such file"]);
     room.write("game.json", SAMPLE);
     room.run(&mut room.referee(&["review", "game.json", "--capture", "opposite"])).refused(&["other rules"]);

@@ -92,3 +92,21 @@ fn a_later_option_changes_a_games_id_only_when_it_is_set() {
         .collect();
     assert_eq!(ids, ["559478ad199251f8", "0d35fe71f6049fcd", "4be86b652f82aae4", "b7c0262b4f027ad7"]);
 }
+
+#[test]
+fn bth_clients_play_several_games_at_once_though_they_fix_the_port() {
+    let desk = Desk::new();
+    desk.write("list.toml", ["a", "b", "c"].map(|name| entry(name, "bth", name)).concat());
+    assert_eq!(desk.json("tournament list.toml --concurrency 3 --out run")["forfeits"], json!([]));
+    desk.assert_each_once("run", 6);
+}
+
+#[test]
+fn a_wide_board_has_standings_marks_and_a_review() {
+    let desk = Desk::new();
+    let report = desk.json("tournament depth:2 random --bowls 10 --stones 1 --grade --grade-games 12 --seed 1 --effort 0.001 --out run");
+    let mark = |name| row(&report, name)["grade"]["mark"].as_f64().unwrap();
+    assert!(mark("depth:2") > mark("random"), "{report}");
+    desk.ok("random level:2 --bowls 16 --stones 31 --record game.json");
+    assert!(desk.json("review game.json --budget 0.0001")["moves"].as_array().unwrap().len() > 100);
+}

@@ -198,8 +198,8 @@ fn a_bad_action_names_its_fault_and_changes_nothing() {
     for (position, why) in [
         ("0 1 1 0 MIN", "already over"),
         ("1 0 x 0 MIN", "a count of stones"),
-        (&big(9, "1 "), "1 to 8 bowls a side, not 9"),
-        (&big(6, "21 "), "at most 240 stones, not 252"),
+        (&big(17, "1 "), "1 to 16 bowls a side, not 17"),
+        (&big(6, "84 "), "at most 1000 stones, not 1008"),
     ] {
         server.try_open(json!({"position": position})).assert_refused(400, why);
         if why.contains(", not") {
@@ -219,7 +219,7 @@ fn a_wrong_call_exits_with_2() {
     for (args, why) in [
         (&["./missing"][..], "no such file"),
         (&["perfect"], "is no program"),
-        (&["--bowls", "9"], "1 to 8 bowls"),
+        (&["--bowls", "17"], "1 to 16 bowls"),
         (&["--public-url", "hub.invalid"], "must begin with http"),
         (&["--public-url", "https://hub.invalid/?token=1"], "only a host, a port and a path"),
         (&["--games", "/dev/null/games"], "cannot keep games in"),

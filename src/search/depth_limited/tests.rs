@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     board::{
-        Board, Bowl, Gain, Rules,
+        Board, Bowl, Bowls, Gain, Rules,
         testing::{boards_of, captures, check, plain_gain},
     },
     eval::{Evaluation, Evaluator, Learned, STONE, learned},
@@ -109,10 +109,10 @@ fn moves_played_all_at_once_get_the_evaluations_that_deltas_give() {
             board.moves().flat_map(|bowl| Level::available().into_iter().map(move |level| (bowl, level)))
         {
             let child = with_vector!(level, vector => {
-                let expander = Expander::new(vector, rules, network, None);
+                let expander = Bowls::expander(vector, rules, network, None);
                 expander.child(&expander.play_all(board), bowl)
             });
-            let mut observers = (Gain::default(), Learned::of(network, rules, board));
+            let mut observers = (Gain::default(), Learned::of(network, board));
             let after = rules.play(board, bowl, &mut observers);
             if after.is_over() {
                 assert_eq!((child.worth(), child.lower), (STONE * observers.0.net, child.upper));

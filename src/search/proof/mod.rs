@@ -12,6 +12,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod transpositions;
+mod valuer;
 
 pub(crate) use bounds::{Bounds, Claim, Goal, WHOLE, Window};
 pub(crate) use checkpoint::Checkpoint;

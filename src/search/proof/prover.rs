@@ -8,6 +8,7 @@ use super::{
     sizing,
     tables::Tables,
     transpositions::ProofTranspositions,
+    valuer::Valuer,
 };
 use crate::{
     board::{Board, Bowl, Rules},
@@ -96,6 +97,10 @@ impl Prover {
 
     fn tables(&self) -> Tables<'_> {
         Tables { endgame: self.table(), transpositions: &self.transpositions }
+    }
+
+    fn valuer(&self) -> Valuer {
+        Valuer::new(self.rules, self.resources.vector)
     }
 
     pub(crate) fn likely_seconds(&self, board: Board) -> f64 {
@@ -232,7 +237,7 @@ impl Prover {
         // The smallest proofs are not stored, so the move may have to be found again.
         let goal = Goal::new(board, need)?;
         with_vector!(self.resources.vector, vector => {
-            let mut searcher = ProofSearcher::new(vector, self.rules, self.tables(), &self.kept, deadline, u64::MAX);
+            let mut searcher = ProofSearcher::new(vector, self.valuer(), self.tables(), &self.kept, deadline, u64::MAX);
             let (bowl, nodes) = (searcher.find_move(goal), searcher.nodes);
             self.nodes += nodes;
             bowl
@@ -277,7 +282,7 @@ impl Prover {
         let (tables, team) = (self.tables(), self.team.as_ref().filter(|_| threads > 1));
         let results = together(threads, || {
             with_vector!(self.resources.vector, vector => {
-                let mut searcher = ProofSearcher::new(vector, self.rules, tables, &self.kept, deadline, most_nodes);
+                let mut searcher = ProofSearcher::new(vector, self.valuer(), tables, &self.kept, deadline, most_nodes);
                 searcher.team = team;
                 (searcher.test(goal), searcher.nodes)
             })

@@ -17,9 +17,10 @@ use super::{
     lookahead,
     order::{self, BIT, Size},
     tables::Tables,
+    valuer::Valuer,
 };
 use crate::{
-    board::{Bowl, PACKED_BOWLS, Rules},
+    board::{Bowl, PACKED_BOWLS},
     search::team::Team,
     system::{clock::Deadline, vector::Vector},
 };
@@ -55,6 +56,7 @@ impl Outcome {
 
 pub(super) struct ProofSearcher<'a, V> {
     expander: Expander<'a, V>,
+    valuer: Valuer,
     tables: Tables<'a>,
     kept: &'a KeptOrders,
     deadline: &'a Deadline,
@@ -66,28 +68,28 @@ pub(super) struct ProofSearcher<'a, V> {
     pub nodes: u64,
     node_limit: u64,
     next_poll: u64,
-    values: Option<crate::search::depth_limited::DepthLimitedSearch>,
 }
 
 impl<'a, V: Vector> ProofSearcher<'a, V> {
     /// It stops when the deadline passes or after `most_nodes`. What was proven on the way is kept.
     pub(super) fn new(
         vector: V,
-        rules: Rules,
+        valuer: Valuer,
         tables: Tables<'a>,
         kept: &'a KeptOrders,
         deadline: &'a Deadline,
         most_nodes: u64,
     ) -> Self {
+        let rules = valuer.rules;
         ProofSearcher {
             expander: Expander::new(vector, rules, tables.endgame, order::embedded(rules.bowls())),
+            valuer,
             tables,
             kept,
             deadline,
             team: None,
             path: Vec::new(),
             unwind_to: 0,
-            values: None,
             nodes: 0,
             node_limit: most_nodes,
             next_poll: most_nodes.min(NODES_BETWEEN_POLLS),

@@ -29,7 +29,7 @@ fn proofs_with_tables_agree_with_a_search_without() {
         let gain = plain_gain(rules, board);
         for memory in [0, 4 * MIB] {
             let mut prover = prover(rules, memory, 1);
-            assert_eq!(prover.prove(board, guess, &Deadline::NEVER), Bounds::exactly(gain));
+            assert_eq!(prover.prove(board, guess, WHOLE, &Deadline::NEVER), Bounds::exactly(gain));
             let (child, first) =
                 rules.child(board, prover.move_reaching(board, gain, &Deadline::NEVER).unwrap());
             assert_eq!(first.plus(plain_gain(rules, child)), gain);
@@ -99,9 +99,9 @@ fn every_vector_level_gives_the_same_sizes_however_full_the_board() {
 fn threads_and_a_crowded_table_change_no_value() {
     check(30, (boards_of(4..=8, 32), captures()), |((bowls, board), capture)| {
         let rules = Rules::new(bowls, capture);
-        let alone = prover(rules, 64 * MIB, 1).prove(board, 0, &Deadline::NEVER);
+        let alone = prover(rules, 64 * MIB, 1).prove(board, 0, WHOLE, &Deadline::NEVER);
         assert!(alone.is_exact());
-        assert_eq!(prover(rules, MIB, 4).prove(board, 0, &Deadline::NEVER), alone);
+        assert_eq!(prover(rules, MIB, 4).prove(board, 0, WHOLE, &Deadline::NEVER), alone);
     });
 }
 
@@ -110,11 +110,11 @@ fn a_proof_cut_short_claims_only_what_is_true() {
     let start = Position::start(6, 3).unwrap();
     let mut prover = prover(Rules::new(start.bowls(), Capture::Empty), 16 * MIB, 1);
     let passed = Deadline::after(Clock::Thread, Some(Duration::ZERO), None);
-    assert_eq!(prover.prove(Board::of(&start), 0, &passed), Bounds::widest(Board::of(&start)));
+    assert_eq!(prover.prove(Board::of(&start), 0, WHOLE, &passed), Bounds::widest(Board::of(&start)));
     let mut attempts = 0;
     loop {
         prover.node_limit = prover.nodes + 5000;
-        let bounds = prover.prove(Board::of(&start), -10, &Deadline::NEVER);
+        let bounds = prover.prove(Board::of(&start), -10, WHOLE, &Deadline::NEVER);
         assert!(bounds.lower <= 2 && 2 <= bounds.upper, "{bounds:?}");
         attempts += 1;
         if bounds.is_exact() {
@@ -129,7 +129,7 @@ fn a_board_too_big_for_a_key_is_still_proven() {
     let rules = Rules::new(8, Capture::Empty);
     let board =
         Board { mine: Bowls::from_counts(&[0, 0, 0, 0, 0, 0, 0, 1]), theirs: Bowls::from_counts(&[25; 8]) };
-    assert_eq!(prover(rules, MIB, 2).prove(board, 0, &Deadline::NEVER), Bounds::exactly(-199));
+    assert_eq!(prover(rules, MIB, 2).prove(board, 0, WHOLE, &Deadline::NEVER), Bounds::exactly(-199));
 }
 
 #[test]

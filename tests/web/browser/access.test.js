@@ -142,7 +142,7 @@ test("on a small phone the editor shows its buttons and its refusal without scro
   const page = await ui.visit(t, (await ui.serve(t))[0], { ...ui.PHONE, viewport: { width: 375, height: 553 } });
   await ui.button(page, "New game").click();
   await page.getByLabel("Stones a bowl").fill("99");
-  await ui.sees(page, "#refusal", "at most 240 stones");
+  await ui.sees(page, "#refusal", "at most 1000 stones");
   await ui.picture(page, "small-editor");
   for (const id of ["#refusal", "#start"]) {
     const isOnTop = (part) => {

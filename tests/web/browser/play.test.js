@@ -95,11 +95,11 @@ test("the editor sets the size, the rule and any position, and names what is wro
   await ui.seat(page, "MAX", "human");
   await ui.button(page, "New game").click();
   await page.getByLabel("Bowls a side").fill("8");
-  await page.getByLabel("Stones a bowl").fill("16");
-  await ui.sees(page, "#refusal", "at most 240 stones, not 256");
+  await page.getByLabel("Stones a bowl").fill("63");
+  await ui.sees(page, "#refusal", "at most 1000 stones, not 1008");
   await ui.picture(page, "editor");
-  await page.getByLabel("Bowls a side").fill("9");
-  await ui.sees(page, "#refusal", /^Bowls a side: .*8/);
+  await page.getByLabel("Bowls a side").fill("17");
+  await ui.sees(page, "#refusal", /^Bowls a side: .*16/);
   await page.getByLabel("Bowls a side").fill("3");
   await page.getByLabel("Stones a bowl").fill("1");
   await page.locator("#capture").selectOption("opposite");

@@ -11,7 +11,7 @@ use crate::{
     system::vector::Vector,
 };
 
-/// From this size, a node keeps its first order until it is decided.
+/// From this size, a node has its moves valued, and keeps its first order until it is decided.
 const LEAST_KEPT: Size = 13 * BIT;
 
 impl<V: Vector> ProofSearcher<'_, V> {
@@ -105,27 +105,6 @@ impl<V: Vector> ProofSearcher<'_, V> {
         None
     }
 
-    fn weigh_values(&mut self, goal: crate::search::proof::Goal, size: Size, children: &mut Children) {
-        use crate::search::depth_limited::*;
-        let smallest = children.smallest().map_or(0, |bowl| children.sizes[bowl]);
-        if smallest > size + knob!("VL", 2.0) as i32 * BIT { return; }
-        let rules = self.expander.rules;
-        let values = self.values.get_or_insert_with(|| DepthLimitedSearch::new(rules, Default::default(), Default::default(), crate::system::vector::Level::widest(), 4 << 20));
-        let depth = ((smallest.min(size) as f64 / BIT as f64) * knob!("VM", 1.0) - knob!("VD", 8.0)).max(1.0) as u32;
-        let before = values.nodes;
-        let mut least = i32::MAX;
-        let mut order = Vec::from_iter(children.open);
-        order.sort_by_key(|&bowl| children.sizes[bowl]);
-        for bowl in order {
-            if children.sizes[bowl] >= least { break; }
-            let value = values.after(goal.board, bowl, Limits::selective(depth, Some(self.tables.endgame)), &crate::system::clock::Deadline::NEVER).value;
-            let deficit = (goal.gain() - 1) as f64 - value as f64 / 16.0 + knob!("VC", 1.0);
-            children.sizes[bowl] += (deficit.clamp(0.0, 8.0) * knob!("VK", 1.0) * BIT as f64) as i32;
-            least = least.min(children.sizes[bowl]);
-        }
-        self.nodes += (values.nodes - before) / 4;
-    }
-
     fn order_big(&mut self, Claim { goal, mover_wins }: Claim, size: Size, children: &mut Children) {
         let is_kept = size >= LEAST_KEPT;
         if let Some(sizes) = is_kept.then(|| self.kept.lock().get(&goal).copied()).flatten() {
@@ -133,10 +112,8 @@ impl<V: Vector> ProofSearcher<'_, V> {
             return;
         }
         self.nodes += lookahead::correct(&self.expander, children, mover_wins, size);
-        if size >= knob!("VS", 99.0) as i32 * BIT && children.open.has_choice() {
-            self.weigh_values(goal, size, children);
-        }
         if is_kept {
+            self.nodes += self.valuer.correct(self.tables.endgame, goal, children, size, self.deadline);
             children.sizes = *self.kept.lock().entry(goal).or_insert(children.sizes);
         }
     }
