@@ -23,12 +23,12 @@ game: all ## show one refereed game against a weak opponent
 test: ## run the tests that need only Rust, C and C++ compilers, and Python
 	$(CARGO) test --locked
 
-test-system: all ## install bubblewrap, Slurm and Chromium (Debian), and run the tests that need them
+test-system: all ## install bubblewrap, Slurm, browsers and qemu (Debian), and run the tests that need them
 	set -e; for suite in $(SYSTEM_TESTS); do bash "$$suite"; done
 
 lint: ## check formatting and run the linters
-	$(CARGO) fmt --check
-	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 
 bench: all ## measure speed; docs/performance.md says how to add other solvers
 	$(CARGO) bench --locked --bench engine --bench referee --bench tournament

@@ -76,8 +76,6 @@
 
 #![deny(missing_docs)]
 
-macro_rules! knob { ($name:literal, $default:expr) => {{ static K: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| std::env::var($name).map_or($default, |it| it.parse().unwrap())); *K }} }
-
 mod board;
 mod book;
 mod engine;

@@ -3,6 +3,8 @@
 //! Arguments choose parts: `cargo bench --bench engine -- solve tables`. docs/performance.md has the method.
 
 mod algorithms;
+mod contest;
+mod floors;
 mod games;
 mod measure;
 mod peers;
@@ -14,20 +16,26 @@ use std::time::Instant;
 use anyhow::Result;
 use kalah::{Capture, Position};
 
+/// These take many minutes, so they run only by name.
+const LONG: [&str; 3] = ["six", "floors", "contest"];
+
 fn main() -> Result<()> {
     let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    // 6,6 takes many minutes, so it runs only by name.
-    let wanted = |part: &str| named.is_empty() && part != "six" || named.iter().any(|name| name == part);
+    let wanted = |part: &str| named.is_empty() && !LONG.contains(&part) || named.iter().any(|name| name == part);
     let irving =
-        if ["solve", "tables", "games", "six"].into_iter().any(wanted) { peers::irving()? } else { None };
-    let parts: [(&str, &dyn Fn() -> Result<()>); 9] = [
+        if ["solve", "tables", "games"].into_iter().any(wanted) { peers::irving()? } else { None };
+    let parts: [(&str, &dyn Fn() -> Result<()>); 13] = [
         ("moves", &moves),
         ("tables", &|| tables::run(irving)),
         ("solve", &|| solving::usual_start(irving)),
         ("growth", &solving::growth),
         ("uneven", &solving::uneven),
         ("large", &solving::five_stones),
-        ("six", &|| solving::six_stones(irving)),
+        ("file", &solving::file),
+("six", &solving::six_stones),
+("floors", &floors::run),
+("widths", &contest::widths),
+("contest", &contest::matches),
         ("games", &|| games::run(irving)),
         ("algorithms", &algorithms::run),
     ];

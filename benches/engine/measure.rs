@@ -19,19 +19,21 @@ pub(crate) struct Timed {
     pub wall: f64,
 }
 
+/// The seconds of the children that have been waited for.
+pub(crate) fn children_cpu() -> Result<f64> {
+    let used = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+    Ok((used.user_time() + used.system_time()).num_microseconds() as f64 / 1e6)
+}
+
 pub(crate) fn timed(command: &mut Command, input: &str) -> Result<Timed> {
-    let children = || {
-        getrusage(UsageWho::RUSAGE_CHILDREN)
-            .map(|used| (used.user_time() + used.system_time()).num_microseconds())
-    };
-    let (before, began) = (children()?, Instant::now());
+    let (before, began) = (children_cpu()?, Instant::now());
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = piped.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?;
     child.stdin.take().context("no stdin")?.write_all(input.as_bytes())?;
     let output = child.wait_with_output()?;
     ensure!(output.status.success(), "{command:?} failed: {}", output.status);
     let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
-    Ok(Timed { stdout, cpu: (children()? - before) as f64 / 1e6, wall: began.elapsed().as_secs_f64() })
+    Ok(Timed { stdout, cpu: children_cpu()? - before, wall: began.elapsed().as_secs_f64() })
 }
 
 /// The least, the median and the greatest.

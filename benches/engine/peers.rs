@@ -17,12 +17,16 @@ pub(crate) struct Irving {
     pub seconds_an_entry: f64,
 }
 
-pub(crate) fn path_in(variable: &str, what: &str) -> Result<Option<PathBuf>> {
+fn path_in(variable: &str, what: &str) -> Result<Option<PathBuf>> {
     let path = env::var_os(variable).map(std::path::absolute).transpose()?;
     if path.is_none() {
         println!("{variable} is not set to {what}, so there is no ratio against it");
     }
     Ok(path)
+}
+
+pub(crate) fn baseline() -> Result<Option<PathBuf>> {
+    path_in("BENCH_BASELINE", "another build of `player`")
 }
 
 pub(crate) fn irving() -> Result<Option<Irving>> {

@@ -1,9 +1,6 @@
 //! Whole solves by `player solve`, from nothing: no book, no stored table.
 
-use std::{
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{fs, path::Path, process::Command};
 
 use anyhow::{Result, ensure};
 use kalah::{Capture, Position, Side};
@@ -12,13 +9,14 @@ use statrs::statistics::Statistics;
 
 use crate::{
     measure::{Timed, spread, timed},
-    peers::{self, Irving, ratio},
+    peers::{self, Irving, baseline, ratio},
 };
 
 /// A shared machine changes speed from second to second, so ours are averaged over about as long as a peer runs.
 const RUNS: usize = 30;
 /// No network was trained, and no constant tuned, on the positions of this seed.
 const UNEVEN_SEED: u64 = 4050;
+const LISTED: usize = 3000;
 
 fn solve(arguments: &str) -> Result<(Timed, Value)> {
     solve_with(Path::new(env!("CARGO_BIN_EXE_player")), arguments)
@@ -97,22 +95,42 @@ pub(crate) fn five_stones() -> Result<()> {
     compare(&arguments, baseline()?.as_deref()).map(drop)
 }
 
-pub(crate) fn six_stones(irving: Option<Irving>) -> Result<()> {
-    let memory = memory(14 * 1024);
-    let (run, answer) = solve(&format!("--stones 6 --threads 2 --memory {memory}"))?;
-    ensure!(answer["value"] == 2, "wrong value: {answer}");
-    let against = irving.map_or(String::new(), |irving| {
-        format!(", {:.1} times girving/kalah's time for 6,4", run.wall / irving.seconds)
-    });
-    println!(
-        "6,6 empty, two threads, {memory} MiB: {:.0} s by the wall, {:.0} s of CPU, {} nodes{against}",
-        run.wall, run.cpu, answer["nodes"]
-    );
+pub(crate) fn six_stones() -> Result<()> {
+    let (memory, baseline) = (memory(14 * 1024), baseline()?);
+    for (capture, value) in [("empty", 2), ("opposite", 4)] {
+        let arguments = format!("--stones 6 --capture {capture} --threads 2 --memory {memory}");
+        let (run, answer) = solve(&arguments)?;
+        ensure!(answer["value"] == value, "wrong value: {answer}");
+        let before = baseline.as_ref().map(|program| solve_with(program, &arguments)).transpose()?;
+        let against = ratio(before.map(|(run, _)| run.wall), run.wall, "the baseline");
+        println!("{arguments}: {:.0} s by the wall, {:.0} s of CPU, {} nodes{against}", run.wall, run.cpu, answer["nodes"]);
+    }
     Ok(())
 }
 
-fn baseline() -> Result<Option<PathBuf>> {
-    peers::path_in("BENCH_BASELINE", "another build of `player`")
+/// Every move of the positions of random games, with no option set.
+pub(crate) fn file() -> Result<()> {
+    let (mut random, mut lines) = (fastrand::Rng::with_seed(UNEVEN_SEED), Vec::new());
+    while lines.len() < LISTED {
+        let mut position = Position::start(6, 4)?;
+        while let Some(bowl) = random.choice(position.legal_moves()) {
+            lines.push(position.to_string());
+            position = position.play(bowl, Capture::Empty)?;
+        }
+    }
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, lines[..LISTED].join("\n"))?;
+    let run = |program: &Path| {
+        let arguments = ["solve", "--all-moves", "--json", "--file"];
+        let run = timed(Command::new(program).env_clear().args(arguments).arg(file.path()), "")?;
+        let values = run.stdout.lines().map(|line| Ok(serde_json::from_str::<Value>(line)?["moves"].take()));
+        anyhow::Ok((run.wall, values.collect::<Result<Vec<Value>>>()?))
+    };
+    let (wall, values) = run(Path::new(env!("CARGO_BIN_EXE_player")))?;
+    let before = baseline()?.map(|program| run(&program)).transpose()?;
+    ensure!(before.iter().all(|(_, theirs)| *theirs == values), "the baseline disagrees");
+    println!("{LISTED} positions: {wall:.1} s by the wall{}", ratio(before.map(|it| it.0), wall, "the baseline"));
+    Ok(())
 }
 
 /// At most so many MiB, and no more than three quarters of what is free.

@@ -46,6 +46,9 @@ struct ProgramSession {
 
 impl Session for ProgramSession {
     fn poll_move(&mut self, turn: &Turn, _: &Arc<AtomicBool>) -> Result<Answer> {
+        if let Some(fault) = &self.fault {
+            return Ok(Answer::Fault(fault.clone()));
+        }
         if self.asked.replace(*turn) != Some(*turn) {
             self.running.begin_turn()?;
             self.dialect.ask(&mut self.running, turn);

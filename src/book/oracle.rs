@@ -164,7 +164,7 @@ impl Oracle {
 
     /// Tests far from the value are wasted, and this costs a hundredth of the proof.
     pub(crate) fn guess(&mut self, board: Board<impl Width>, deadline: &Deadline) -> Estimate {
-        let depth = (self.likely_nodes(board).log2() - knob!("GD", 10.0)).clamp(4.0, 20.0) as u32;
+        let depth = (self.likely_nodes(board).log2() - 10.0).clamp(4.0, 20.0) as u32;
         let depth = if self.prover(board).is_some() { depth } else { WIDE_GUESS_DEPTH };
         self.search.deepen(board, Limits::selective(depth, None), &deadline.share(0.05), |_| true)
     }

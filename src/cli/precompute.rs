@@ -89,7 +89,7 @@ pub(crate) fn tables(args: &TablesArgs) -> Result<()> {
     let (settings, bowls) = (args.table.over(whole_machine()), args.size.bowls()?);
     let folder = args.folder.as_ref().or(settings.tables.as_ref());
     let folder = folder.context(Usage::new("name a folder: player tables DIR"))?;
-    let most = EndgameTable::most_stones(bowls, settings.memory)?;
+    let most = EndgameTable::most_stones(bowls, settings.memory).map_err(starting_error)?;
     let stones = args.up_to.unwrap_or(most.min(EndgameTable::most_stones(bowls, DEFAULT_TABLE_MIB)?));
     if stones > most {
         bail!(Usage::new(format!(

@@ -13,6 +13,8 @@ use crate::{
 
 /// A smaller proof gains little from a second thread.
 const LEAST_SHARED_NODES: f64 = 1e6;
+/// Few positions of a list are even, and they share proofs, so each takes only so much of its estimate.
+const LISTED_SHARE: f64 = 0.08;
 
 impl Solver {
     /// Values each position on [`Settings::threads`](crate::Settings::threads) threads. `answer` is given each index and
@@ -59,7 +61,7 @@ impl Solver {
             let fair_share = alike.iter().map(|&index| work(index) / settings.threads.max(1) as f64).sum::<f64>();
             let (long, short): (Vec<usize>, Vec<_>) =
                 alike.iter().partition(|&&index| work(index) > LEAST_SHARED_NODES.max(fair_share));
-            let nodes = earlier + short.iter().map(|&index| work(index)).sum::<f64>();
+            let nodes = earlier + LISTED_SHARE * short.iter().map(|&index| work(index)).sum::<f64>();
             for index in long.into_iter().take_while(|_| !is_cancelled()) {
                 answer(index, Analysis::solve(oracle, &settings, &positions[index], query, settings.clock()))?;
             }
@@ -86,6 +88,6 @@ impl Solver {
 impl Query {
     /// Its work on a position of a list, as a share of that for the value of an even position by itself.
     fn weight(&self) -> f64 {
-        knob!("MW", 1.0) * if self.all_moves { 2.0 } else { 1.0 } * if self.outcome { 0.2 } else { 1.0 }
+        (if self.all_moves { 2.0 } else { 1.0 }) * if self.outcome { 0.2 } else { 1.0 }
     }
 }

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The program itself, its stack, the networks and the book.
-const BYTES_BESIDE_TABLES: usize = 8 * MIB;
+const BYTES_BESIDE_TABLES: usize = 10 * MIB;
 /// A sixteenth of the memory, up to this, goes to the depth-limited search.
 const MOST_SEARCH_BYTES: usize = 64 * MIB;
 

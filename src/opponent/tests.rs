@@ -11,11 +11,12 @@ use super::{
 };
 use crate::{
     board::{
-        Board, Bowl, Bowls, Rules,
+        Board, Bowl, Bowls, Rules, Width,
         testing::{boards_of, captures, check, position_of},
     },
     book::Oracle,
     rules::{Capture, Position, Side},
+    search::proof::WHOLE,
     system::{
         clock::{Clock, Deadline},
         memory::MIB,
@@ -58,7 +59,7 @@ fn a_models_search_finds_the_best_moves_and_what_the_others_lose() {
             let values: Vec<_> =
                 board.moves().map(|bowl| (bowl, minimax(rules, board, bowl, fixed_depth))).collect();
             let best = values.iter().map(|&(_, value)| value).max().unwrap();
-            let ties: u8 =
+            let ties: u16 =
                 values.iter().filter(|&&(_, value)| value == best).map(|&(bowl, _)| 1 << bowl.index()).sum();
             let [plain, graded] =
                 [false, true].map(|it| model_search.regrets(board, fixed_depth, it, NEVER).unwrap());
@@ -125,7 +126,7 @@ fn best_reply(
     }
     let least = promise.least(state.margin(oracle.prove(state.board, NEVER).lower));
     let reply = |bowl| {
-        let is_allowed = state.margin(oracle.prove_after(state.board, bowl, NEVER).lower) >= least;
+        let is_allowed = state.margin(oracle.prove_after(state.board, bowl, WHOLE, NEVER).lower) >= least;
         is_allowed.then(|| best_reply(oracle, state.after(rules, bowl), fixed_depth, promise))
     };
     state.board.moves().filter_map(reply).max().unwrap()
@@ -156,9 +157,9 @@ fn from_a_known_opponent_it_wins_nearly_all_that_its_promise_allows() {
             let mut bowl = model_move(rules, board, fixed_depth);
             if position.mover() == Side::Min {
                 let gain = oracle.prove(board, NEVER).lower;
-                let chosen = cunning.choose(&mut oracle, &position, gain, &mut Rng::with_seed(0), &ample());
+                let chosen = cunning.choose(&mut oracle, &position, gain, None, &mut Rng::with_seed(0), &ample());
                 bowl = chosen.or_else(|| oracle.move_reaching(board, gain, NEVER)).unwrap();
-                let kept = oracle.prove_after(board, bowl, NEVER).lower;
+                let kept = oracle.prove_after(board, bowl, WHOLE, NEVER).lower;
                 assert!(lead + kept >= first - risk as i32 && (lead + gain <= 0 || lead + kept > 0));
                 stakes.set(stakes.get() + usize::from(kept < gain));
             }
@@ -200,7 +201,7 @@ fn a_sample_of_the_prepared_moves_have_their_true_values() {
                 (Board { mine: side(fields[0]), theirs: side(fields[1]) }, fields[2].parse::<i32>());
             for prepared in fields[4..].iter().filter(|_| board.stones() <= 33) {
                 let [bowl, value, _] = prepared.split(':').collect::<Vec<_>>()[..] else { panic!("{line}") };
-                let gain = oracle.prove_after(board, Bowl::new(bowl.parse().unwrap()), NEVER).lower;
+                let gain = oracle.prove_after(board, Bowl::new(bowl.parse().unwrap()), WHOLE, NEVER).lower;
                 assert_eq!(lead.clone().map(|lead| lead + gain), value.parse(), "{line}");
                 proven += 1;
             }

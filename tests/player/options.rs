@@ -7,24 +7,25 @@ fn options_of(command: &str) -> Vec<String> {
     let help = run(&mut player(&format!("{command} -h")), "").stdout;
     let options = help.lines().filter_map(|line| line.strip_prefix("      --")?.split([' ', '[']).next());
     let mut options: Vec<String> = options.map(str::to_owned).collect();
-    assert_eq!(options.len(), help.matches("[env: KALAH_").count(), "each is also a variable");
+    let variables = help.matches("[env: KALAH_").count();
+    assert_eq!(options.len(), variables + usize::from(command == "solve"), "each but `solve --pie` is a variable");
     options.sort();
     options
 }
 
 #[test]
 fn each_command_lists_only_the_options_that_it_uses() {
-    let game = "algorithm bowls budget capture connect cunning-time depth evaluation level memory move-time no-book \
-        pace pie position protocol risk seed stats stones style tables threads trace";
+    let game = "algorithm bowls budget capture connect cunning-time depth evaluation level memory move-time name no-book \
+        pace pie position protocol risk seed stats stones style tables threads trace vector";
     let solve = "algorithm all-moves bowls budget capture checkpoint depth evaluation file interval json memory \
-        no-book position stones stream tables threads trace";
+        no-book outcome pie position stones stream tables threads trace vector";
     let cases = [
         ("", game),
         ("solve", solve),
         ("perft", "bowls budget capture position stones"),
         ("bench", "vector"),
-        ("tables", "bowls capture memory position tables threads up-to"),
-        ("book", "algorithm capture evaluation memory only tables threads"),
+        ("tables", "bowls capture memory position tables threads up-to vector"),
+        ("book", "algorithm capture evaluation memory only tables threads vector"),
         ("train", "bowls effort position seed threads"),
     ];
     for (command, options) in cases {

@@ -56,8 +56,7 @@ fn a_certificate_must_be_trusted_and_must_name_the_server() {
     for (name, is_trusted, code) in [("127.0.0.1", true, 0), ("127.0.0.1", false, 2), ("other.invalid", true, 2)] {
         let (listener, own, roots) = (TcpListener::bind("127.0.0.1:0").unwrap(), certified(name), folder.path().join("roots"));
         std::fs::write(&roots, if is_trusted { own.cert.pem() } else { certified(name).cert.pem() }).unwrap();
-        let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+        let config = ServerConfig::builder().with_no_client_auth();
         let config = config.with_single_cert(vec![own.cert.der().clone()], own.signing_key.into()).unwrap();
         let mut command = client("wss", &listener);
         let ran = thread::scope(|scope| {

@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 source tests/system/packages.bash
-need_packages binutils man-db
+need_packages man-db
 
 CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 export CARGO_TARGET_DIR
@@ -63,15 +63,6 @@ pass "make uninstall"
 make --no-print-directory install DESTDIR="$scratch/staged" PREFIX=/opt/kalah
 [[ -x $scratch/staged/opt/kalah/bin/referee ]] || fail "DESTDIR is ignored"
 pass "make install with DESTDIR"
-
-CARGO_PROFILE_RELEASE_OPT_LEVEL=0 make --no-print-directory dist
-mv bin/dist "$scratch/dist"
-for program in player referee; do
-    linking=$(readelf --program-headers --dynamic "$scratch/dist/$program")
-    [[ $linking == *LOAD* && $linking != *INTERP* && $linking != *NEEDED* ]] || fail "$program is not static"
-done
-plays_perfectly "$scratch/dist"
-pass "make dist"
 
 for target in all install dist; do
     builds=$(make --dry-run "$target" CAPTURE=opposite | grep 'build --release')

@@ -42,6 +42,7 @@ pub(crate) struct Args {
     #[arg(long, env = "KALAH_OUTCOME", value_parser = FalseyValueParser::new())]
     outcome: bool,
     /// Value the position as a start under the pie rule
+    // A referee sets KALAH_PIE for a whole game, and a script of that game may ask about any position.
     #[arg(long, conflicts_with = "outcome")]
     pie: bool,
     /// Print one JSON object a position

@@ -158,8 +158,7 @@ impl Prover {
             let to_reach = if least > window.0 { self.likely_nodes(board, least, true, stones) } else { 0.0 };
             let most = guess.max(window.0);
             let to_miss = if most < window.1 { self.likely_nodes(board, most + 1, false, stones) } else { 0.0 };
-            let (nodes, next) = (knob!("F", 1.0) * (to_reach + to_miss), sizing::nodes_to_pay_for(self.rules, stones + 1));
-            if knob!("V", 0.0) > 0.0 { eprintln!("table {stones} reach {to_reach:.0} miss {to_miss:.0} guess {guess} nodes {}", self.nodes); }
+            let (nodes, next) = (to_reach + to_miss, sizing::nodes_to_pay_for(self.rules, stones + 1));
             if nodes > LEAST_BRACKETED {
                 self.bracket(board, guess, nodes.min(next) * BRACKET_SHARE, deadline);
             }
@@ -170,25 +169,20 @@ impl Prover {
         }
     }
 
-    /// Proves bounds ever nearer the guess, by tests that are each likely to take at most so many nodes.
+    /// Proves bounds ever nearer the guess, from below and from above, until a test takes more than so many nodes.
     pub(crate) fn bracket(&mut self, board: Board, guess: i32, nodes: f64, deadline: &Deadline) -> Bounds {
-        let node_limit = self.node_limit;
-        loop {
-            let bounds = self.bounds(board);
-            let step = |distance: i32| 2 * (distance / 8).max(1);
-            let tests =
-                [(bounds.lower + step(guess - bounds.lower), true), (bounds.upper + 2 - step(bounds.upper - guess), false)];
-            let cheapest = (tests.into_iter().filter(|&(need, _)| bounds.lower < need && need <= bounds.upper))
-                .map(|(need, wins)| (self.likely_nodes(board, need, wins, self.table_stones), need))
-                .min_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((_, need)) = cheapest.filter(|&(likely, _)| likely <= nodes) else { return bounds };
-            self.node_limit = node_limit.min(self.nodes.saturating_add((2.0 * nodes) as u64));
-            let narrowed = self.narrow(board, need, deadline, |now| now != bounds);
-            self.node_limit = node_limit;
-            if narrowed == bounds {
-                return bounds;
-            }
+        let (node_limit, mut sides) = (self.node_limit, vec![true, false]);
+        let step = |distance: i32| 2 * (distance / 12).max(1);
+        while !sides.is_empty() {
+            sides.retain(|&from_below| {
+                let old @ Bounds { lower, upper } = self.bounds(board);
+                let need = if from_below { lower + step(guess - lower) } else { upper + 2 - step(upper - guess) };
+                self.node_limit = node_limit.min(self.nodes.saturating_add(nodes as u64));
+                self.narrow(board, need, deadline, |now| now != old) != old
+            });
         }
+        self.node_limit = node_limit;
+        self.bounds(board)
     }
 
     /// As [`Prover::prove`], for one of many boards, and only until the bounds are `enough`.

@@ -59,7 +59,7 @@ pub(super) fn with_waste(ideal_nodes: f64) -> f64 {
 /// The search that pays for an endgame table of so many stones.
 pub(super) fn nodes_to_pay_for(rules: Rules, stones: u32) -> f64 {
     let index = Index::of(rules.bowls());
-    (index.level(stones.min(index.most_stones())).end as f64 / knob!("E", 30.0)).ceil()
+    (index.level(stones.min(index.most_stones())).end as f64 / ENTRIES_A_NODE).ceil()
 }
 
 /// The CPU seconds that an even position takes, with a table of `built` stones that may grow to `capacity`.
@@ -83,7 +83,7 @@ pub(super) fn table_stones(
     capacity: u32,
 ) -> u32 {
     let entries = |stones| Index::of(rules.bowls()).level(stones).end as f64;
-    let wanted = (nodes * knob!("E", 30.0)).min(entries(built) + affordable_bytes(left, 0.4));
+    let wanted = (nodes * ENTRIES_A_NODE).min(entries(built) + affordable_bytes(left, 0.4));
     (built + 1..=capacity).take_while(|&stones| entries(stones) <= wanted).last().unwrap_or(built)
 }
 

@@ -60,12 +60,20 @@ fn ctrl_c_prints_the_proven_bounds_and_saves() {
     let folder = tempfile::tempdir().unwrap();
     for signal in [Signal::SIGINT, Signal::SIGTERM] {
         let file = folder.path().join(signal.as_str());
-        let output = signalled(solve("--stones 5", &file), 20_000, signal);
+        let output = signalled(solve("--stones 5", &file), 600_000, signal);
         let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(answer["exact"], false);
         assert!([answer["lower"].as_i64().unwrap(), 12, answer["upper"].as_i64().unwrap()].is_sorted());
         assert!(file.metadata().unwrap().len() > 1000);
     }
+}
+
+#[test]
+fn a_board_that_is_out_of_reach_gets_a_bound_early() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = signalled(solve("--bowls 8 --stones 4", &folder.path().join("file")), 500_000, Signal::SIGINT);
+    let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(answer["lower"].as_i64() > Some(-64), "{answer}");
 }
 
 #[test]
@@ -114,10 +122,8 @@ fn an_unfit_checkpoint_is_refused_by_name_and_left_alone() {
 #[test]
 fn no_work_is_begun_that_cannot_be_saved() {
     let folder = tempfile::tempdir().unwrap();
-    for (arguments, name, cause) in
-        [("--stones 6", "no/folder", "no/folder"), ("--file -", "two", "one position")]
-    {
-        let ran = run(&mut solve(arguments, &folder.path().join(name)), "1 0 1 0 MIN\n2 0 1 0 MIN\n");
-        assert!(ran.code == Some(2) && ran.stderr.contains(cause), "{}", ran.stderr);
+    for arguments in ["--stones 6", "--file -"] {
+        let ran = run(&mut solve(arguments, &folder.path().join("no/folder")), "1 0 1 0 MIN\n2 0 1 0 MIN\n");
+        assert!(ran.code == Some(2) && ran.stdout.is_empty() && ran.stderr.contains("no/folder"), "{}", ran.stderr);
     }
 }

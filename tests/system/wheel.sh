@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Builds the wheel, and tries its programs and its module in a virtualenv far from the source and from Rust.
+# Nothing is optimised, since what is tried is the packing, the linking and the module's own code.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+source tests/system/packages.bash
+need_packages binutils bubblewrap python3-venv
+
+CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")/unoptimised
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export CARGO_TARGET_DIR CARGO_PROFILE_RELEASE_OPT_LEVEL=0 PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+checkout=$PWD
+
+# install NAME REQUIREMENT...: a fresh virtualenv.
+install() {
+    venv=$scratch/$1
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install "${@:2}"
+}
+
+# inside COMMAND...: runs in the last virtualenv, with only the system's programs beside it.
+inside() {
+    env -i -C "$scratch" HOME="$scratch" PATH="$venv/bin:/usr/bin:/bin" "$@"
+}
+
+plays() {
+    [[ $(inside referee 'player --style perfect' 'player --style perfect' --bowls 4 --stones 3 --json) == *'"kalahs":[16,8]'* ]]
+    inside python -c 'import kalah; assert kalah.Solver().solve(kalah.Position.start(4, 3)).value == 8'
+    echo "ok: $1"
+}
+
+make --no-print-directory wheel
+mv bin/wheel/kalah-*-abi3-manylinux*2014*.whl "$scratch"
+rm -r bin/dist bin/wheel
+install wheel "$(echo "$scratch"/*.whl)[openspiel]" numpy pytest mypy
+for program in player referee; do
+    linking=$(readelf --program-headers --dynamic "$venv/bin/$program")
+    [[ $linking == *LOAD* && $linking != *INTERP* && $linking != *NEEDED* ]]
+done
+plays "the wheel has static programs and the module"
+
+mkdir "$scratch/class"
+for student in ann:0 bob:-1; do
+    echo "import kalah; kalah.play(lambda position: position.legal_moves()[${student#*:}])" \
+        >"$scratch/class/${student%:*}.py"
+done
+inside referee tournament class --grade --grade-games 12 --bowls 4 --stones 3 --out run >/dev/null
+[[ $(grep --count --extended-regexp '^(ann|bob),' "$scratch/run/marks.csv") == 2 ]]
+echo "ok: it marks a class"
+
+inside pytest --quiet -p no:cacheprovider "$checkout/tests/python"
+inside stubtest kalah._native
+
+install git "git+file://$checkout@$(git rev-parse HEAD)"
+plays "pip install from git"
+
+PATH=$CARGO_TARGET_DIR/wheel-tools/bin:$PATH maturin sdist --out "$scratch" 2>/dev/null
+install sdist "$scratch"/kalah-*.tar.gz
+plays "pip install from the source distribution"
