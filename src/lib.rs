@@ -92,8 +92,8 @@ mod train;
 
 pub use board::perft;
 pub use engine::{
-    Choice, EngineError, Opponent, Outcome, Player, Query, Settings, Solution, Solver, Style, VectorLevel, Worth,
-    precompute,
+    Choice, EngineError, Opponent, Outcome, Player, Query, Settings, Solution, Solver, Style, VectorLevel,
+    Worth, precompute,
 };
 pub use eval::Evaluation;
 pub use rules::{

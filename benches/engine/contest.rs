@@ -14,12 +14,17 @@ const RIVALS: [(&str, f64); 3] = [("BENCH_GO_KGP", 0.01), ("BENCH_JKGP", 0.01), 
 
 pub(crate) fn widths() -> Result<()> {
     for bowls in [6, 8, 10, 12, 16] {
-        let options = "--protocol board --capture opposite --move-time 3 --budget 1000 --no-book --stats moves.csv";
+        let options =
+            "--protocol board --capture opposite --move-time 3 --budget 1000 --no-book --stats moves.csv";
         let (folder, side) = (tempfile::tempdir()?, format!("{bowls} ").repeat(bowls));
         let mut player = Command::new(env!("CARGO_BIN_EXE_player"));
-        timed(player.env_clear().args(options.split(' ')).current_dir(&folder), &format!("{side}0 {side}0 MIN\n"))?;
+        timed(
+            player.env_clear().args(options.split(' ')).current_dir(&folder),
+            &format!("{side}0 {side}0 MIN\n"),
+        )?;
         let mut rows = csv::Reader::from_path(folder.path().join("moves.csv"))?;
-        let (_, _, depth, nodes, cpu): (u32, u32, u32, f64, f64) = rows.deserialize().next().context("no move")??;
+        let (_, _, depth, nodes, cpu): (u32, u32, u32, f64, f64) =
+            rows.deserialize().next().context("no move")??;
         println!("{bowls},{bowls}: depth {depth}, {:.1} M nodes a second", nodes / cpu / 1e6);
     }
     Ok(())
@@ -31,7 +36,13 @@ pub(crate) fn matches() -> Result<()> {
             println!("{variable} is not set to a player, so there is no match against it");
             continue;
         };
-        let ours = shlex::try_join([env!("CARGO_BIN_EXE_player"), "--style", "perfect", "--move-time", &seconds.to_string()])?;
+        let ours = shlex::try_join([
+            env!("CARGO_BIN_EXE_player"),
+            "--style",
+            "perfect",
+            "--move-time",
+            &seconds.to_string(),
+        ])?;
         for size in SIZES {
             let folder = tempfile::tempdir()?;
             let options = format!(

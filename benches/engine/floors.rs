@@ -33,7 +33,8 @@ pub(crate) fn run() -> Result<()> {
             for mut random in (0..SEEDS).map(fastrand::Rng::with_seed) {
                 let any = |position: &Position| random.choice(position.legal_moves()).context("no move");
                 results.push(("random", game(start, capture, side, any)?));
-                let hardest = |position: &Position| hardest(&mut solver, position, capture, floor, &mut random);
+                let hardest =
+                    |position: &Position| hardest(&mut solver, position, capture, floor, &mut random);
                 results.push(("hardest", game(start, capture, side, hardest)?));
             }
             if let Some(program) = &baseline {
@@ -42,7 +43,9 @@ pub(crate) fn run() -> Result<()> {
                 rival.end()?;
             }
             below += results.iter().filter(|(_, (margin, _))| *margin < floor).count();
-            let rows = Vec::from_iter(results.iter().map(|(name, (margin, cpu))| format!("{name} {margin:+} in {cpu:.1} s")));
+            let rows = Vec::from_iter(
+                results.iter().map(|(name, (margin, cpu))| format!("{name} {margin:+} in {cpu:.1} s")),
+            );
             println!("6,{stones} {capture} as {side}, worth {floor:+}: {}", rows.join(", "));
         }
     }
@@ -68,7 +71,13 @@ fn game(
 }
 
 /// The move after which our floor takes most nodes to prove. Among those that outlast the trial, any.
-fn hardest(solver: &mut Solver, position: &Position, capture: Capture, floor: i32, random: &mut fastrand::Rng) -> Result<usize> {
+fn hardest(
+    solver: &mut Solver,
+    position: &Position,
+    capture: Capture,
+    floor: i32,
+    random: &mut fastrand::Rng,
+) -> Result<usize> {
     let mut query = Query::default();
     (query.outcome, query.budget) = (true, Some(TRIAL));
     let mut costs = Vec::new();
@@ -78,7 +87,11 @@ fn hardest(solver: &mut Solver, position: &Position, capture: Capture, floor: i3
         let mut counts = after.counts();
         counts[if (position.mover() == Side::Min) == (floor > 0) { 6 } else { 13 }] += floor.unsigned_abs();
         let solution = solver.solve(&Position::new(&counts, after.mover())?, &query);
-        costs.push((solution.worth.outcome().is_none(), if solution.worth.outcome().is_none() { random.u64(..) } else { solution.nodes }, bowl));
+        costs.push((
+            solution.worth.outcome().is_none(),
+            if solution.worth.outcome().is_none() { random.u64(..) } else { solution.nodes },
+            bowl,
+        ));
     }
     costs.into_iter().max().map(|(_, _, bowl)| bowl).context("no move")
 }
@@ -88,7 +101,9 @@ struct Program(Child);
 impl Program {
     fn start(program: &Path, capture: Capture) -> Result<Program> {
         let mut command = Command::new(program);
-        command.env_clear().args(format!("--protocol board --capture {capture} --budget {BUDGET}").split(' '));
+        command
+            .env_clear()
+            .args(format!("--protocol board --capture {capture} --budget {BUDGET}").split(' '));
         Ok(Program(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?))
     }
 

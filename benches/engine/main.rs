@@ -21,9 +21,9 @@ const LONG: [&str; 3] = ["six", "floors", "contest"];
 
 fn main() -> Result<()> {
     let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let wanted = |part: &str| named.is_empty() && !LONG.contains(&part) || named.iter().any(|name| name == part);
-    let irving =
-        if ["solve", "tables", "games"].into_iter().any(wanted) { peers::irving()? } else { None };
+    let wanted =
+        |part: &str| named.is_empty() && !LONG.contains(&part) || named.iter().any(|name| name == part);
+    let irving = if ["solve", "tables", "games"].into_iter().any(wanted) { peers::irving()? } else { None };
     let parts: [(&str, &dyn Fn() -> Result<()>); 13] = [
         ("moves", &moves),
         ("tables", &|| tables::run(irving)),
@@ -32,10 +32,10 @@ fn main() -> Result<()> {
         ("uneven", &solving::uneven),
         ("large", &solving::five_stones),
         ("file", &solving::file),
-("six", &solving::six_stones),
-("floors", &floors::run),
-("widths", &contest::widths),
-("contest", &contest::matches),
+        ("six", &solving::six_stones),
+        ("floors", &floors::run),
+        ("widths", &contest::widths),
+        ("contest", &contest::matches),
         ("games", &|| games::run(irving)),
         ("algorithms", &algorithms::run),
     ];

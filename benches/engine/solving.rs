@@ -103,7 +103,10 @@ pub(crate) fn six_stones() -> Result<()> {
         ensure!(answer["value"] == value, "wrong value: {answer}");
         let before = baseline.as_ref().map(|program| solve_with(program, &arguments)).transpose()?;
         let against = ratio(before.map(|(run, _)| run.wall), run.wall, "the baseline");
-        println!("{arguments}: {:.0} s by the wall, {:.0} s of CPU, {} nodes{against}", run.wall, run.cpu, answer["nodes"]);
+        println!(
+            "{arguments}: {:.0} s by the wall, {:.0} s of CPU, {} nodes{against}",
+            run.wall, run.cpu, answer["nodes"]
+        );
     }
     Ok(())
 }
@@ -129,7 +132,10 @@ pub(crate) fn file() -> Result<()> {
     let (wall, values) = run(Path::new(env!("CARGO_BIN_EXE_player")))?;
     let before = baseline()?.map(|program| run(&program)).transpose()?;
     ensure!(before.iter().all(|(_, theirs)| *theirs == values), "the baseline disagrees");
-    println!("{LISTED} positions: {wall:.1} s by the wall{}", ratio(before.map(|it| it.0), wall, "the baseline"));
+    println!(
+        "{LISTED} positions: {wall:.1} s by the wall{}",
+        ratio(before.map(|it| it.0), wall, "the baseline")
+    );
     Ok(())
 }
 

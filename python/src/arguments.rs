@@ -11,12 +11,23 @@ pub(crate) fn value_error(cause: impl Display) -> PyErr {
 
 /// An integer of any size or sign, which is out of range where it would overflow.
 pub(crate) fn whole(value: &Bound<PyAny>, what: &str, range: RangeInclusive<u64>) -> PyResult<u64> {
-    let wrong = || value_error(format!("{what} must be a whole number from {} to {}, not {value:?}", range.start(), range.end()));
+    let wrong = || {
+        value_error(format!(
+            "{what} must be a whole number from {} to {}, not {value:?}",
+            range.start(),
+            range.end()
+        ))
+    };
     value.extract().ok().filter(|number| range.contains(number)).ok_or_else(wrong)
 }
 
 /// As [`whole`], for an argument that may be left out.
-pub(crate) fn whole_or(value: Option<&Bound<PyAny>>, what: &str, range: RangeInclusive<u64>, default: u64) -> PyResult<u64> {
+pub(crate) fn whole_or(
+    value: Option<&Bound<PyAny>>,
+    what: &str,
+    range: RangeInclusive<u64>,
+    default: u64,
+) -> PyResult<u64> {
     value.map_or(Ok(default), |value| whole(value, what, range))
 }
 

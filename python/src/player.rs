@@ -32,7 +32,8 @@ impl Player {
         seed: Option<&Bound<PyAny>>,
     ) -> PyResult<Player> {
         let mut settings = Settings::default();
-        (settings.capture, settings.style, settings.budget) = (name(capture)?, name(style)?, seconds(budget, "budget")?);
+        (settings.capture, settings.style, settings.budget) =
+            (name(capture)?, name(style)?, seconds(budget, "budget")?);
         settings.move_time = move_time.map(|time| seconds(time, "move_time")).transpose()?;
         settings.level = whole_or(level, "level", 1..=10, 10)? as u8;
         settings.seed = whole_or(seed, "seed", 0..=u64::MAX, fastrand::u64(..))?;

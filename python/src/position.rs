@@ -14,7 +14,8 @@ use crate::arguments::{name, value_error, whole, whole_or};
 pub(crate) struct Position(pub kalah::Position);
 
 fn counts_of(row: &Bound<PyAny>) -> PyResult<Vec<u32>> {
-    let counts = row.try_iter().map_err(|_| value_error(format!("expected a position or its counts, not {row:?}")))?;
+    let counts =
+        row.try_iter().map_err(|_| value_error(format!("expected a position or its counts, not {row:?}")))?;
     // Enough to tell that there are too many.
     let counts = counts.take(4 * MAX_BOWLS);
     counts.map(|count| Ok(whole(&count?, "a count", 0..=MAX_STONES.into())? as u32)).collect()
@@ -30,7 +31,8 @@ pub(crate) fn position_of(value: &Bound<PyAny>) -> PyResult<kalah::Position> {
     let mut counts = counts_of(value)?;
     let mover = if counts.len() % 2 == 1 { counts.pop() } else { Some(0) };
     let mover = mover.and_then(|mover| Side::BOTH.get(mover as usize));
-    let mover = mover.ok_or_else(|| value_error("an odd number of counts must end with the mover, 0 or 1"))?;
+    let mover =
+        mover.ok_or_else(|| value_error("an odd number of counts must end with the mover, 0 or 1"))?;
     kalah::Position::new(&counts, *mover).map_err(value_error)
 }
 

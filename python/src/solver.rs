@@ -41,20 +41,36 @@ fn query(all_moves: bool, outcome: bool, budget: Option<f64>) -> PyResult<Query>
 impl Solver {
     #[new]
     #[pyo3(signature = (capture = "empty", *, threads = None, memory = None, book = true))]
-    fn new(capture: &str, threads: Option<&Bound<PyAny>>, memory: Option<&Bound<PyAny>>, book: bool) -> PyResult<Solver> {
+    fn new(
+        capture: &str,
+        threads: Option<&Bound<PyAny>>,
+        memory: Option<&Bound<PyAny>>,
+        book: bool,
+    ) -> PyResult<Solver> {
         let mut settings = Settings::default();
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let free = Settings::half_of_free_memory().unwrap_or(4 * settings.memory);
         settings.threads = whole_or(threads, "threads", 1..=256, cores as u64)? as usize;
         settings.memory = whole_or(memory, "memory", 1..=u32::MAX.into(), free as u64)? as usize;
         (settings.capture, settings.book) = (name(capture)?, book);
-        Ok(Solver { solver: Mutex::new(kalah::Solver::new(&settings).map_err(value_error)?), capture: settings.capture })
+        Ok(Solver {
+            solver: Mutex::new(kalah::Solver::new(&settings).map_err(value_error)?),
+            capture: settings.capture,
+        })
     }
 
     /// Values one position, as exactly as `budget` seconds of CPU allow.
     #[pyo3(signature = (position, *, all_moves = false, outcome = false, pie = false, budget = None))]
-    fn solve(&self, position: &Bound<PyAny>, all_moves: bool, outcome: bool, pie: bool, budget: Option<f64>) -> PyResult<Solution> {
-        let (py, position, mut query) = (position.py(), position_of(position)?, query(all_moves, outcome && !pie, budget)?);
+    fn solve(
+        &self,
+        position: &Bound<PyAny>,
+        all_moves: bool,
+        outcome: bool,
+        pie: bool,
+        budget: Option<f64>,
+    ) -> PyResult<Solution> {
+        let (py, position, mut query) =
+            (position.py(), position_of(position)?, query(all_moves, outcome && !pie, budget)?);
         let solution = interruptible::run(py, |cancel| {
             (query.pie, query.cancel) = (pie, Some(cancel));
             self.solver.lock().unwrap_or_else(PoisonError::into_inner).try_solve(&position, &query)
@@ -64,13 +80,20 @@ impl Solver {
 
     /// Values each position, on all the solver's threads. The solutions are in the order of the positions.
     #[pyo3(signature = (positions, *, all_moves = false, outcome = false, budget = None))]
-    fn solve_many(&self, positions: &Bound<PyAny>, all_moves: bool, outcome: bool, budget: Option<f64>) -> PyResult<Vec<Solution>> {
+    fn solve_many(
+        &self,
+        positions: &Bound<PyAny>,
+        all_moves: bool,
+        outcome: bool,
+        budget: Option<f64>,
+    ) -> PyResult<Vec<Solution>> {
         let (py, mut query) = (positions.py(), query(all_moves, outcome, budget)?);
         if positions.is_instance_of::<PyString>() {
             return Err(value_error("expected many positions, not one text"));
         }
         // A NumPy array gives plain integers far faster than it gives its rows.
-        let rows = if positions.hasattr("tolist")? { positions.call_method0("tolist")? } else { positions.clone() };
+        let rows =
+            if positions.hasattr("tolist")? { positions.call_method0("tolist")? } else { positions.clone() };
         let read = |(index, row): (usize, PyResult<Bound<PyAny>>)| {
             position_of(&row?).map_err(|error| value_error(format!("position {index}: {}", error.value(py))))
         };
@@ -140,6 +163,10 @@ impl Solution {
 
     fn __repr__(&self) -> String {
         let (best, exact) = (self.best().map_or("None".to_owned(), |best| best.to_string()), self.exact());
-        format!("Solution(value={}, exact={}, best={best})", self.value(), if exact { "True" } else { "False" })
+        format!(
+            "Solution(value={}, exact={}, best={best})",
+            self.value(),
+            if exact { "True" } else { "False" }
+        )
     }
 }

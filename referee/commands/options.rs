@@ -132,7 +132,10 @@ impl GameArgs {
 pub(super) fn usual_rules<'a>(players: impl IntoIterator<Item = &'a Player>) -> Options {
     let protocols = Vec::from_iter(players.into_iter().filter_map(Player::protocol));
     let (usual, capture) = (Options::default(), Capture::Opposite);
-    match [Protocol::Course, Protocol::Manchester, Protocol::Bth, Protocol::Kgp].iter().find(|it| protocols.contains(it)) {
+    match [Protocol::Course, Protocol::Manchester, Protocol::Bth, Protocol::Kgp]
+        .iter()
+        .find(|it| protocols.contains(it))
+    {
         Some(Protocol::Manchester) => Options { bowls: 7, stones: 7, capture, pie: true, ..usual },
         Some(Protocol::Bth) => Options { stones: 6, capture, ..usual },
         Some(Protocol::Kgp) => Options { capture, ..usual },

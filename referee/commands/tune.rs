@@ -94,7 +94,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let mut intake = Intake::default();
     intake.admit_opponents(&args.against, &Default::default())?;
     let mut panel = Vec::from_iter(panel::named_in(&args.against));
-    ensure!(args.against.is_empty() || intake.entries.len() + panel.len() > 0, Usage::new("--against found no player"));
+    ensure!(
+        args.against.is_empty() || intake.entries.len() + panel.len() > 0,
+        Usage::new("--against found no player")
+    );
     let first = args.entry(&climbs[0][0])?;
     let players = intake.entries.iter().chain([&first]).map(|entry| &entry.player);
     let mut game = args.game.options(players, needs_sandbox(&intake, false))?;

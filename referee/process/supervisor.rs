@@ -133,7 +133,8 @@ fn listen(job: &mut Job) -> Result<Option<TcpListener>> {
     let listener = match &job.port {
         None => return Ok(None),
         Some(Port::Told(variable)) => {
-            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on 127.0.0.1")?;
+            let listener =
+                TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on 127.0.0.1")?;
             job.env.push((variable.clone(), Some(listener.local_addr()?.port().to_string())));
             listener
         }

@@ -278,7 +278,9 @@ impl fmt::Display for Cause {
             }
             Cause::EndlessBlank { protocol } => bad_output("nothing but blank space, without end", protocol),
             Cause::Ended(ending) => format!("{ending} {DUE}"),
-            Cause::Closed { protocol } if protocol.uses_socket() => format!("had closed its connection {DUE}"),
+            Cause::Closed { protocol } if protocol.uses_socket() => {
+                format!("had closed its connection {DUE}")
+            }
             Cause::Closed { .. } => format!("had closed its stdout {DUE}"),
             Cause::SaidGoodbye => format!("said goodbye {DUE}"),
             Cause::LostSupervisor => "lost its supervisor, the parent process, to a kill".to_owned(),

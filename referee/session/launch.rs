@@ -8,7 +8,10 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use kalah::{Side, protocol::{Protocol, bth}};
+use kalah::{
+    Side,
+    protocol::{Protocol, bth},
+};
 
 use super::interface::Seating;
 use crate::{

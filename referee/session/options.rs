@@ -3,7 +3,10 @@
 use std::{env, net::Ipv4Addr, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use kalah::{Capture, Position, Side, protocol::{Protocol, bth}};
+use kalah::{
+    Capture, Position, Side,
+    protocol::{Protocol, bth},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -111,7 +114,11 @@ impl Options {
         variables.extend(only_if(protocol != Protocol::Course, "KALAH_PROTOCOL", protocol.to_string()));
         variables.extend(only_if(protocol != Protocol::Course, "KALAH_PIE", u8::from(self.pie).to_string()));
         variables.extend(only_if(protocol == Protocol::Kgp, "KGP_HOST", Ipv4Addr::LOCALHOST.to_string()));
-        variables.extend(only_if(protocol == Protocol::Bth, "KALAH_CONNECT", format!("{}:{}", Ipv4Addr::LOCALHOST, bth::PORT)));
+        variables.extend(only_if(
+            protocol == Protocol::Bth,
+            "KALAH_CONNECT",
+            format!("{}:{}", Ipv4Addr::LOCALHOST, bth::PORT),
+        ));
         // The player would otherwise prefer it to the referee's own address.
         variables.extend((protocol == Protocol::Kgp).then_some(("KALAH_CONNECT", None)));
         let inherited = env::var("KALAH_MEMORY").ok().and_then(|text| text.parse::<u64>().ok());

@@ -18,7 +18,8 @@ use super::{
 use crate::player::{Command, PlayerName};
 
 pub(super) fn start(program: &Command, seating: &Seating) -> Result<Box<dyn Session>> {
-    let _turn_at_port = (program.protocol == Protocol::Bth && !seating.options.sandbox).then(Bth::turn_at_port);
+    let _turn_at_port =
+        (program.protocol == Protocol::Bth && !seating.options.sandbox).then(Bth::turn_at_port);
     let mut running = match Running::start(program, seating) {
         Ok(running) => running,
         Err(error) => return Ok(Box::new(Absent(Fault::of_start(error)?))),
@@ -72,7 +73,8 @@ impl Session for ProgramSession {
     fn fault(&mut self) -> Result<Option<Fault>> {
         if self.fault.is_none() {
             let idle = self.asked.is_none().then(|| self.dialect.idle(&mut self.running)).flatten();
-            self.fault = self.running.breach()?.or(idle).map(|fault| self.running.confirm(fault)).transpose()?;
+            self.fault =
+                self.running.breach()?.or(idle).map(|fault| self.running.confirm(fault)).transpose()?;
         }
         Ok(self.fault.clone())
     }

@@ -180,7 +180,10 @@ impl Running {
     /// A line that has come, or comes within `patience`. Nothing is held against the program here, and no clock runs.
     pub(super) fn line_within(&mut self, patience: Duration) -> Option<Result<String, Fault>> {
         let mut line = self.lines.next();
-        if line.is_none() && !self.lines.has_ended() && os::readable([Some(self.connection.source())], patience).ok()?[0] {
+        if line.is_none()
+            && !self.lines.has_ended()
+            && os::readable([Some(self.connection.source())], patience).ok()?[0]
+        {
             self.receive().ok()?;
             line = self.lines.next();
         }

@@ -56,7 +56,12 @@ pub(crate) fn examiners(game: &Options) -> Result<[Player; 6]> {
     let depths = if game.start()?.bowls() > 8 { WIDE_MARKING_DEPTHS } else { MARKING_DEPTHS };
     Ok(depths.map(|depth| {
         let opening = Opening::misjudging(MISJUDGED_MOVES, depth.min(MISJUDGED_DEPTH), MISJUDGED_STONES);
-        member(Depth(depth), Role::Examiner, opening, format!("misjudging {MISJUDGED_MOVES} by {MISJUDGED_STONES}"))
+        member(
+            Depth(depth),
+            Role::Examiner,
+            opening,
+            format!("misjudging {MISJUDGED_MOVES} by {MISJUDGED_STONES}"),
+        )
     }))
 }
 

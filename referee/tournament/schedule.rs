@@ -6,7 +6,7 @@
 use std::{fmt, num::ParseIntError};
 
 use anyhow::{Result, ensure};
-use kalah::{Position};
+use kalah::Position;
 use serde::{Deserialize, Serialize};
 
 use super::manifest::{Format, Manifest, Match};

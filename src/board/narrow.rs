@@ -122,4 +122,3 @@ impl std::ops::Sub for Bowls {
         Bowls(self.0 - other.0)
     }
 }
-

@@ -84,7 +84,12 @@ impl Rules {
 
     /// Plays the mover's non-empty `bowl`, one delta at a time.
     #[inline(always)]
-    pub(crate) fn play<W: Width>(self, mut board: Board<W>, bowl: Bowl, observer: &mut impl Observer<W>) -> Board<W> {
+    pub(crate) fn play<W: Width>(
+        self,
+        mut board: Board<W>,
+        bowl: Bowl,
+        observer: &mut impl Observer<W>,
+    ) -> Board<W> {
         let stones = board.mine.get(bowl);
         debug_assert!(stones > 0 && bowl.index() < self.bowls, "not a legal move");
         let sowing = W::sowing(self, bowl, stones);
@@ -93,8 +98,8 @@ impl Rules {
         board.apply(Delta::Sow { mine: sowing.mine, theirs: sowing.theirs, banked }, observer);
         let (bowl, opposite) = (sowing.landing, sowing.opposite);
         let taken = board.theirs.get(opposite);
-        let captures = sowing.lone_landing(board.mine).is_some()
-            & ((taken > 0) | (self.capture == Capture::Empty));
+        let captures =
+            sowing.lone_landing(board.mine).is_some() & ((taken > 0) | (self.capture == Capture::Empty));
         board.apply_if(captures, Delta::Capture { bowl, opposite, taken }, observer);
         if board.is_over() {
             std::hint::cold_path();

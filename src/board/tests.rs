@@ -17,19 +17,19 @@ fn the_packed_board_plays_as_the_plain_rules_do() {
 
 /// Plays a random game on both.
 fn play_alike(mut position: Position, mut board: Board<impl Width>, capture: Capture, seed: u64) {
-        let (rules, mut random) = (Rules::new(position.bowls(), capture), fastrand::Rng::with_seed(seed));
-        loop {
-            assert_eq!((Board::wide(&position), board.is_over()), (board.widened(), position.is_over()));
-            let places = Vec::from_iter(board.moves().map(|bowl| bowl.place(&position)));
-            assert_eq!(places, position.legal_moves());
-            assert!((0..40).filter_map(|place| Bowl::at(&position, place)).eq(board.moves()));
-            let Some(place) = random.choice(places) else { break };
-            let next = position.play(place, capture).unwrap();
-            let (child, gain) = rules.child(board, Bowl::at(&position, place).unwrap());
-            assert_eq!(gain.net, next.margin(position.mover()) - position.lead());
-            assert_eq!(gain.passed, next.mover() != position.mover());
-            (position, board) = (next, child);
-        }
+    let (rules, mut random) = (Rules::new(position.bowls(), capture), fastrand::Rng::with_seed(seed));
+    loop {
+        assert_eq!((Board::wide(&position), board.is_over()), (board.widened(), position.is_over()));
+        let places = Vec::from_iter(board.moves().map(|bowl| bowl.place(&position)));
+        assert_eq!(places, position.legal_moves());
+        assert!((0..40).filter_map(|place| Bowl::at(&position, place)).eq(board.moves()));
+        let Some(place) = random.choice(places) else { break };
+        let next = position.play(place, capture).unwrap();
+        let (child, gain) = rules.child(board, Bowl::at(&position, place).unwrap());
+        assert_eq!(gain.net, next.margin(position.mover()) - position.lead());
+        assert_eq!(gain.passed, next.mover() != position.mover());
+        (position, board) = (next, child);
+    }
 }
 
 #[test]

@@ -16,8 +16,8 @@ use crate::{
 const STONES_A_BOWL: [u8; 2] = [5, 6];
 /// The endgame table that fits a game's memory.
 const GAME_TABLE_STONES: u32 = 20;
-/// A proof that is likely to take fewer nodes is left to the game, which has time for hundreds of times as many.
-const LEAST_NODES: f64 = 500_000.0;
+/// A proof that is likely to take fewer nodes is left to the game, which has time for 20,000 times as many.
+const LEAST_NODES: f64 = 10_000.0;
 
 /// A board on the way down a proof.
 #[derive(Clone, Copy)]
@@ -38,7 +38,12 @@ pub(crate) fn compile(oracle: &mut Oracle, mut report: impl FnMut(usize)) -> Vec
         let side = Bowls::from_counts(&[stones; BOWLS]);
         let board = Board { mine: side, theirs: side };
         let value = oracle.prove(board, &Deadline::NEVER).lower;
-        open.extend([(true, value), (false, -value)].map(|(ours, need)| Step { board, ours, need, has_moved: false }));
+        open.extend([(true, value), (false, -value)].map(|(ours, need)| Step {
+            board,
+            ours,
+            need,
+            has_moved: false,
+        }));
         while let Some(Step { board, ours, need, has_moved }) = open.pop() {
             let is_easy = || oracle.likely_nodes_to_reach(board, need, GAME_TABLE_STONES) < LEAST_NODES;
             if needs.get(&(board, ours)).is_some_and(|&held| held >= need) || ours && has_moved && is_easy() {

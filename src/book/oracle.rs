@@ -8,7 +8,9 @@ use crate::{
     eval::Evaluation,
     search::{
         depth_limited::{Algorithm, DepthLimitedSearch, Estimate, Limits, MAX_DEPTH},
-        proof::{Bounds, Checkpoint, CheckpointError, Prover, Resources, WHOLE, Watcher, Window, likely_nodes},
+        proof::{
+            Bounds, Checkpoint, CheckpointError, Prover, Resources, WHOLE, Watcher, Window, likely_nodes,
+        },
     },
     system::clock::Deadline,
     tables::{Endgame, TableError},
@@ -96,7 +98,12 @@ impl Oracle {
     }
 
     /// The nodes of a proof that the mover gains `need`, with an endgame table of at most so many stones.
-    pub(crate) fn likely_nodes_to_reach(&self, board: Board<impl Width>, need: i32, table_stones: u32) -> f64 {
+    pub(crate) fn likely_nodes_to_reach(
+        &self,
+        board: Board<impl Width>,
+        need: i32,
+        table_stones: u32,
+    ) -> f64 {
         let likely = |(prover, board): (&Prover, _)| prover.likely_nodes(board, need, true, table_stones);
         self.prover(board).map_or(f64::INFINITY, likely)
     }
@@ -175,7 +182,12 @@ impl Oracle {
     }
 
     /// As [`Oracle::prove`], until the bounds leave the window.
-    pub(crate) fn prove_within(&mut self, board: Board<impl Width>, window: Window, deadline: &Deadline) -> Bounds {
+    pub(crate) fn prove_within(
+        &mut self,
+        board: Board<impl Width>,
+        window: Window,
+        deadline: &Deadline,
+    ) -> Bounds {
         let known = self.known(board);
         if known.settles(window) || self.prover(board).is_none() || deadline.passed() {
             return known;
@@ -191,10 +203,20 @@ impl Oracle {
     }
 
     /// Proves as much of a move as the deadline allows.
-    pub(crate) fn prove_after(&mut self, board: Board<impl Width>, bowl: Bowl, window: Window, deadline: &Deadline) -> Bounds {
+    pub(crate) fn prove_after(
+        &mut self,
+        board: Board<impl Width>,
+        bowl: Bowl,
+        window: Window,
+        deadline: &Deadline,
+    ) -> Bounds {
         let known = self.known_after(board, bowl);
         let (child, gain) = self.rules.child(board, bowl);
-        if known.settles(window) { known } else { self.prove_within(child, gain.window_after(window), deadline).before(gain) }
+        if known.settles(window) {
+            known
+        } else {
+            self.prove_within(child, gain.window_after(window), deadline).before(gain)
+        }
     }
 
     /// Proves one of many boards, from a guess of its gain, and only until the bounds are `enough`.
@@ -205,7 +227,9 @@ impl Oracle {
         deadline: &Deadline,
         enough: impl Fn(Bounds) -> bool,
     ) -> Bounds {
-        self.prover.as_mut().map_or(Bounds::widest(board), |prover| prover.narrow(board, guess, deadline, enough))
+        self.prover
+            .as_mut()
+            .map_or(Bounds::widest(board), |prover| prover.narrow(board, guess, deadline, enough))
     }
 
     /// Looks exactly `depth` moves ahead, with no book, table or proof.
@@ -214,38 +238,86 @@ impl Oracle {
     }
 
     /// As [`Oracle::search`], for one move.
-    pub(crate) fn search_after(&mut self, board: Board<impl Width>, bowl: Bowl, depth: u32, deadline: &Deadline) -> Estimate {
+    pub(crate) fn search_after(
+        &mut self,
+        board: Board<impl Width>,
+        bowl: Bowl,
+        depth: u32,
+        deadline: &Deadline,
+    ) -> Estimate {
         self.search.after(board, bowl, Limits::exactly(depth), deadline)
     }
 
     /// A guess from every line of up to `depth` moves, and from the endgame table.
     pub(crate) fn estimate_to(&mut self, board: Board, depth: u32, deadline: &Deadline) -> Estimate {
-        self.search.deepen(board, Limits::up_to(depth, self.prover.as_ref().map(Prover::table)), deadline, |_| true)
+        self.search.deepen(
+            board,
+            Limits::up_to(depth, self.prover.as_ref().map(Prover::table)),
+            deadline,
+            |_| true,
+        )
     }
 
     /// The best guess of one move that the deadline allows.
-    pub(crate) fn estimate_after(&mut self, board: Board<impl Width>, bowl: Bowl, deadline: &Deadline) -> Estimate {
-        self.search.after(board, bowl, Limits::selective(MAX_DEPTH, self.prover.as_ref().map(Prover::table)), deadline)
+    pub(crate) fn estimate_after(
+        &mut self,
+        board: Board<impl Width>,
+        bowl: Bowl,
+        deadline: &Deadline,
+    ) -> Estimate {
+        self.search.after(
+            board,
+            bowl,
+            Limits::selective(MAX_DEPTH, self.prover.as_ref().map(Prover::table)),
+            deadline,
+        )
     }
 
     /// The best guess that the deadline and `go_on` allow.
-    pub(crate) fn estimate(&mut self, board: Board<impl Width>, deadline: &Deadline, go_on: impl FnMut(Estimate) -> bool) -> Estimate {
-        self.search.deepen(board, Limits::selective(MAX_DEPTH, self.prover.as_ref().map(Prover::table)), deadline, go_on)
+    pub(crate) fn estimate(
+        &mut self,
+        board: Board<impl Width>,
+        deadline: &Deadline,
+        go_on: impl FnMut(Estimate) -> bool,
+    ) -> Estimate {
+        self.search.deepen(
+            board,
+            Limits::selective(MAX_DEPTH, self.prover.as_ref().map(Prover::table)),
+            deadline,
+            go_on,
+        )
     }
 
     /// Whether sowing `bowl` gains at least `need`. None if that is not proven in time.
-    pub(crate) fn move_reaches(&mut self, board: Board<impl Width>, bowl: Bowl, need: i32, deadline: &Deadline) -> Option<bool> {
+    pub(crate) fn move_reaches(
+        &mut self,
+        board: Board<impl Width>,
+        bowl: Bowl,
+        need: i32,
+        deadline: &Deadline,
+    ) -> Option<bool> {
         match self.known_after(board, bowl) {
             known if known.lower >= need => Some(true),
             known if known.upper < need => Some(false),
-            _ if self.floor(board).is_some_and(|floor| floor.best == bowl && floor.gain >= need) => Some(true),
-            _ => self.prover_mut(board).and_then(|(prover, board)| prover.move_reaches(board, bowl, need, deadline)),
+            _ if self.floor(board).is_some_and(|floor| floor.best == bowl && floor.gain >= need) => {
+                Some(true)
+            }
+            _ => self
+                .prover_mut(board)
+                .and_then(|(prover, board)| prover.move_reaches(board, bowl, need, deadline)),
         }
     }
 
     /// A move that gains at least `need`.
-    pub(crate) fn move_reaching(&mut self, board: Board<impl Width>, need: i32, deadline: &Deadline) -> Option<Bowl> {
-        if let Some(entry) = self.value_in_book(board).or(self.floor(board).filter(|floor| floor.gain >= need)) {
+    pub(crate) fn move_reaching(
+        &mut self,
+        board: Board<impl Width>,
+        need: i32,
+        deadline: &Deadline,
+    ) -> Option<Bowl> {
+        if let Some(entry) =
+            self.value_in_book(board).or(self.floor(board).filter(|floor| floor.gain >= need))
+        {
             return (entry.gain >= need).then_some(entry.best);
         }
         match self.prover_mut(board) {

@@ -12,9 +12,7 @@ fn followed(rules: Rules, random: &mut fastrand::Rng) -> Vec<Board> {
         (Board::of(&Position::start(6, 4).unwrap()), random.bool(), Vec::new());
     while board.stones() >= LEAST_STONES {
         let bowl = match ours {
-            true => {
-                Book::embedded(rules).find(board).expect("the book has an answer to every opponent").best
-            }
+            true => Book::embedded(rules).find(board).expect("the book has an answer to every opponent").best,
             false => random.choice(board.moves().collect::<Vec<_>>()).unwrap(),
         };
         boards.extend(ours.then_some(board));
@@ -42,7 +40,10 @@ fn a_sample_of_the_book_is_proven_again() {
 #[test]
 fn the_books_are_small() {
     let books = Capture::BOTH.map(|capture| Book::embedded(Rules::new(BOWLS, capture)));
-    assert!(books.iter().map(|book| size_of_val(book.values) + size_of_val(book.floors)).sum::<usize>() < 2_000_000);
+    assert!(
+        books.iter().map(|book| size_of_val(book.values) + size_of_val(book.floors)).sum::<usize>()
+            < 2_000_000
+    );
 }
 
 /// Follows the book of floors against random moves, and proves what is left with a game's memory.
@@ -51,7 +52,9 @@ fn each_side_of_6_5_and_6_6_is_promised_the_value_and_the_game_can_prove_the_res
     for (capture, values) in [(Capture::Empty, [(5, 12), (6, 2)]), (Capture::Opposite, [(5, 10), (6, 4)])] {
         let (rules, mut random) = (Rules::new(BOWLS, capture), fastrand::Rng::with_seed(3));
         let (book, mut oracle) = (Book::embedded(rules), Oracle::bookless(rules));
-        for ((stones, value), mut ours) in values.into_iter().flat_map(|it| [(it, true), (it, false)].repeat(2)) {
+        for ((stones, value), mut ours) in
+            values.into_iter().flat_map(|it| [(it, true), (it, false)].repeat(2))
+        {
             let mut board = Board::of(&Position::start(BOWLS, stones).unwrap());
             let (mut need, mut entries) = (if ours { value } else { -value }, 0);
             loop {
@@ -61,11 +64,15 @@ fn each_side_of_6_5_and_6_6_is_promised_the_value_and_the_game_can_prove_the_res
                     None => break,
                 };
                 let (child, gain) = rules.child(board, bowl);
-                (need, entries) = if ours { (need - gain.net, entries + 1) } else { (need + gain.net, entries) };
+                (need, entries) =
+                    if ours { (need - gain.net, entries + 1) } else { (need + gain.net, entries) };
                 (board, ours) = (child, ours != gain.passed);
             }
             oracle.limit_nodes(20_000_000);
-            assert!(entries > 0 && oracle.move_reaching(board, need, &Deadline::NEVER).is_some(), "{board:x?}");
+            assert!(
+                entries > 0 && oracle.move_reaching(board, need, &Deadline::NEVER).is_some(),
+                "{board:x?}"
+            );
         }
     }
 }

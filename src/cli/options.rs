@@ -4,8 +4,16 @@
 use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
-use clap::{ArgMatches, builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser}, parser::ValueSource, value_parser};
-use kalah::{Algorithm, Capture, EngineError, Evaluation, Position, Settings, VectorLevel, input, support::usage::Usage};
+use clap::{
+    ArgMatches,
+    builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser},
+    parser::ValueSource,
+    value_parser,
+};
+use kalah::{
+    Algorithm, Capture, EngineError, Evaluation, Position, Settings, VectorLevel, input,
+    support::usage::Usage,
+};
 
 use super::streams::note;
 

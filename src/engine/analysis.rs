@@ -21,13 +21,25 @@ pub(super) struct Analysis<'a> {
 }
 
 impl Analysis<'_> {
-    pub(super) fn solve(oracle: &mut Oracle, settings: &Settings, position: &Position, query: &Query, clock: Clock) -> Solution {
+    pub(super) fn solve(
+        oracle: &mut Oracle,
+        settings: &Settings,
+        position: &Position,
+        query: &Query,
+        clock: Clock,
+    ) -> Solution {
         let (began, nodes) = (clock.now(), oracle.nodes());
         let deadline = Deadline::after(clock, query.budget, query.cancel.clone());
         let mut analysis = Analysis { oracle, query, depth: settings.depth };
         let worth = Worth::proven(position.lead(), Bounds::exactly(0));
-        let mut solution =
-            Solution { worth, best: None, moves: Vec::new(), line: Vec::new(), nodes: 0, cpu: Duration::ZERO };
+        let mut solution = Solution {
+            worth,
+            best: None,
+            moves: Vec::new(),
+            line: Vec::new(),
+            nodes: 0,
+            cpu: Duration::ZERO,
+        };
         match (position.is_over(), query.pie) {
             (true, _) => {}
             (false, true) => analysis.openings(position, &mut solution, &deadline),
@@ -38,11 +50,13 @@ impl Analysis<'_> {
 
     fn position(&mut self, position: &Position, solution: &mut Solution, deadline: &Deadline) {
         let (board, lead) = (Board::wide(position), position.lead());
-        let (worth, best) = self.best(position, &deadline.share(if self.query.all_moves { 0.5 } else { 1.0 }));
+        let (worth, best) =
+            self.best(position, &deadline.share(if self.query.all_moves { 0.5 } else { 1.0 }));
         (solution.worth, solution.best) = (worth, Some(best.place(position)));
         if self.query.all_moves {
             for (left, bowl) in (1..=board.moves().count()).rev().zip(board.moves()) {
-                let worth = self.one_move(board, bowl, lead, &deadline.share(1.0 / (0.5 + left as f64 / 2.0)));
+                let worth =
+                    self.one_move(board, bowl, lead, &deadline.share(1.0 / (0.5 + left as f64 / 2.0)));
                 solution.moves.push((bowl.place(position), worth));
             }
             solution.agree_with_moves();
@@ -61,7 +75,8 @@ impl Analysis<'_> {
                 true => Worth::proven(after.lead(), Bounds::exactly(0)),
                 false => self.best(&after, &deadline.share(1.0 / left as f64)).0,
             };
-            let worth = Worth { value: -value.abs(), lower: lower.min(-upper), upper: (-lower).min(upper).min(0) };
+            let worth =
+                Worth { value: -value.abs(), lower: lower.min(-upper), upper: (-lower).min(upper).min(0) };
             solution.moves.push((bowl, worth));
         }
         let stones = start.stones() as i32;

@@ -140,7 +140,12 @@ impl Handicap {
         }
         let moves = board.moves().count();
         let noisy = (1..=moves).rev().zip(board.moves()).map(|(left, bowl)| {
-            let estimate = oracle.search_after(board, bowl, quick_depth(self.depth, oracle.rules), &deadline.share(1.0 / left as f64));
+            let estimate = oracle.search_after(
+                board,
+                bowl,
+                quick_depth(self.depth, oracle.rules),
+                &deadline.share(1.0 / left as f64),
+            );
             (estimate.value + (self.noise * STONE as f32 * random.f32()) as i32, estimate)
         });
         let (_, best) = noisy.max_by_key(|&(value, _)| value).expect("the board has a move");

@@ -58,23 +58,33 @@ impl Solver {
                 _ => 0.0,
             };
             // One that would keep a single thread busy after the others have finished gets them all.
-            let fair_share = alike.iter().map(|&index| work(index) / settings.threads.max(1) as f64).sum::<f64>();
+            let fair_share =
+                alike.iter().map(|&index| work(index) / settings.threads.max(1) as f64).sum::<f64>();
             let (long, short): (Vec<usize>, Vec<_>) =
                 alike.iter().partition(|&&index| work(index) > LEAST_SHARED_NODES.max(fair_share));
             let nodes = earlier + LISTED_SHARE * short.iter().map(|&index| work(index)).sum::<f64>();
             for index in long.into_iter().take_while(|_| !is_cancelled()) {
-                answer(index, Analysis::solve(oracle, &settings, &positions[index], query, settings.clock()))?;
+                answer(
+                    index,
+                    Analysis::solve(oracle, &settings, &positions[index], query, settings.clock()),
+                )?;
             }
-            if let Some(fullest) = short.iter().map(|&index| board(index)).max_by_key(|board| board.stones()) {
+            if let Some(fullest) = short.iter().map(|&index| board(index)).max_by_key(|board| board.stones())
+            {
                 let budget = query.budget.map(|budget| budget.saturating_mul(short.len() as u32) / 4);
-                oracle.grow_for(fullest, nodes, &Deadline::after(settings.clock(), budget, query.cancel.clone()));
+                oracle.grow_for(
+                    fullest,
+                    nodes,
+                    &Deadline::after(settings.clock(), budget, query.cancel.clone()),
+                );
             }
             let (oracle, searched) = (&*oracle, AtomicU64::new(0));
             let query = &Query { progress: None, ..query.clone() };
             share_out(short, settings.threads, |share| {
                 let mut oracle = oracle.fork();
                 share.take_while(|_| !is_cancelled()).try_for_each(|index| {
-                    let solution = Analysis::solve(&mut oracle, &settings, &positions[index], query, Clock::Thread);
+                    let solution =
+                        Analysis::solve(&mut oracle, &settings, &positions[index], query, Clock::Thread);
                     searched.fetch_add(solution.nodes, Relaxed);
                     answer(index, solution)
                 })

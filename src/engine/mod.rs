@@ -16,7 +16,12 @@ pub use settings::{Settings, Style, VectorLevel};
 pub use solution::{Outcome, Query, Solution, Worth};
 pub use solver::Solver;
 
-use crate::{board::{PACKED_BOWLS, PACKED_STONES}, rules::PositionError, search::proof::CheckpointError, tables::TableError};
+use crate::{
+    board::{PACKED_BOWLS, PACKED_STONES},
+    rules::PositionError,
+    search::proof::CheckpointError,
+    tables::TableError,
+};
 
 /// Why the engine cannot start or move.
 #[derive(Debug, thiserror::Error)]
@@ -29,7 +34,9 @@ pub enum EngineError {
     #[error(transparent)]
     Size(#[from] PositionError),
     /// Only the depth-limited search takes the board.
-    #[error("endgame tables and checkpoints are for boards of up to {PACKED_BOWLS} bowls and {PACKED_STONES} stones")]
+    #[error(
+        "endgame tables and checkpoints are for boards of up to {PACKED_BOWLS} bowls and {PACKED_STONES} stones"
+    )]
     TooWide,
     /// A checkpoint cannot be read or written.
     #[error(transparent)]

@@ -52,7 +52,11 @@ impl Player {
         let time = player.deadlines();
         player.oracle = Some(player.new_oracle(start, &time)?);
         player.left = time.game.left();
-        if settings.style == Style::Cunning && handicap.is_none() && settings.depth.is_none() && Board::fits(start) {
+        if settings.style == Style::Cunning
+            && handicap.is_none()
+            && settings.depth.is_none()
+            && Board::fits(start)
+        {
             player.strategy.cunning = Some(Cunning::new(
                 Rules::new(start.bowls(), settings.capture),
                 2 * settings.search_bytes(),

@@ -108,8 +108,11 @@ pub struct Solution {
 impl Solution {
     /// The moves were searched after the position, so where it is unproven they know better.
     pub(super) fn agree_with_moves(&mut self) {
-        let best =
-            self.moves.iter().max_by_key(|&&(bowl, worth)| (worth.lower.signum(), worth.value, Some(bowl) == self.best)).copied();
+        let best = self
+            .moves
+            .iter()
+            .max_by_key(|&&(bowl, worth)| (worth.lower.signum(), worth.value, Some(bowl) == self.best))
+            .copied();
         if let Some((bowl, best)) = best.filter(|_| !self.worth.is_exact()) {
             let most =
                 |end: fn(&Worth) -> i32| self.moves.iter().map(|(_, worth)| end(worth)).max().unwrap_or(0);

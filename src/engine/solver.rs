@@ -103,7 +103,11 @@ impl Solver {
         self.oracle.as_mut().map_or(Ok(()), Oracle::close_checkpoint)
     }
 
-    pub(super) fn oracle_for(&mut self, bowls: usize, budget: Option<Duration>) -> Result<&mut Oracle, EngineError> {
+    pub(super) fn oracle_for(
+        &mut self,
+        bowls: usize,
+        budget: Option<Duration>,
+    ) -> Result<&mut Oracle, EngineError> {
         if self.prepare(bowls, budget).is_err() {
             self.oracle =
                 Some(Settings { tables: None, ..self.settings.clone() }.oracle(bowls, &Deadline::NEVER)?);

@@ -6,7 +6,10 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{Settings, Worth, levels::{Handicap, quick_depth}};
+use super::{
+    Settings, Worth,
+    levels::{Handicap, quick_depth},
+};
 use crate::{
     board::{Board, Bowl, WideBoard},
     book::Oracle,
@@ -99,11 +102,13 @@ impl Strategy {
     /// What the book promises here, or has promised earlier in this game. It is proven again before any time goes
     /// to other work.
     fn floor(&self, oracle: &mut Oracle, position: &Position, time: &Deadlines) -> Option<Floor> {
-        let (board, lead, left) = (Board::wide(position), position.lead(), time.game.left().and(time.this_move.left())?);
+        let (board, lead, left) =
+            (Board::wide(position), position.lead(), time.game.left().and(time.this_move.left())?);
         let is_worth_it =
             |&gain: &i32| if self.settings.to_win { lead + gain > 0 } else { left >= LEAST_TIME_FOR_FLOORS };
         let is_full_strength = self.handicap.is_none() && self.settings.depth.is_none();
-        let in_book = oracle.floor(board).map(|entry| entry.gain).filter(|gain| is_full_strength && is_worth_it(gain));
+        let in_book =
+            oracle.floor(board).map(|entry| entry.gain).filter(|gain| is_full_strength && is_worth_it(gain));
         let held = self.held.filter(|(after, _)| after.turn_to(position, oracle.rules.capture()).is_some());
         let gain = in_book.max(held.map(|(_, margin)| margin - lead))?;
         Some(Floor { gain, bowl: oracle.move_reaching(board, gain, &time.this_move.share(0.6))? })
@@ -136,7 +141,12 @@ impl Strategy {
             return Appraisal { worth, margin: worth.value as f32, depth: 0 };
         }
         let estimate = match fixed_depth {
-            Some(depth) => search_to(self.handicap.map_or(depth, |_| quick_depth(depth, oracle.rules)), oracle, board, time),
+            Some(depth) => search_to(
+                self.handicap.map_or(depth, |_| quick_depth(depth, oracle.rules)),
+                oracle,
+                board,
+                time,
+            ),
             None => self.estimate(oracle, board, time),
         };
         let gain = (estimate.value as f32 / STONE as f32).clamp(bounds.lower as f32, bounds.upper as f32);
@@ -145,7 +155,13 @@ impl Strategy {
         Appraisal { worth, margin: lead as f32 + gain + error, depth: estimate.depth }
     }
 
-    fn think(&mut self, oracle: &mut Oracle, position: &Position, floor: Option<Floor>, time: &Deadlines) -> Decision {
+    fn think(
+        &mut self,
+        oracle: &mut Oracle,
+        position: &Position,
+        floor: Option<Floor>,
+        time: &Deadlines,
+    ) -> Decision {
         let (board, lead) = (Board::wide(position), position.lead());
         let estimated = |bounds, estimate: Estimate| Decision {
             bowl: estimate.best,
@@ -163,7 +179,8 @@ impl Strategy {
         let this_move = &time.this_move;
         let cunning_time = CunningTime::new(this_move, self.cunning_left, self.settings.cunning_time);
         let seeks_win = self.settings.to_win && floor.is_none() && !oracle.known(board).is_exact();
-        let floor = if seeks_win { Strategy::prove_win(oracle, board, lead, &this_move.share(0.5)) } else { floor };
+        let floor =
+            if seeks_win { Strategy::prove_win(oracle, board, lead, &this_move.share(0.5)) } else { floor };
         let bounds = self.prove(oracle, board, time);
         let proven = bounds
             .is_exact()

@@ -69,9 +69,16 @@ impl ModelSearch {
     }
 
     /// The moves that tie for best, a bit each. None if the deadline passed.
-    pub(super) fn best(&mut self, board: Board<impl Width>, model: FixedDepthModel, deadline: &Deadline) -> Option<u16> {
+    pub(super) fn best(
+        &mut self,
+        board: Board<impl Width>,
+        model: FixedDepthModel,
+        deadline: &Deadline,
+    ) -> Option<u16> {
         let mut best = 0;
-        self.each_regret(board, model, 1, deadline, |bowl, regret| best |= u16::from(regret == 0) << bowl.index())?;
+        self.each_regret(board, model, 1, deadline, |bowl, regret| {
+            best |= u16::from(regret == 0) << bowl.index()
+        })?;
         Some(best)
     }
 

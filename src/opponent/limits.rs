@@ -31,7 +31,9 @@ impl Promise {
 
     /// The least value that a move may have in a position of this value. A won game stays won from then on.
     pub(super) fn least(&mut self, value: i32) -> i32 {
-        let floor = self.floor.get_or_insert(value.saturating_sub_unsigned(self.risk).max(self.kept.unwrap_or(i32::MIN)));
+        let floor = self
+            .floor
+            .get_or_insert(value.saturating_sub_unsigned(self.risk).max(self.kept.unwrap_or(i32::MIN)));
         if value > 0 {
             *floor = (*floor).max(1);
         }

@@ -130,7 +130,9 @@ impl Collector<'_> {
         let least = promise.least(state.margin(oracle.prove(state.board, &Deadline::NEVER).lower));
         let (mut utilities, mut moves) = (node.utilities(state, least), String::new());
         for (bowl, utility) in utilities.iter_mut().enumerate().filter(|(_, utility)| utility.is_finite()) {
-            match state.margin(oracle.prove_after(state.board, Bowl::new(bowl), WHOLE, &Deadline::NEVER).lower) {
+            match state
+                .margin(oracle.prove_after(state.board, Bowl::new(bowl), WHOLE, &Deadline::NEVER).lower)
+            {
                 value if value >= least => moves += &format!("\t{bowl}:{value}:{utility:.1}"),
                 _ => *utility = f32::NEG_INFINITY,
             }

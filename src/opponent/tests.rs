@@ -157,7 +157,8 @@ fn from_a_known_opponent_it_wins_nearly_all_that_its_promise_allows() {
             let mut bowl = model_move(rules, board, fixed_depth);
             if position.mover() == Side::Min {
                 let gain = oracle.prove(board, NEVER).lower;
-                let chosen = cunning.choose(&mut oracle, &position, gain, None, &mut Rng::with_seed(0), &ample());
+                let chosen =
+                    cunning.choose(&mut oracle, &position, gain, None, &mut Rng::with_seed(0), &ample());
                 bowl = chosen.or_else(|| oracle.move_reaching(board, gain, NEVER)).unwrap();
                 let kept = oracle.prove_after(board, bowl, WHOLE, NEVER).lower;
                 assert!(lead + kept >= first - risk as i32 && (lead + gain <= 0 || lead + kept > 0));

@@ -68,7 +68,9 @@ impl FromStr for Request {
             ["PLAYER"] => Some(Request::Player),
             ["WINNER"] => Some(Request::Winner),
             ["BOARD"] => Some(Request::Board),
-            ["MOVE", hole, player] => integer(hole).zip(integer(player)).map(|(hole, by)| Request::Move(Hole(hole), by)),
+            ["MOVE", hole, player] => {
+                integer(hole).zip(integer(player)).map(|(hole, by)| Request::Move(Hole(hole), by))
+            }
             _ => None,
         };
         request.ok_or_else(|| LineError::new(Request::EXPECTED, line))
@@ -122,7 +124,9 @@ impl FromStr for Reply {
     fn from_str(line: &str) -> Result<Reply, LineError> {
         let (text, wrong) = (line.trim_ascii(), || LineError::new("HELLO, a number, a board or ERROR", line));
         match (text.split_once(' '), text.rsplit_once(';')) {
-            (Some(("HELLO", player)), _) => integer(player).and_then(side).map(Reply::Hello).ok_or_else(wrong),
+            (Some(("HELLO", player)), _) => {
+                integer(player).and_then(side).map(Reply::Hello).ok_or_else(wrong)
+            }
             (Some(("ERROR", word)), _) => Ok(Reply::Error(word.to_owned())),
             (_, Some((counts, mover))) => {
                 let counts: Option<Vec<u32>> = counts.split(';').map(|count| count.parse().ok()).collect();

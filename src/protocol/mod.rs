@@ -39,7 +39,8 @@ pub enum Protocol {
 
 impl Protocol {
     /// Every protocol.
-    pub const ALL: [Protocol; 5] = [Protocol::Course, Protocol::Board, Protocol::Manchester, Protocol::Kgp, Protocol::Bth];
+    pub const ALL: [Protocol; 5] =
+        [Protocol::Course, Protocol::Board, Protocol::Manchester, Protocol::Kgp, Protocol::Bth];
 
     /// What follows each line that is written.
     pub fn line_end(self) -> &'static str {

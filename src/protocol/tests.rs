@@ -62,7 +62,10 @@ fn a_bth_board_begins_with_the_second_players_kalah() {
     let position: Position = "1 2 3 4 5 6 MAX".parse().unwrap();
     assert_eq!(bth::Reply::Board(position).to_string(), "6;1;2;3;4;5;2");
     let winners = ["1 2 3 4 MIN", "0 2 0 1 MIN", "0 1 0 2 MIN", "0 2 0 2 MAX"];
-    assert_eq!(winners.map(|end| bth::Reply::winner(&end.parse().unwrap())), [-1, 1, 2, 0].map(bth::Reply::Number));
+    assert_eq!(
+        winners.map(|end| bth::Reply::winner(&end.parse().unwrap())),
+        [-1, 1, 2, 0].map(bth::Reply::Number)
+    );
 }
 
 #[test]

@@ -62,7 +62,12 @@ impl Position {
         self.search_turn(goal, capture, &mut tries)
     }
 
-    fn search_turn(self, goal: &Position, capture: Capture, tries: &mut u32) -> Option<Vec<(Position, usize)>> {
+    fn search_turn(
+        self,
+        goal: &Position,
+        capture: Capture,
+        tries: &mut u32,
+    ) -> Option<Vec<(Position, usize)>> {
         if self.mover == goal.mover {
             return (self == *goal).then(Vec::new);
         }

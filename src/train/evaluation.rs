@@ -50,7 +50,9 @@ impl Training<'_> {
         Position::start(bowls, 1).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
         let tables = (bowls <= PACKED_BOWLS).then(|| self.tables(bowls, TABLE_MIB)).transpose()?;
         let of_rule = |&capture: &Capture| match (Rules::new(bowls, capture), &tables) {
-            (rules, Some(tables)) => self.value_network::<Bowls>(rules, Some(tables[capture as usize].lookup())),
+            (rules, Some(tables)) => {
+                self.value_network::<Bowls>(rules, Some(tables[capture as usize].lookup()))
+            }
             (rules, None) => self.value_network::<WideBowls>(rules, None),
         };
         Ok(work_queue::map(&Capture::BOTH, self.threads, of_rule).concat())
@@ -58,10 +60,12 @@ impl Training<'_> {
 
     fn value_network<W: Expandable>(&self, rules: Rules, table: Option<Lookup>) -> Vec<u8> {
         let mut random = Rng::with_seed(self.seed);
-        let mut floats = FloatNetwork::<UNITS>::random(&Shape::new(rules.bowls()).scales(), &[TOTALS; 2], &mut random);
+        let mut floats =
+            FloatNetwork::<UNITS>::random(&Shape::new(rules.bowls()).scales(), &[TOTALS; 2], &mut random);
         let (rounds, mut moments, mut examples) = (self.scaled(ROUNDS), Moments::default(), Vec::new());
         for round in 0..rounds {
-            let network = ValueNetwork::from_bytes(&floats.to_bytes(), rules.bowls()).expect("weights of its own shape");
+            let network = ValueNetwork::from_bytes(&floats.to_bytes(), rules.bowls())
+                .expect("weights of its own shape");
             examples.clear();
             with_vector!(Level::widest(), vector => vector.enter(#[inline(always)] || {
                 let expander = W::expander(vector, rules, &network, table);
@@ -95,7 +99,8 @@ struct Step {
 fn play<E: Expand>(rules: Rules, expander: &E, fewest_stones: u32, random: &mut Rng) -> Vec<Step> {
     let (shape, bowls) = (Shape::new(rules.bowls()), rules.bowls() as u8);
     let stones = random.u8(bowls.max(8) - 4..=bowls.max(4) + 1).into();
-    let start = Bowl::all(rules.bowls()).fold(E::Width::default(), |side, bowl| side + E::Width::only(bowl, stones));
+    let start =
+        Bowl::all(rules.bowls()).fold(E::Width::default(), |side, bowl| side + E::Width::only(bowl, stones));
     let (mut board, mut steps) = (Board { mine: start, theirs: start }, Vec::with_capacity(128));
     while board.stones() > fewest_stones {
         let children = expander.play_all(board);

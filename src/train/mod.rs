@@ -45,7 +45,10 @@ impl Training<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{eval::features::ValueNetwork, search::proof::order::{FEATURES, OrderNetwork}};
+    use crate::{
+        eval::features::ValueNetwork,
+        search::proof::order::{FEATURES, OrderNetwork},
+    };
 
     fn training(seed: u64, threads: usize) -> Training<'static> {
         Training {

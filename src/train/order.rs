@@ -46,14 +46,18 @@ impl Training<'_> {
     /// If the board has more than 8 bowls, or there is no memory for the tables.
     pub fn order(&self, bowls: usize) -> io::Result<Vec<u8>> {
         if !(1..=PACKED_BOWLS).contains(&bowls) {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("proofs are ordered on 1 to {PACKED_BOWLS} bowls, not {bowls}")));
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                format!("proofs are ordered on 1 to {PACKED_BOWLS} bowls, not {bowls}"),
+            ));
         }
         let tables = self.tables(bowls, TABLE_MIB)?;
         let (mut random, (features, outputs)) = (Rng::with_seed(self.seed), order::scales());
         let mut floats = FloatNetwork::<UNITS>::random(&features, &outputs, &mut random);
         let (rounds, mut moments) = (self.scaled(ROUNDS), Moments::default());
         for round in 0..rounds {
-            let network = OrderNetwork::from_bytes(&floats.to_bytes(), order::FEATURES).expect("weights of its own shape");
+            let network = OrderNetwork::from_bytes(&floats.to_bytes(), order::FEATURES)
+                .expect("weights of its own shape");
             let jobs = Vec::from_iter((0..JOBS_A_ROUND).map(|job| (&tables[job % 2], random.u64(..))));
             let work = |&(table, seed): &_| examples(table, &network, &mut Rng::with_seed(seed));
             let mut examples = work_queue::map(&jobs, self.threads, work).concat();

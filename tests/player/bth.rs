@@ -14,7 +14,8 @@ use crate::support::{Ran, player, run};
 /// Runs the player against a server that answers each line, or hangs up where `reply` gives nothing.
 fn against(mut reply: impl FnMut(&str) -> Option<String> + Send) -> Ran {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let mut command = player(&format!("--protocol bth --style perfect --connect {}", listener.local_addr().unwrap()));
+    let mut command =
+        player(&format!("--protocol bth --style perfect --connect {}", listener.local_addr().unwrap()));
     thread::scope(|scope| {
         scope.spawn(|| {
             let (stream, _) = listener.accept().unwrap();
@@ -28,7 +29,8 @@ fn against(mut reply: impl FnMut(&str) -> Option<String> + Send) -> Ran {
 
 #[test]
 fn it_waits_for_the_game_without_spinning_plays_it_perfectly_and_exits() {
-    let (mut position, mut opponent) = (Position::start(5, 3).unwrap(), Opponent::Perfect.player(Capture::Opposite, 1));
+    let (mut position, mut opponent) =
+        (Position::start(5, 3).unwrap(), Opponent::Perfect.player(Capture::Opposite, 1));
     let (mut greeted, mut early_polls) = (None, 0);
     let ran = against(|line| {
         while !position.is_over() && position.mover() == Side::Min {
@@ -38,7 +40,8 @@ fn it_waits_for_the_game_without_spinning_plays_it_perfectly_and_exits() {
             position = position.play(5 + hole.parse::<usize>().unwrap(), Capture::Opposite).unwrap();
         }
         let counts = position.counts();
-        let board = String::from_iter(counts[11..].iter().chain(&counts[..11]).map(|count| format!("{count};")));
+        let board =
+            String::from_iter(counts[11..].iter().chain(&counts[..11]).map(|count| format!("{count};")));
         Some(match line {
             "HELLO" => "HELLO 2".to_owned(),
             _ if greeted.get_or_insert_with(Instant::now).elapsed() < Duration::from_millis(500) => {

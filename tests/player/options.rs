@@ -8,7 +8,11 @@ fn options_of(command: &str) -> Vec<String> {
     let options = help.lines().filter_map(|line| line.strip_prefix("      --")?.split([' ', '[']).next());
     let mut options: Vec<String> = options.map(str::to_owned).collect();
     let variables = help.matches("[env: KALAH_").count();
-    assert_eq!(options.len(), variables + usize::from(command == "solve"), "each but `solve --pie` is a variable");
+    assert_eq!(
+        options.len(),
+        variables + usize::from(command == "solve"),
+        "each but `solve --pie` is a variable"
+    );
     options.sort();
     options
 }

@@ -111,10 +111,14 @@ fn what_does_not_fit_the_budget_is_called_an_estimate() {
 
 #[test]
 fn an_outcome_is_the_sign_of_the_value_and_costs_less() {
-    let rows = Vec::from_iter(rows(include_str!("../data/solved.tsv")).into_iter().filter(|row| row[0] == "opposite"));
+    let rows = Vec::from_iter(
+        rows(include_str!("../data/solved.tsv")).into_iter().filter(|row| row[0] == "opposite"),
+    );
     let input: String = rows.iter().step_by(3).map(|row| format!("{}\n", row[1])).collect();
-    let answers = json(&mut player("solve --file - --all-moves --outcome --no-book --capture opposite"), input);
-    let word = |value: &str| Some(["loss", "draw", "win"][(value.parse::<i32>().ok()?.signum() + 1) as usize]);
+    let answers =
+        json(&mut player("solve --file - --all-moves --outcome --no-book --capture opposite"), input);
+    let word =
+        |value: &str| Some(["loss", "draw", "win"][(value.parse::<i32>().ok()?.signum() + 1) as usize]);
     for (row, answer) in rows.iter().step_by(3).zip(answers) {
         let position: Position = row[1].parse().unwrap();
         let moves = position.bowls_of(position.mover()).zip(row[3].split(' '));
@@ -123,7 +127,10 @@ fn an_outcome_is_the_sign_of_the_value_and_costs_less() {
         assert_eq!(answer["move_outcomes"][answer["best"].to_string()], answer["outcome"], "{answer}");
     }
     let [value, outcome] = ["", "--outcome"].map(|flag| solve(&format!("--no-book --threads 1 {flag}")));
-    assert!(outcome["outcome"] == "win" && 10 * outcome["nodes"].as_u64().unwrap() < value["nodes"].as_u64().unwrap());
+    assert!(
+        outcome["outcome"] == "win"
+            && 10 * outcome["nodes"].as_u64().unwrap() < value["nodes"].as_u64().unwrap()
+    );
 }
 
 #[test]

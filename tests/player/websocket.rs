@@ -46,22 +46,31 @@ fn it_signs_in_again_after_each_drop_with_a_growing_pause_and_never_shows_the_to
     socket.send(Message::text(format!("error \"bad {TOKEN}\"\r\nwhat {TOKEN}\r\ngoodbye\r\n"))).unwrap();
     let stderr = client.finish();
     let ends = ["again in 0.5 s", "again in 1 s", "\"bad [token]\"", "\"what [token]\""];
-    assert!(stderr.lines().count() == 4 && stderr.lines().zip(ends).all(|(line, end)| line.ends_with(end)), "{stderr}");
+    assert!(
+        stderr.lines().count() == 4 && stderr.lines().zip(ends).all(|(line, end)| line.ends_with(end)),
+        "{stderr}"
+    );
 }
 
 #[test]
 fn a_certificate_must_be_trusted_and_must_name_the_server() {
     let folder = tempfile::tempdir().unwrap();
     let certified = |name: &str| rcgen::generate_simple_self_signed([name.to_owned()]).unwrap();
-    for (name, is_trusted, code) in [("127.0.0.1", true, 0), ("127.0.0.1", false, 2), ("other.invalid", true, 2)] {
-        let (listener, own, roots) = (TcpListener::bind("127.0.0.1:0").unwrap(), certified(name), folder.path().join("roots"));
+    for (name, is_trusted, code) in
+        [("127.0.0.1", true, 0), ("127.0.0.1", false, 2), ("other.invalid", true, 2)]
+    {
+        let (listener, own, roots) =
+            (TcpListener::bind("127.0.0.1:0").unwrap(), certified(name), folder.path().join("roots"));
         std::fs::write(&roots, if is_trusted { own.cert.pem() } else { certified(name).cert.pem() }).unwrap();
         let config = ServerConfig::builder().with_no_client_auth();
         let config = config.with_single_cert(vec![own.cert.der().clone()], own.signing_key.into()).unwrap();
         let mut command = client("wss", &listener);
         let ran = thread::scope(|scope| {
             scope.spawn(|| {
-                let mut stream = StreamOwned::new(ServerConnection::new(Arc::new(config)).unwrap(), listener.accept().unwrap().0);
+                let mut stream = StreamOwned::new(
+                    ServerConnection::new(Arc::new(config)).unwrap(),
+                    listener.accept().unwrap().0,
+                );
                 match code {
                     0 => serve(stream).send(Message::text("goodbye")).unwrap(),
                     _ => assert!(stream.read(&mut [0]).is_err(), "no request is sent"),
@@ -69,6 +78,10 @@ fn a_certificate_must_be_trusted_and_must_name_the_server() {
             });
             run(command.env("SSL_CERT_FILE", &roots), "")
         });
-        assert!(ran.code == Some(code) && ran.stderr.contains("certificate") == (code == 2), "{}", ran.stderr);
+        assert!(
+            ran.code == Some(code) && ran.stderr.contains("certificate") == (code == 2),
+            "{}",
+            ran.stderr
+        );
     }
 }

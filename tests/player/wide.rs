@@ -7,7 +7,12 @@ use kalah::{Capture, Evaluation, Opponent, Position, Query, Settings, Side, Solv
 use crate::support::{game, player, seated};
 
 /// The mover's final margin by plain minimax on the rules, or its margin after `depth` moves.
-fn minimax(position: Position, capture: Capture, depth: u32, known: &mut HashMap<(Position, u32), i32>) -> i32 {
+fn minimax(
+    position: Position,
+    capture: Capture,
+    depth: u32,
+    known: &mut HashMap<(Position, u32), i32>,
+) -> i32 {
     if let Some(&value) = known.get(&(position, depth)) {
         return value;
     }
@@ -73,7 +78,8 @@ fn the_learned_evaluation_beats_a_deeper_student() {
 fn the_program_wins_on_the_widest_and_the_fullest_boards() {
     for (bowls, stones, side) in [(16, 31, Side::Min), (6, 30, Side::Max)] {
         let board = format!("--bowls {bowls} --stones {stones} --capture empty --seed 1");
-        let players = seated(side, player(&format!("{board} --depth 3")), player(&format!("{board} --level 1")));
+        let players =
+            seated(side, player(&format!("{board} --depth 3")), player(&format!("{board} --level 1")));
         let end = game(players, Position::start(bowls, stones).unwrap(), Capture::Empty).end;
         assert!(end.margin(side) > 0, "{end}");
     }

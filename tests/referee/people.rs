@@ -54,8 +54,14 @@ fn a_record_replaces_only_a_record() {
 #[test]
 fn no_run_of_undo_redo_and_swap_makes_a_sound_program_forfeit() {
     let room = room_with_players();
-    let programs =
-        ["./s", "board:./board", "manchester:./manchester", "manchester:./manchester swap", "kgp:./kgp", "bth:./bth"];
+    let programs = [
+        "./s",
+        "board:./board",
+        "manchester:./manchester",
+        "manchester:./manchester swap",
+        "kgp:./kgp",
+        "bth:./bth",
+    ];
     for (seed, program) in (0..).zip(programs.repeat(2)) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut command = || match random.u32(..20) {

@@ -60,7 +60,14 @@ fn a_bth_client_that_spins_is_kept_waiting_and_hears_who_won() {
     room.add_script("slow", "read -r board; sleep 1; echo 0");
     room.game("board:./slow", "bth:./bth", &["--position", "1 0 0 1 0 3 MIN", "--logs", "logs"]).scored();
     let log = room.read("logs/MAX.log");
-    let lines: u32 = log.strip_prefix("player 2 heard of winner 2 in ").unwrap().split(' ').next().unwrap().parse().unwrap();
+    let lines: u32 = log
+        .strip_prefix("player 2 heard of winner 2 in ")
+        .unwrap()
+        .split(' ')
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap();
     assert!(lines < 20, "{log}");
 }
 
@@ -68,7 +75,11 @@ fn a_bth_client_that_spins_is_kept_waiting_and_hears_who_won() {
 fn a_faulty_bth_client_is_told_what_it_did() {
     let room = room_with_players();
     room.game("bth:./bth junk", "random", &[]).forfeited("MIN", "bad_output", &["\"NEW\"", "HELLO, PLAYER"]);
-    room.game("bth:./bth stubborn", "random", &[]).forfeited("MIN", "illegal_move", &["hole 1, but it is empty"]);
+    room.game("bth:./bth stubborn", "random", &[]).forfeited(
+        "MIN",
+        "illegal_move",
+        &["hole 1, but it is empty"],
+    );
     room.add_script("absent", "exit 3");
     room.game("bth:./bth", "bth:./absent", &[]).forfeited("MAX", "crash", &["status 3"]);
 }

@@ -156,7 +156,8 @@ fn a_damaged_record_is_refused_with_the_cause() {
         room.write("game.json", content);
         room.run(&mut room.referee(&["review", "game.json"])).refused(&["cannot review game.json", why]);
     }
-    room.run(&mut room.referee(&["review", "0", "--stones", "84"])).refused(&["at most 1000 stones, not 1008"]);
+    room.run(&mut room.referee(&["review", "0", "--stones", "84"]))
+        .refused(&["at most 1000 stones, not 1008"]);
     room.run(&mut room.referee(&["review", "absent.json"])).refused(&["absent.json", "No such file"]);
     room.write("game.json", SAMPLE);
     room.run(&mut room.referee(&["review", "game.json", "--capture", "opposite"])).refused(&["other rules"]);

@@ -120,7 +120,7 @@ fn plans_that_make_no_sense_are_refused() {
         ("random level:1 --openings --pie", "choose one"),
         ("random true --takes-position nobody", "none of"),
         ("random true --build make", "none has"),
-        ("random level:1 --bowls 9", "no such board"),
+        ("random level:1 --bowls 17", "no such board"),
         ("random level:1 level:2 level:3 level:4 level:5 --rounds 100000", "at most 2000000 games"),
         ("missing.toml", "cannot read missing.toml"),
         ("random level:1 -- --time=1", "--slurm"),

@@ -152,8 +152,7 @@ mod tests {
     fn with_no_mistake_it_is_the_engines_board() {
         let mut random = fastrand::Rng::with_seed(1);
         for capture in Capture::BOTH.into_iter().cycle().take(400) {
-            let mut position =
-                Position::start(random.usize(1..=MAX_BOWLS), random.u32(1..=15)).unwrap();
+            let mut position = Position::start(random.usize(1..=MAX_BOWLS), random.u32(1..=15)).unwrap();
             let mut board = Board::from(&position);
             while let Some(bowl) = random.choice(position.legal_moves()) {
                 assert_eq!(board, Board::from(&position));

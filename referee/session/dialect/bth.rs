@@ -94,8 +94,12 @@ impl Bth {
             }
             // It is told that the move was made, so that it asks for the board again.
             Request::Move(..) if std::mem::take(&mut self.is_stale) => Reply::Board(self.position),
-            Request::Move(hole, player) if self.is_to_move && player == bth::number(self.side) => return Ok(Some(hole)),
-            Request::Move(..) if self.refusals >= MOST_REFUSALS => return Err(Fault::bad_line(line.as_bytes(), Protocol::Bth)),
+            Request::Move(hole, player) if self.is_to_move && player == bth::number(self.side) => {
+                return Ok(Some(hole));
+            }
+            Request::Move(..) if self.refusals >= MOST_REFUSALS => {
+                return Err(Fault::bad_line(line.as_bytes(), Protocol::Bth));
+            }
             Request::Move(..) => {
                 self.refusals += 1;
                 Reply::Error("WRONG_PLAYER".to_owned())

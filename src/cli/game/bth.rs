@@ -24,10 +24,13 @@ use crate::cli::streams::filled_lines;
 const PAUSES: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(100)];
 
 pub(super) fn play(args: &Args) -> Result<()> {
-    let address = args.connect.as_deref().context(Usage::new("name the bth server with --connect HOST:PORT"))?;
+    let address =
+        args.connect.as_deref().context(Usage::new("name the bth server with --connect HOST:PORT"))?;
     let mut contestant = Contestant::new(args)?;
-    let mut server = Server::at(address).with_context(|| Usage::new(format!("cannot connect to {address:?}")))?;
-    let me = server.ask(Request::Hello, |reply| if let &Reply::Hello(side) = reply { Some(side) } else { None })?;
+    let mut server =
+        Server::at(address).with_context(|| Usage::new(format!("cannot connect to {address:?}")))?;
+    let me = server
+        .ask(Request::Hello, |reply| if let &Reply::Hello(side) = reply { Some(side) } else { None })?;
     let (mut last_move, mut pause) = (None, PAUSES[0]);
     while server.number(Request::Winner)?.is_none_or(|winner| winner < 0) {
         let is_due = server.number(Request::Player)? == Some(bth::number(me));
@@ -65,9 +68,12 @@ impl Server {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 bail!("the server did not answer {request} within {} s", socket::PATIENCE.as_secs())
             }
-            line => line.context("the connection broke")?.context("the server closed the connection before the game ended")?,
+            line => line
+                .context("the connection broke")?
+                .context("the server closed the connection before the game ended")?,
         };
-        let reply = line.parse().and_then(|reply| read(&reply).ok_or_else(|| LineError::new("its answer", &line)));
+        let reply =
+            line.parse().and_then(|reply| read(&reply).ok_or_else(|| LineError::new("its answer", &line)));
         reply.with_context(|| Usage::new(format!("a bad line from the server after {request}")))
     }
 

@@ -58,7 +58,8 @@ impl Contestant {
             }
             Some((before, bowl)) => {
                 self.catch_up(|capture| {
-                    let after = before.play(bowl, capture).ok().filter(|_| before.mover() == position.mover())?;
+                    let after =
+                        before.play(bowl, capture).ok().filter(|_| before.mover() == position.mover())?;
                     after.turn_to(position, capture)
                 })?;
             }

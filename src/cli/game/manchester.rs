@@ -91,7 +91,8 @@ impl Game {
             self.side = self.side.other();
         }
         let mover = if turn == Turn::You { self.side } else { self.side.other() };
-        self.position = Position::new(counts, mover).context(Usage::new("cannot play on the referee's board"))?;
+        self.position =
+            Position::new(counts, mover).context(Usage::new("cannot play on the referee's board"))?;
         let is_expected = self.contestant.catch_up(|capture| {
             let Action::Move(hole) = action else { return Some(Vec::new()) };
             let bowl = hole.bowl(&before)?;

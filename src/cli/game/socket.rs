@@ -20,6 +20,7 @@ pub(super) fn connect(address: impl ToSocketAddrs) -> io::Result<TcpStream> {
     let stream = outcome?;
     stream.set_nodelay(true)?;
     stream.set_write_timeout(Some(PATIENCE))?;
-    SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(PATIENCE).with_interval(PATIENCE / 4))?;
+    SockRef::from(&stream)
+        .set_tcp_keepalive(&TcpKeepalive::new().with_time(PATIENCE).with_interval(PATIENCE / 4))?;
     Ok(stream)
 }

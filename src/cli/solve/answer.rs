@@ -44,7 +44,11 @@ pub(super) fn printed(args: &Args, position: &Position, solution: &Solution) -> 
         trace(&position, bowl, capture)?;
         anyhow::Ok(position.play(bowl, capture)?)
     })?;
-    if args.json || args.stream { as_json(args, position, solution) } else { Ok(as_text(args, position, solution)) }
+    if args.json || args.stream {
+        as_json(args, position, solution)
+    } else {
+        Ok(as_text(args, position, solution))
+    }
 }
 
 fn as_json(args: &Args, position: &Position, solution: &Solution) -> Result<String> {
@@ -61,7 +65,9 @@ fn as_json(args: &Args, position: &Position, solution: &Solution) -> Result<Stri
         best: *best,
         moves: moves.iter().map(|(bowl, worth)| (*bowl, worth.value)).collect(),
         estimated_moves: moves.iter().filter(|(_, worth)| !worth.is_exact()).map(|(bowl, _)| *bowl).collect(),
-        move_outcomes: args.outcome.then(|| moves.iter().map(|(bowl, worth)| (*bowl, worth.outcome())).collect()),
+        move_outcomes: args
+            .outcome
+            .then(|| moves.iter().map(|(bowl, worth)| (*bowl, worth.outcome())).collect()),
         line,
         nodes: *nodes,
         cpu: cpu.as_micros() as f64 / 1e6,
@@ -72,11 +78,17 @@ fn as_text(args: &Args, position: &Position, solution: &Solution) -> String {
     let describe = |worth: &Worth| match (worth.outcome().filter(|_| args.outcome), worth.is_exact()) {
         (Some(outcome), _) => format!("{outcome}, proven"),
         (None, true) => format!("{:+}, proven", worth.value),
-        (None, false) => format!("{:+}, estimated (proven from {:+} to {:+})", worth.value, worth.lower, worth.upper),
+        (None, false) => {
+            format!("{:+}, estimated (proven from {:+} to {:+})", worth.value, worth.lower, worth.upper)
+        }
     };
     let mut lines = vec![
         position.to_string(),
-        format!("  capture {}{}", args.engine.rule().capture(), if args.pie { ", with the pie rule" } else { "" }),
+        format!(
+            "  capture {}{}",
+            args.engine.rule().capture(),
+            if args.pie { ", with the pie rule" } else { "" }
+        ),
         format!("  value   {}", describe(&solution.worth)),
     ];
     lines.extend(solution.moves.iter().map(|(bowl, worth)| format!("  bowl {bowl:<2} {}", describe(worth))));
@@ -87,6 +99,10 @@ fn as_text(args: &Args, position: &Position, solution: &Solution) -> String {
             solution.line.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")
         ));
     }
-    lines.push(format!("  work    {} nodes, {:.3} s of CPU", HumanCount(solution.nodes), solution.cpu.as_secs_f64()));
+    lines.push(format!(
+        "  work    {} nodes, {:.3} s of CPU",
+        HumanCount(solution.nodes),
+        solution.cpu.as_secs_f64()
+    ));
     lines.join("\n")
 }

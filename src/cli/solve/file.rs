@@ -47,8 +47,14 @@ pub(super) fn rows(path: &Path) -> Result<impl Iterator<Item = Result<Row>>> {
     }))
 }
 
-pub(super) fn solve_all(args: &Args, path: &Path, mut rows: impl Iterator<Item = Result<Row>>, solver: Solver) -> Result<()> {
-    let open = |path: &Path| Journal::open(path, args).with_context(|| Usage::new(format!("checkpoint {path:?}")));
+pub(super) fn solve_all(
+    args: &Args,
+    path: &Path,
+    mut rows: impl Iterator<Item = Result<Row>>,
+    solver: Solver,
+) -> Result<()> {
+    let open =
+        |path: &Path| Journal::open(path, args).with_context(|| Usage::new(format!("checkpoint {path:?}")));
     let (journal, earlier) = args.checkpoint.as_deref().map(open).transpose()?.unzip();
     // A pipe cannot be read twice.
     let total = (path != "-" && path.is_file()).then(|| self::rows(path).map(Iterator::count)).transpose()?;
@@ -63,7 +69,10 @@ pub(super) fn solve_all(args: &Args, path: &Path, mut rows: impl Iterator<Item =
     }
     run.status.clear();
     ensure!(run.done > 0, Usage::new(format!("{path:?} holds no position")));
-    ensure!(run.bad == 0, Usage::new(format!("{path:?}: lines without a position: {} of {}", run.bad, run.done)));
+    ensure!(
+        run.bad == 0,
+        Usage::new(format!("{path:?}: lines without a position: {} of {}", run.bad, run.done))
+    );
     Ok(())
 }
 
@@ -111,7 +120,9 @@ impl Run<'_> {
     /// Names the bad lines, and takes the answers that the checkpoint has.
     fn without_solving(&mut self, batch: &[Row]) -> Output {
         let mut answers = vec![None; batch.len()];
-        for (answer, why) in answers.iter_mut().zip(batch).filter_map(|(it, (_, row))| Some((it, row.as_ref().err()?))) {
+        for (answer, why) in
+            answers.iter_mut().zip(batch).filter_map(|(it, (_, row))| Some((it, row.as_ref().err()?)))
+        {
             self.bad += 1;
             if self.bad <= MOST_NAMED_LINES {
                 self.status.aside(|| note(format_args!("player: {:?}, {why}", self.path)));

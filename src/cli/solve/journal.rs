@@ -35,7 +35,8 @@ pub(super) struct Journal(File);
 impl Journal {
     /// A file that is not a journal for these options is refused, and left as it is.
     pub(super) fn open(path: &Path, args: &Args) -> Result<(Journal, Earlier)> {
-        let (mut file, options) = (File::options().create(true).read(true).append(true).open(path)?, args.answer_options());
+        let (mut file, options) =
+            (File::options().create(true).read(true).append(true).open(path)?, args.answer_options());
         let mut first = Vec::new();
         BufReader::new((&file).take(LONGEST_ENTRY)).read_until(b'\n', &mut first)?;
         match serde_json::from_slice(&first) {
@@ -43,7 +44,9 @@ impl Journal {
             Ok(Header { kalah_answers: VERSION, options: theirs }) => {
                 ensure!(theirs == options, "it was made with {theirs:?}, not with {options:?}");
             }
-            Ok(Header { kalah_answers, .. }) => bail!("format version {kalah_answers} is newer than this program"),
+            Ok(Header { kalah_answers, .. }) => {
+                bail!("format version {kalah_answers} is newer than this program")
+            }
             Err(_) => bail!("it was not written by `player solve --file`"),
         }
         // A kill may have left half a line.
@@ -70,7 +73,8 @@ impl Earlier {
     /// The next entries, up to the first for a line past `last`. One that is damaged is passed over, and so solved again.
     pub(super) fn up_to(&mut self, last: u64) -> impl Iterator<Item = Entry> {
         let next = move || {
-            let entry: Option<Entry> = self.0.peek()?.as_ref().ok().and_then(|line| serde_json::from_str(line).ok());
+            let entry: Option<Entry> =
+                self.0.peek()?.as_ref().ok().and_then(|line| serde_json::from_str(line).ok());
             self.0.next_if(|_| entry.as_ref().is_none_or(|entry| entry.0 <= last)).map(|_| entry)
         };
         std::iter::from_fn(next).flatten()

@@ -70,11 +70,21 @@ pub(crate) fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
             let mut rows = file::rows(path)?;
             match &rows.by_ref().take(2).collect::<Result<Vec<_>>>()?[..] {
                 [(_, Ok(only))] => *only,
-                first => return file::solve_all(args, path, first.iter().cloned().map(Ok).chain(rows), session.solver),
+                first => {
+                    return file::solve_all(
+                        args,
+                        path,
+                        first.iter().cloned().map(Ok).chain(rows),
+                        session.solver,
+                    );
+                }
             }
         }
         ([], None, true) => {
-            ensure!(args.checkpoint.is_none(), Usage::new("--checkpoint is for one position or a file, not a stream"));
+            ensure!(
+                args.checkpoint.is_none(),
+                Usage::new("--checkpoint is for one position or a file, not a stream")
+            );
             return stream::answer_each_line(|position| session.answer(position));
         }
         _ => bail!(Usage::new("give only one of a position, --file and --stream")),
@@ -89,20 +99,29 @@ pub(crate) fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
 impl Args {
     fn query(&self) -> Query {
         let mut query = Query::default();
-        (query.all_moves, query.line, query.outcome, query.pie) = (self.all_moves, true, self.outcome, self.pie);
+        (query.all_moves, query.line, query.outcome, query.pie) =
+            (self.all_moves, true, self.outcome, self.pie);
         // The reserve covers the time between two readings of the clock, and printing.
-        query.budget = self.engine.budget.map(|budget| budget.mul_f64(0.93).saturating_sub(Duration::from_millis(5)));
+        query.budget =
+            self.engine.budget.map(|budget| budget.mul_f64(0.93).saturating_sub(Duration::from_millis(5)));
         query
     }
 
     /// The options that change what is printed of a position, as they are typed.
     fn answer_options(&self) -> String {
         let settings = self.engine.over(Default::default());
-        let flags = [(self.all_moves, "--all-moves"), (self.outcome, "--outcome"), (self.pie, "--pie"), (self.json, "--json")];
+        let flags = [
+            (self.all_moves, "--all-moves"),
+            (self.outcome, "--outcome"),
+            (self.pie, "--pie"),
+            (self.json, "--json"),
+        ];
         let mut words = vec![format!("--capture {}", settings.capture)];
         words.extend(flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag.to_string()));
         words.extend(self.engine.budget.map(|budget| format!("--budget {}", budget.as_secs_f64())));
-        words.extend(settings.depth.map(|depth| format!("--depth {depth} --evaluation {}", settings.evaluation)));
+        words.extend(
+            settings.depth.map(|depth| format!("--depth {depth} --evaluation {}", settings.evaluation)),
+        );
         words.join(" ")
     }
 }

@@ -42,19 +42,29 @@ impl Status {
         let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
         if shown.elapsed() >= self.between {
             let line = format!("{} s, {}", self.spinner.elapsed().as_secs(), words());
-            if self.spinner.is_hidden() { note(line) } else { self.spinner.set_message(line) }
+            if self.spinner.is_hidden() {
+                note(line)
+            } else {
+                self.spinner.set_message(line)
+            }
             *shown = Instant::now();
         }
     }
 
     pub(super) fn show_proof(&self, Progress { nodes, table_stones, bytes, lower, upper, .. }: Progress) {
         let (nodes, memory) = (HumanCount(nodes), HumanBytes(bytes as u64));
-        self.show(|| format!("from {lower:+} to {upper:+}, {nodes} nodes, {memory}, table of {table_stones} stones"));
+        self.show(|| {
+            format!("from {lower:+} to {upper:+}, {nodes} nodes, {memory}, table of {table_stones} stones")
+        });
     }
 
     /// Takes the spinner away while something is printed to the same terminal.
     pub(super) fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
-        if self.spinner.is_hidden() || !io::stdout().is_terminal() { print() } else { self.spinner.suspend(print) }
+        if self.spinner.is_hidden() || !io::stdout().is_terminal() {
+            print()
+        } else {
+            self.spinner.suspend(print)
+        }
     }
 
     pub(super) fn clear(&self) {

@@ -82,7 +82,8 @@ impl DepthLimitedSearch {
 
     /// A search like this one with a table of its own, for one of so many threads.
     pub(crate) fn fork(&self) -> Self {
-        let (transpositions, most_table_bytes) = (DepthTranspositions::new(), self.most_table_bytes / self.threads);
+        let (transpositions, most_table_bytes) =
+            (DepthTranspositions::new(), self.most_table_bytes / self.threads);
         DepthLimitedSearch { transpositions, most_table_bytes, threads: 1, team: None, nodes: 0, ..*self }
     }
 
@@ -136,14 +137,26 @@ impl DepthLimitedSearch {
     }
 
     /// On the narrowest board that holds the root.
-    fn search(&mut self, root: Root<WideBowls>, limits: Limits, guess: i32, deadline: &Deadline) -> Option<Estimate> {
+    fn search(
+        &mut self,
+        root: Root<WideBowls>,
+        limits: Limits,
+        guess: i32,
+        deadline: &Deadline,
+    ) -> Option<Estimate> {
         match self.rules.packed(root.board) {
             Some(board) => self.search_on(Root { board, only: root.only }, limits, guess, deadline),
             None => self.search_on(root, Limits { table: None, ..limits }, guess, deadline),
         }
     }
 
-    fn search_on<W: Expandable>(&mut self, root: Root<W>, limits: Limits, guess: i32, deadline: &Deadline) -> Option<Estimate> {
+    fn search_on<W: Expandable>(
+        &mut self,
+        root: Root<W>,
+        limits: Limits,
+        guess: i32,
+        deadline: &Deadline,
+    ) -> Option<Estimate> {
         let finished = AtomicBool::new(false);
         let (rules, algorithm, transpositions, depth) =
             (self.rules, self.algorithm, &self.transpositions, limits.depth);

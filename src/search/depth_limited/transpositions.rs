@@ -65,14 +65,15 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn write(&self, DepthEntry { key: [mine, theirs], lower, upper, depth, best, context, complete }: DepthEntry) {
+    fn write(
+        &self,
+        DepthEntry { key: [mine, theirs], lower, upper, depth, best, context, complete }: DepthEntry,
+    ) {
         let best = best.map_or(0, |best| 1 + best.index() as u8);
         let rest = u64::from(lower as u16)
             | u64::from(upper as u16) << 16
             | u64::from(u32::from_le_bytes([depth, best, context, u8::from(complete)])) << 32;
-        for (word, value) in
-            self.0.iter().zip([mine ^ hash(theirs, rest), theirs, rest])
-        {
+        for (word, value) in self.0.iter().zip([mine ^ hash(theirs, rest), theirs, rest]) {
             word.store(value, Relaxed);
         }
     }

@@ -157,7 +157,8 @@ impl Prover {
             let (stones, least) = (self.table_stones, guess.min(window.1));
             let to_reach = if least > window.0 { self.likely_nodes(board, least, true, stones) } else { 0.0 };
             let most = guess.max(window.0);
-            let to_miss = if most < window.1 { self.likely_nodes(board, most + 1, false, stones) } else { 0.0 };
+            let to_miss =
+                if most < window.1 { self.likely_nodes(board, most + 1, false, stones) } else { 0.0 };
             let (nodes, next) = (to_reach + to_miss, sizing::nodes_to_pay_for(self.rules, stones + 1));
             if nodes > LEAST_BRACKETED {
                 self.bracket(board, guess, nodes.min(next) * BRACKET_SHARE, deadline);
@@ -176,7 +177,8 @@ impl Prover {
         while !sides.is_empty() {
             sides.retain(|&from_below| {
                 let old @ Bounds { lower, upper } = self.bounds(board);
-                let need = if from_below { lower + step(guess - lower) } else { upper + 2 - step(upper - guess) };
+                let need =
+                    if from_below { lower + step(guess - lower) } else { upper + 2 - step(upper - guess) };
                 self.node_limit = node_limit.min(self.nodes.saturating_add(nodes as u64));
                 self.narrow(board, need, deadline, |now| now != old) != old
             });

@@ -40,7 +40,14 @@ impl Valuer {
 
     /// Values the moves from the smallest on, until the rest cannot come first. Returns the nodes that it took.
     #[inline(never)]
-    pub(super) fn correct(&mut self, table: Lookup, goal: Goal, children: &mut Children, size: Size, deadline: &Deadline) -> u64 {
+    pub(super) fn correct(
+        &mut self,
+        table: Lookup,
+        goal: Goal,
+        children: &mut Children,
+        size: Size,
+        deadline: &Deadline,
+    ) -> u64 {
         let mut moves = Vec::from_iter(children.open);
         moves.sort_by_key(|&bowl| children.sizes[bowl]);
         let [first, _, ..] = moves[..] else { return 0 };
@@ -48,10 +55,12 @@ impl Valuer {
         if children.sizes[first] > size + HOPELESS || learned::embedded(self.rules).is_none() {
             return 0;
         }
-        let new = || DepthLimitedSearch::new(self.rules, Default::default(), Default::default(), self.vector, MIB);
+        let new =
+            || DepthLimitedSearch::new(self.rules, Default::default(), Default::default(), self.vector, MIB);
         let search = self.search.get_or_insert_with(new);
         let depth = (children.sizes[first].min(size) / BIT - BITS_WITHOUT_DEPTH).clamp(1, MOST_DEPTH);
-        let (limits, nodes_before, mut least) = (Limits::selective(depth as u32, Some(table)), search.nodes, Size::MAX);
+        let (limits, nodes_before, mut least) =
+            (Limits::selective(depth as u32, Some(table)), search.nodes, Size::MAX);
         for bowl in moves {
             if children.sizes[bowl] < least {
                 let shortfall = STONE * goal.gain() - search.after(goal.board, bowl, limits, deadline).value;

@@ -101,8 +101,9 @@ fn squared_dot<const N: usize>(a: &[i16; N], b: &[i16; N]) -> i32 {
 #[inline]
 #[target_feature(enable = "neon")]
 fn transpose(from: &[u8], from_stride: usize, to: &mut [u8], to_stride: usize) {
-    let mut rows: [uint8x16_t; TILE] =
-        array::from_fn(|row| cast::<Lanes, _>(*from[row * from_stride..].first_chunk().expect("a whole row")));
+    let mut rows: [uint8x16_t; TILE] = array::from_fn(|row| {
+        cast::<Lanes, _>(*from[row * from_stride..].first_chunk().expect("a whole row"))
+    });
     for _ in 0..4 {
         let before = rows;
         for i in 0..TILE / 2 {
@@ -132,12 +133,16 @@ fn operate(operation: Operation, a: uint8x16_t, b: uint8x16_t, first: u64) -> ui
         Operation::Not => vmvnq_u8(a),
         Operation::Spread => vqtbl1q_u8(a, cast([first * EVERY_BYTE, (8 + first + 1) * EVERY_BYTE])),
         Operation::Reverse => vrev64q_u8(a),
-        Operation::RotateLeft(bits) => vorrq_u8(shifted_left(bits.into()), shifted_left(i64::from(bits) - 64)),
+        Operation::RotateLeft(bits) => {
+            vorrq_u8(shifted_left(bits.into()), shifted_left(i64::from(bits) - 64))
+        }
         Operation::ShiftRight(bits) => shifted_left(-i64::from(bits)),
         Operation::Total => sum_of_pairs(vpaddlq_u8(a)),
         Operation::MixedRadix(highest) => {
-            let weight = |digit: usize| highest[..digit].iter().fold(1u16, |weight, &it| weight * (u16::from(it) + 1));
-            let weights = |odd: usize| cast([[weight(odd), weight(2 + odd), weight(4 + odd), weight(6 + odd)]; 2]);
+            let weight =
+                |digit: usize| highest[..digit].iter().fold(1u16, |weight, &it| weight * (u16::from(it) + 1));
+            let weights =
+                |odd: usize| cast([[weight(odd), weight(2 + odd), weight(4 + odd), weight(6 + odd)]; 2]);
             let (even, odd) = (vandq_u16(cast(a), vdupq_n_u16(0xff)), vshrq_n_u16::<8>(cast(a)));
             sum_of_pairs(vmlaq_u16(vmulq_u16(even, weights(0)), odd, weights(1)))
         }

@@ -71,7 +71,8 @@ fn ctrl_c_prints_the_proven_bounds_and_saves() {
 #[test]
 fn a_board_that_is_out_of_reach_gets_a_bound_early() {
     let folder = tempfile::tempdir().unwrap();
-    let output = signalled(solve("--bowls 8 --stones 4", &folder.path().join("file")), 500_000, Signal::SIGINT);
+    let output =
+        signalled(solve("--bowls 8 --stones 4", &folder.path().join("file")), 500_000, Signal::SIGINT);
     let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(answer["lower"].as_i64() > Some(-64), "{answer}");
 }
@@ -124,6 +125,10 @@ fn no_work_is_begun_that_cannot_be_saved() {
     let folder = tempfile::tempdir().unwrap();
     for arguments in ["--stones 6", "--file -"] {
         let ran = run(&mut solve(arguments, &folder.path().join("no/folder")), "1 0 1 0 MIN\n2 0 1 0 MIN\n");
-        assert!(ran.code == Some(2) && ran.stdout.is_empty() && ran.stderr.contains("no/folder"), "{}", ran.stderr);
+        assert!(
+            ran.code == Some(2) && ran.stdout.is_empty() && ran.stderr.contains("no/folder"),
+            "{}",
+            ran.stderr
+        );
     }
 }

@@ -12,7 +12,10 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use kalah::{
-    protocol::{LineError, kgp::{Board, Client, Line, Server}},
+    protocol::{
+        LineError,
+        kgp::{Board, Client, Line, Server},
+    },
     support::usage::Usage,
 };
 
@@ -30,7 +33,10 @@ pub(super) struct Identity {
 pub(super) enum Parting {
     Goodbye,
     /// It `was_of_use` if the server asked for a move or a pong.
-    Dropped { why: anyhow::Error, was_of_use: bool },
+    Dropped {
+        why: anyhow::Error,
+        was_of_use: bool,
+    },
 }
 
 pub(super) struct Listener {
@@ -44,7 +50,12 @@ pub(super) struct Listener {
 }
 
 impl Listener {
-    pub(super) fn new(output: Output, requests: Sender<Request>, interrupt: Arc<AtomicBool>, identity: Identity) -> Listener {
+    pub(super) fn new(
+        output: Output,
+        requests: Sender<Request>,
+        interrupt: Arc<AtomicBool>,
+        identity: Identity,
+    ) -> Listener {
         Listener { identity, output, requests, interrupt, noted: HashSet::new() }
     }
 
@@ -80,14 +91,19 @@ impl Listener {
                     );
                     // Erlangen's server takes a name for the token too, until a token follows it.
                     let Identity { name, token } = &self.identity;
-                    let options = name.iter().map(|name| ("info:name", name)).chain(token.iter().map(|it| ("auth:token", it)));
+                    let options = name
+                        .iter()
+                        .map(|name| ("info:name", name))
+                        .chain(token.iter().map(|it| ("auth:token", it)));
                     options.for_each(|(option, value)| self.output.send(None, Client::set(option, value)));
                     self.output.send(None, Client::Freeplay);
                 }
                 Server::State(board) => self.open(id, &board),
                 Server::Stop => self.request(Request::Stop(reference)),
                 Server::Ping => self.output.send(id, Client::Pong),
-                Server::Error(reason) => self.note_once(format!("player: the server reports {:?}", self.without_token(&reason))),
+                Server::Error(reason) => {
+                    self.note_once(format!("player: the server reports {:?}", self.without_token(&reason)))
+                }
                 Server::Set(_) | Server::Ok => {}
                 Server::Goodbye => return Ok(Parting::Goodbye),
             }

@@ -37,10 +37,12 @@ pub(super) fn play(args: &Args) -> Result<()> {
     let address = args.connect.clone().or_else(address_from_environment).context(Usage::new(
         "name the kgp server with --connect HOST:PORT or --connect URL, or with both KGP_HOST and KGP_PORT",
     ))?;
-    let identity = Identity { name: args.name.clone(), token: env::var("KGP_TOKEN").ok().filter(|it| !it.is_empty()) };
+    let identity =
+        Identity { name: args.name.clone(), token: env::var("KGP_TOKEN").ok().filter(|it| !it.is_empty()) };
     let interrupt = Arc::new(AtomicBool::new(false));
     let mut thinker = Thinker::new(args.settings(), args.engine.budget, interrupt.clone());
-    let mut connection = connect(&address).with_context(|| Usage::new(format!("cannot connect to {address:?}")))?;
+    let mut connection =
+        connect(&address).with_context(|| Usage::new(format!("cannot connect to {address:?}")))?;
     let mut pause = PAUSES[0];
     loop {
         let ((input, output), (requests, incoming)) = (connection, mpsc::channel());
@@ -48,7 +50,9 @@ pub(super) fn play(args: &Args) -> Result<()> {
         let listener = thread::Builder::new().spawn(|| listener.run(BufReader::new(input)));
         let listener = listener.context("cannot start a thread")?;
         thinker.run(&incoming, &output)?;
-        let Parting::Dropped { mut why, was_of_use } = listener.join().expect("the listener does not panic")? else {
+        let Parting::Dropped { mut why, was_of_use } =
+            listener.join().expect("the listener does not panic")?
+        else {
             return Ok(());
         };
         // A plain port is a tournament's or a referee's, which has a client for one game.

@@ -142,10 +142,14 @@ impl Thinker {
         let is_final = is_proven || spent < slice / 2 && !self.interrupt.load(Ordering::SeqCst);
         let is_won = choice.worth.lower > 0;
         if is_proven || (is_won, choice.depth) >= (state.is_won, state.depth) {
-            (state.hole, state.depth, state.is_won) = (Hole::of_bowl(&position, choice.bowl), choice.depth, is_won);
+            (state.hole, state.depth, state.is_won) =
+                (Hole::of_bowl(&position, choice.bowl), choice.depth, is_won);
             output.send(state.id, Client::Move(state.hole));
         }
-        if is_final || state.is_won && state.used >= TIME_FOR_MARGIN || state.used + FIRST_SLICE / 10 >= state.allowed {
+        if is_final
+            || state.is_won && state.used >= TIME_FOR_MARGIN
+            || state.used + FIRST_SLICE / 10 >= state.allowed
+        {
             state.position = None;
         }
         Ok(())

@@ -11,7 +11,9 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail};
 use nix::poll::{PollFd, PollFlags, poll};
-use tungstenite::{Error, HandshakeError, Message, http::Uri, protocol::WebSocketConfig, stream::MaybeTlsStream};
+use tungstenite::{
+    Error, HandshakeError, Message, http::Uri, protocol::WebSocketConfig, stream::MaybeTlsStream,
+};
 
 use crate::cli::game::socket::{self, PATIENCE};
 
@@ -43,15 +45,20 @@ impl WebSocket {
         let host = uri.host().context("it names no host")?.trim_matches(['[', ']']);
         let stream = socket::connect((host, uri.port_u16().unwrap_or(usual_port)))?;
         stream.set_read_timeout(Some(PATIENCE))?;
-        let config = WebSocketConfig::default().max_message_size(Some(LONGEST_MESSAGE)).max_frame_size(Some(LONGEST_MESSAGE));
-        let (shared, _) = tungstenite::client_tls_with_config(&uri, stream.try_clone()?, Some(config), None).map_err(
-            |error| match error {
+        let config = WebSocketConfig::default()
+            .max_message_size(Some(LONGEST_MESSAGE))
+            .max_frame_size(Some(LONGEST_MESSAGE));
+        let (shared, _) = tungstenite::client_tls_with_config(&uri, stream.try_clone()?, Some(config), None)
+            .map_err(|error| match error {
                 HandshakeError::Interrupted(_) => anyhow!("no answer within {} s", PATIENCE.as_secs()),
                 HandshakeError::Failure(error) => anyhow!("{error}"),
-            },
-        )?;
+            })?;
         stream.set_nonblocking(true)?;
-        Ok(WebSocket { shared: Arc::new(Mutex::new(shared)), socket: Arc::new(stream), unread: VecDeque::new() })
+        Ok(WebSocket {
+            shared: Arc::new(Mutex::new(shared)),
+            socket: Arc::new(stream),
+            unread: VecDeque::new(),
+        })
     }
 
     fn lock(&self) -> MutexGuard<'_, Shared> {

@@ -54,13 +54,23 @@ pub(crate) trait Expandable: Width {
 }
 
 impl Expandable for Bowls {
-    fn expander<'a>(vector: impl Vector, rules: Rules, network: &'a ValueNetwork, table: Option<Lookup<'a>>) -> impl Expand<Width = Bowls> {
+    fn expander<'a>(
+        vector: impl Vector,
+        rules: Rules,
+        network: &'a ValueNetwork,
+        table: Option<Lookup<'a>>,
+    ) -> impl Expand<Width = Bowls> {
         InLanes { vector, sower: Sower::new(rules), turn_bound: TurnBound::new(rules), network, table }
     }
 }
 
 impl Expandable for WideBowls {
-    fn expander<'a>(vector: impl Vector, rules: Rules, network: &'a ValueNetwork, _: Option<Lookup<'a>>) -> impl Expand<Width = WideBowls> {
+    fn expander<'a>(
+        vector: impl Vector,
+        rules: Rules,
+        network: &'a ValueNetwork,
+        _: Option<Lookup<'a>>,
+    ) -> impl Expand<Width = WideBowls> {
         OneByOne { vector, rules, network }
     }
 }

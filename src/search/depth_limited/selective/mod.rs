@@ -57,7 +57,12 @@ impl<V: Vector, E: Expand> SelectiveSearcher<'_, V, E> {
     }
 
     #[inline(always)]
-    fn recall_or_search(&mut self, board: Board<E::Width>, depth: i32, window: (i32, i32)) -> Option<(i32, Bowl)> {
+    fn recall_or_search(
+        &mut self,
+        board: Board<E::Width>,
+        depth: i32,
+        window: (i32, i32),
+    ) -> Option<(i32, Bowl)> {
         self.effort.poll()?;
         let is_stored = depth >= LEAST_STORED_DEPTH;
         let entry = if is_stored { self.transpositions.find(board.key(), CONTEXT) } else { None };
@@ -72,8 +77,14 @@ impl<V: Vector, E: Expand> SelectiveSearcher<'_, V, E> {
         let best = hint.filter(|_| value <= window.0).unwrap_or(best);
         if is_stored {
             let (depth, complete) = (depth.min(u8::MAX.into()) as u8, self.effort.horizons == horizons);
-            let entry =
-                DepthEntry { key: board.key(), depth, best: Some(best), context: CONTEXT, complete, ..<_>::default() };
+            let entry = DepthEntry {
+                key: board.key(),
+                depth,
+                best: Some(best),
+                context: CONTEXT,
+                complete,
+                ..<_>::default()
+            };
             self.transpositions.store(entry.bounded(value, window));
         }
         Some((value, best))
@@ -88,7 +99,8 @@ impl<V: Vector, E: Expand> SelectiveSearcher<'_, V, E> {
         hint: Option<Bowl>,
     ) -> Option<(i32, Bowl)> {
         let played = self.expander.play_all(board);
-        let (mut children, mut picker, mut top) = (E::Width::by_bowl(None), MovePicker::<E::Width>::new(), -INFINITY);
+        let (mut children, mut picker, mut top) =
+            (E::Width::by_bowl(None), MovePicker::<E::Width>::new(), -INFINITY);
         let mut best = (-INFINITY, Bowl::default());
         for bowl in board.moves().rev() {
             let child = self.expander.child(&played, bowl);

@@ -39,7 +39,12 @@ pub(super) struct Standing {
 
 /// The depth that a move loses at its first try. It is large where the evaluation is sure to be far from the window.
 #[inline(always)]
-pub(super) fn reduction<W>(child: &Child<W>, standing: Standing, depth: i32, (alpha, beta): (i32, i32)) -> i32 {
+pub(super) fn reduction<W>(
+    child: &Child<W>,
+    standing: Standing,
+    depth: i32,
+    (alpha, beta): (i32, i32),
+) -> i32 {
     let (worth, certainty) = (child.worth(), USUAL_UNCERTAINTY - child.uncertainty);
     let distance = BELOW_WINDOW * (alpha - worth).max(0) + ABOVE_WINDOW * (worth - beta).max(0);
     let width = (256 + WIDENING * certainty).max(LEAST_WIDTH);
