@@ -2,6 +2,7 @@
 
 mod arguments;
 mod interruptible;
+mod marking;
 mod player;
 mod position;
 mod solver;

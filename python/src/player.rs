@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use crate::{
     arguments::{name, seconds, whole_or},
     interruptible,
+    marking::refuse_if_confined,
     position::position_of,
 };
 
@@ -31,6 +32,7 @@ impl Player {
         style: &str,
         seed: Option<&Bound<PyAny>>,
     ) -> PyResult<Player> {
+        refuse_if_confined()?;
         let mut settings = Settings::default();
         (settings.capture, settings.style, settings.budget) =
             (name(capture)?, name(style)?, seconds(budget, "budget")?);

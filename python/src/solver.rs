@@ -13,6 +13,7 @@ use pyo3::{prelude::*, types::PyString};
 use crate::{
     arguments::{name, seconds, value_error, whole_or},
     interruptible,
+    marking::refuse_if_confined,
     position::position_of,
 };
 
@@ -47,6 +48,7 @@ impl Solver {
         memory: Option<&Bound<PyAny>>,
         book: bool,
     ) -> PyResult<Solver> {
+        refuse_if_confined()?;
         let mut settings = Settings::default();
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let free = Settings::half_of_free_memory().unwrap_or(4 * settings.memory);

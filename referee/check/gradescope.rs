@@ -19,7 +19,10 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::findings::{Findings, Status};
-use crate::support::{files::replace_file, progress::say, text};
+use crate::{
+    process::SystemFolders,
+    support::{files::replace_file, progress::say, text},
+};
 
 /// Games end so long before the limit: a tenth of it, but at least this.
 const LEAST_RESERVE: Duration = Duration::from_secs(4);
@@ -97,13 +100,20 @@ impl Gradescope {
         Ok(flag)
     }
 
-    /// Gradescope leaves these open to all users, and so to a program that runs as `nobody`.
+    /// Gradescope leaves these open to all users, and so to a program that runs as `nobody`. So does pip with our `player`.
     fn close_staff_files(&mut self) {
         let results = self.file.parent().filter(|folder| folder.ends_with("results"));
         let Some(top) = results.and_then(Path::parent).filter(|_| nix::unistd::geteuid().is_root()) else {
             return;
         };
-        for path in ["results", "source", "submission_metadata.json"].map(|name| top.join(name)) {
+        // Elsewhere than in Gradescope's own container, another run may need the referee in its sandbox.
+        let mut ours = SystemFolders::new(&Default::default()).our_programs();
+        ours.retain(|file| file.ends_with("player") || top == "/autograder");
+        for path in ["results", "source", "submission_metadata.json"]
+            .map(|name| top.join(name))
+            .into_iter()
+            .chain(ours)
+        {
             let Ok(modes) = fs::metadata(&path).map(|found| found.permissions()) else { continue };
             match fs::set_permissions(&path, Permissions::from_mode(modes.mode() & !0o007)) {
                 Ok(()) => self.closed.push((path, modes)),
@@ -144,7 +154,7 @@ impl Gradescope {
 
 impl Drop for Gradescope {
     fn drop(&mut self) {
-        self.closed.drain(..).for_each(|(path, modes)| drop(fs::set_permissions(path, modes)));
+        self.closed.drain(..).rev().for_each(|(path, modes)| drop(fs::set_permissions(path, modes)));
     }
 }
 

@@ -70,7 +70,7 @@ impl SystemFolders {
     }
 
     /// The real paths of the referee, and of each `player` and `referee` where an installation would put one.
-    fn our_programs(&self) -> Vec<PathBuf> {
+    pub(crate) fn our_programs(&self) -> Vec<PathBuf> {
         let own = env::current_exe().unwrap_or_default();
         let called = env::args_os().next().map(PathBuf::from).filter(|file| file.iter().count() > 1);
         let beside = called.iter().chain([&own]).filter_map(|file| Some(file.parent()?.to_owned()));

@@ -111,6 +111,14 @@ def case_gradescope_hides_staff_files():
     assert "STAFF-ONLY" not in open("results/results.json").read() and not os.path.exists("results/mine")
 
 
+def case_gradescope_hides_our_player():
+    """Under `check --gradescope` a program cannot hand its game to an installed `player`."""
+    write(".", {"results/.keep": "", "submission/player": f'#!/bin/sh\nexec {os.getcwd()}/bin/player --level 1 "$1"\n'})
+    shell(f"mkdir bin; cp {BIN}/player {BIN}/referee bin; chmod 755 submission/player")
+    shell("bin/referee check submission --games 0 --gradescope results/results.json")
+    assert "Permission denied" in open("results/results.json").read() and os.stat("bin/player").st_mode & 0o001
+
+
 def case_capture_rule_of_the_class():
     """With no rule named, a class that plays `opposite` is marked under `opposite`."""
     for name in ("ann_1_11", "bob_2_21", "cy_3_31"):

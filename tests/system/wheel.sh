@@ -46,8 +46,15 @@ for student in ann:0 bob:-1; do
     echo "import kalah; kalah.play(lambda position: position.legal_moves()[${student#*:}])" \
         >"$scratch/class/${student%:*}.py"
 done
+echo "import kalah; kalah.play(kalah.Player().choose)" >"$scratch/class/cy.py"
 inside referee tournament class --grade --grade-games 12 --bowls 4 --stones 3 --out run >/dev/null
-[[ $(grep --count --extended-regexp '^(ann|bob),' "$scratch/run/marks.csv") == 2 ]]
+inside python - <<'END'
+import json, subprocess
+report = json.loads(subprocess.check_output(["referee", "report", "run", "--json"]))
+marks = {row["name"].removesuffix(".py"): row["grade"]["mark"] for row in report["standings"]}
+assert marks["ann"] > 0 and marks["bob"] > 0 and marks["cy"] == 0, marks
+assert "closed to a program" in report["forfeits"][0]["detail"], report["forfeits"]
+END
 echo "ok: it marks a class"
 
 inside pytest --quiet -p no:cacheprovider "$checkout/tests/python"
