@@ -5,8 +5,6 @@ CARGO ?= cargo
 CAPTURE ?=
 BUILD_RELEASE = $(if $(CAPTURE),KALAH_DEFAULT_CAPTURE=$(CAPTURE) )$(CARGO) build --release --locked
 TARGET := $(or $(CARGO_TARGET_DIR),target)
-# Installing comes last, since it discards the release build.
-SYSTEM_TESTS := $(filter-out %/install.sh,$(wildcard tests/system/*.sh)) tests/system/install.sh
 
 .PHONY: all game test test-system lint bench strength profile clean help
 
@@ -23,8 +21,8 @@ game: all ## show one refereed game against a weak opponent
 test: ## run the tests that need only Rust, C and C++ compilers, and Python
 	$(CARGO) test --locked
 
-test-system: all ## install bubblewrap, Slurm, browsers and qemu (Debian), and run the tests that need them
-	set -e; for suite in $(SYSTEM_TESTS); do bash "$$suite"; done
+test-system: ## install bubblewrap, Slurm, browsers and qemu (Debian), and run the tests that need them
+	set -e; for suite in tests/system/*.sh; do bash "$$suite"; done
 
 lint: ## check formatting and run the linters
 	$(CARGO) fmt --all --check

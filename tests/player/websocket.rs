@@ -62,6 +62,7 @@ fn a_certificate_must_be_trusted_and_must_name_the_server() {
         let (listener, own, roots) =
             (TcpListener::bind("127.0.0.1:0").unwrap(), certified(name), folder.path().join("roots"));
         std::fs::write(&roots, if is_trusted { own.cert.pem() } else { certified(name).cert.pem() }).unwrap();
+        #[allow(deprecated, reason = "a test server needs no post-quantum key exchange")]
         let config = ServerConfig::builder().with_no_client_auth();
         let config = config.with_single_cert(vec![own.cert.der().clone()], own.signing_key.into()).unwrap();
         let mut command = client("wss", &listener);

@@ -23,7 +23,8 @@ def test_a_position_is_a_value():
     after = Position.start(6, 4).play(2)
     assert str(after) == "4 4 0 5 5 5 1 4 4 4 4 4 4 0 MIN"
     assert (after.mover, after.bowls, after.legal_moves(), after.kalah("MIN")) == ("MIN", 6, [0, 1, 3, 4, 5], 1)
-    copies = {after, Position(str(after)), Position.from_counts(after.counts), pickle.loads(pickle.dumps(after)), eval(repr(after))}
+    copies = {Position(str(after)), Position.from_counts(after.counts), pickle.loads(pickle.dumps(after))}
+    copies.add(eval(repr(after)))
     assert copies == {after} and after != Position.start()
     with pytest.raises(AttributeError):
         after.mover = "MAX"

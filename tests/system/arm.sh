@@ -24,13 +24,15 @@ cross() {
     RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$source/lib/rustlib/src/rust/library "${cargo[@]}" -Zbuild-std
 }
 
+"${CARGO:-cargo}" build --quiet --locked --bins
+here=$target/debug/player
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 cross build aarch64-unknown-linux-gnu --no-default-features
 arm=(qemu-aarch64 -L /usr/aarch64-linux-gnu "$target/aarch64-unknown-linux-gnu/debug/player")
 
 # alike ARGUMENT...: NEON gives the answer and the node count of this machine's instructions.
 alike() {
-    diff <(bin/player "$@" --threads 1 --json | sed 's/,"cpu":[^,}]*//') \
+    diff <("$here" "$@" --threads 1 --json | sed 's/,"cpu":[^,}]*//') \
         <("${arm[@]}" "$@" --threads 1 --json --vector neon | sed 's/,"cpu":[^,}]*//') >&2
     echo "ok: $*"
 }
@@ -38,7 +40,7 @@ alike() {
 for size in 'empty 6 14' 'opposite 6 13' 'empty 3 24' 'opposite 8 10'; do
     read -r capture bowls stones <<<"$size"
     table=(--capture "$capture" --bowls "$bowls" --up-to "$stones")
-    bin/player tables "$scratch/here" "${table[@]}" >/dev/null 2>&1
+    "$here" tables "$scratch/here" "${table[@]}" >/dev/null 2>&1
     "${arm[@]}" tables "$scratch/arm" "${table[@]}" --vector neon >/dev/null 2>&1
 done
 [[ $(find "$scratch/arm" -type f | wc -l) == 4 ]]
@@ -46,7 +48,7 @@ diff --recursive "$scratch/here" "$scratch/arm"
 echo "ok: the same endgame tables"
 
 nodes=$("${arm[@]}" bench | sed -n 1p)
-[[ $nodes == *' nodes' && $nodes == $(bin/player bench | sed -n 1p) ]]
+[[ $nodes == *' nodes' && $nodes == $("$here" bench | sed -n 1p) ]]
 echo "ok: the bench takes $nodes"
 alike solve --bowls 6 --stones 6 --depth 8
 alike solve --bowls 12 --stones 12 --depth 4

@@ -11,6 +11,7 @@ source tests/web/node.bash
 need_packages nginx
 CHROMIUM=${CHROMIUM:-$(command -v chromium)}
 FIREFOX=${FIREFOX:-$(command -v firefox-esr)}
-export CHROMIUM FIREFOX REFEREE=${REFEREE:-$PWD/bin/referee}
+"${CARGO:-cargo}" build --locked --bins
+export CHROMIUM FIREFOX REFEREE=${REFEREE:-$(realpath "${CARGO_TARGET_DIR:-target}/debug/referee")}
 node --test --test-concurrency=1 --test-reporter=spec "$@" tests/web/browser/*.test.js
 BROWSER_KIND=firefox node --test --test-reporter=spec --test-name-pattern='\[both\]$' "$@" tests/web/browser/firefox.js

@@ -1,19 +1,16 @@
 #!/usr/bin/env bash
 # Installs the programs in each documented way, and has each copy play a perfect game far from the source.
-# The git installation takes the last commit. All share one target folder, so the crates they need are built once.
-# Only `make install` is optimised: the other ways are tried for the files and the linking that they need.
+# All share one target folder, so the crates they need are built once.
+# Nothing is optimised, since what is tried is the files and the linking that each way needs.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 source tests/system/packages.bash
 need_packages man-db
 
-CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
-export CARGO_TARGET_DIR
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+source tests/system/unoptimised.bash
 passed=0
-quickly=(--quiet --locked --config profile.release.package.kalah.opt-level=0)
+quickly=(--quiet --locked)
 
 fail() {
     echo "FAILED: $1" >&2
@@ -35,11 +32,7 @@ plays_perfectly() {
     rmdir "$elsewhere"
 }
 
-# Cargo goes by file times, and could take a build of other sources for the one that is asked for.
-forget_own_build() {
-    cargo clean --quiet --release --package kalah
-}
-
+forget_own_build
 prefix="$scratch/a prefix"
 make --no-print-directory install PREFIX="$prefix"
 plays_perfectly "$prefix/bin"
@@ -70,7 +63,6 @@ for target in all install dist; do
 done
 pass "CAPTURE reaches every build"
 
-trap 'rm -rf "$scratch"; forget_own_build' EXIT
 forget_own_build
 cargo install "${quickly[@]}" --git "file://$PWD" --rev "$(git rev-parse HEAD)" --root "$scratch/from-git" kalah
 plays_perfectly "$scratch/from-git/bin"

@@ -49,7 +49,8 @@ run_all() {
 
 run_all --ignored
 if ((EUID == 0)); then
-    skipped+=(--skip as_root_)
+    # The long searches for bugs do nothing that depends on the user.
+    skipped+=(--skip as_root_ --skip mistakes:: --skip search::)
     chown -R nobody "$home" ${cgroup:+"$cgroup"}
     run_all --include-ignored setpriv --reuid nobody --regid nogroup --clear-groups \
         env --chdir "$home" "HOME=$home" PATH=/usr/bin:/bin

@@ -1,17 +1,13 @@
 #!/usr/bin/env bash
 # Builds the wheel, and tries its programs and its module in a virtualenv far from the source and from Rust.
-# Nothing is optimised, since what is tried is the packing, the linking and the module's own code.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 source tests/system/packages.bash
 need_packages binutils bubblewrap python3-venv
 
-CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")/unoptimised
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-export CARGO_TARGET_DIR CARGO_PROFILE_RELEASE_OPT_LEVEL=0 PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
-checkout=$PWD
+source tests/system/unoptimised.bash
+export PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 
 # install NAME REQUIREMENT...: a fresh virtualenv.
 install() {
@@ -31,9 +27,10 @@ plays() {
     echo "ok: $1"
 }
 
-make --no-print-directory wheel
+# Only the module is optimised, since its tests solve the usual board.
+make --no-print-directory dist
+CARGO_TARGET_DIR=$usual_target CARGO_PROFILE_RELEASE_OPT_LEVEL=2 make --no-print-directory --old-file dist wheel
 mv bin/wheel/kalah-*-abi3-manylinux*2014*.whl "$scratch"
-rm -r bin/dist bin/wheel
 install wheel "$(echo "$scratch"/*.whl)[openspiel]" numpy pytest mypy
 for program in player referee; do
     linking=$(readelf --program-headers --dynamic "$venv/bin/$program")
@@ -57,12 +54,14 @@ assert "closed to a program" in report["forfeits"][0]["detail"], report["forfeit
 END
 echo "ok: it marks a class"
 
-inside pytest --quiet -p no:cacheprovider "$checkout/tests/python"
+inside pytest --quiet -p no:cacheprovider "$PWD/tests/python"
 inside stubtest kalah._native
 
-install git "git+file://$checkout@$(git rev-parse HEAD)"
+forget_own_build
+install git "git+file://$PWD"
 plays "pip install from git"
 
-PATH=$CARGO_TARGET_DIR/wheel-tools/bin:$PATH maturin sdist --out "$scratch" 2>/dev/null
+"$usual_target/wheel-tools/bin/maturin" sdist --out "$scratch" 2>/dev/null
+forget_own_build
 install sdist "$scratch"/kalah-*.tar.gz
 plays "pip install from the source distribution"

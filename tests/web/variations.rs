@@ -120,7 +120,7 @@ fn variations_are_capped() {
             json!({"winner": "MAX", "reason": "crash", "detail": format!("MIN {number}"), "kalahs": [0, 0]});
         line
     };
-    record = forfeit(0);
+    let mut record = forfeit(0);
     record["variations"] = (1..=200).map(forfeit).collect();
     server.send("POST /api/records", &record.to_string()).json();
     server
