@@ -19,7 +19,12 @@ const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networki
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90000);
 const downloads = mkdtempSync(join(scratch, "downloads-"));
 /** Without names Firefox reaches none of its maker's services. It cannot reduce motion for one page alone. */
-const FIREFOX_PREFS = { "network.dns.disabled": true, "ui.prefersReducedMotion": 1, "focusmanager.testmode": true };
+const FIREFOX_PREFS = {
+  "network.dns.disabled": true,
+  "ui.prefersReducedMotion": 1,
+  "focusmanager.testmode": true,
+  "browser.download.alwaysOpenPanel": false,
+};
 
 /** The `moz-firefox` channel drives a stock Firefox, by WebDriver BiDi. */
 export const launch = () =>
@@ -114,6 +119,12 @@ export async function answered(page, act) {
   const answer = page.waitForResponse((response) => response.request().method() === "POST" && /games/.test(response.url()));
   await act();
   await (await answer).finished();
+}
+
+/** Replaces a field's text by keys. In Firefox, `fill` appends to a number and fires no change. */
+export async function type(page, label, text) {
+  await page.getByLabel(label, { exact: true }).press("Control+a");
+  await page.keyboard.type(text);
 }
 
 export const choose = (page, label, choice) => answered(page, () => page.getByLabel(label).selectOption(choice));

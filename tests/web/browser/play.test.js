@@ -7,7 +7,7 @@ const { START } = ui;
 test("a person plays a whole game against the engine, and the record agrees [both]", async (t) => {
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await ui.choose(page, "Speed", "instant");
-  await page.getByLabel("MIN's name").fill("<b>Zoë</b>");
+  await ui.type(page, "MIN's name", "<b>Zoë</b>");
   await page.keyboard.press("Enter");
   await ui.playOut(page);
 
@@ -94,16 +94,16 @@ test("the editor sets the size, the rule and any position, and names what is wro
   const page = await ui.visit(t, (await ui.serve(t))[0]);
   await ui.seat(page, "MAX", "human");
   await ui.button(page, "New game").click();
-  await page.getByLabel("Bowls a side").fill("8");
-  await page.getByLabel("Stones a bowl").fill("63");
+  await ui.type(page, "Bowls a side", "8");
+  await ui.type(page, "Stones a bowl", "63");
   await ui.sees(page, "#refusal", "at most 1000 stones, not 1008");
   await ui.picture(page, "editor");
-  await page.getByLabel("Bowls a side").fill("17");
+  await ui.type(page, "Bowls a side", "17");
   await ui.sees(page, "#refusal", /^Bowls a side: .*16/);
-  await page.getByLabel("Bowls a side").fill("3");
-  await page.getByLabel("Stones a bowl").fill("1");
+  await ui.type(page, "Bowls a side", "3");
+  await ui.type(page, "Stones a bowl", "1");
   await page.locator("#capture").selectOption("opposite");
-  for (const bowl of [1, 5]) await page.getByLabel(`Bowl ${bowl}`, { exact: true }).fill("0");
+  for (const bowl of [1, 5]) await ui.type(page, `Bowl ${bowl}`, "0");
   await page.locator("#mover").selectOption("MAX");
   await ui.startGame(page);
   await ui.sow(page, 4);
