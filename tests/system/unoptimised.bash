@@ -6,7 +6,7 @@ usual_target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 export CARGO_TARGET_DIR=$usual_target/unoptimised CARGO_PROFILE_RELEASE_OPT_LEVEL=0
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-git clone --quiet --config advice.detachedHead=false . "$scratch/checkout"
+git -c init.defaultBranch=main clone --quiet --config advice.detachedHead=false . "$scratch/checkout"
 cd "$scratch/checkout" || exit
 
 # Cargo goes by file times, and could take a build of other sources for the one that is asked for.

@@ -44,7 +44,8 @@ for student in ann:0 bob:-1; do
         >"$scratch/class/${student%:*}.py"
 done
 echo "import kalah; kalah.play(kalah.Player().choose)" >"$scratch/class/cy.py"
-inside referee tournament class --grade --grade-games 12 --bowls 4 --stones 3 --out run >/dev/null
+inside python -m zipfile --create submissions.zip class
+inside referee tournament submissions.zip --grade --grade-games 12 --bowls 4 --stones 3 --out run >/dev/null
 inside python - <<'END'
 import json, subprocess
 report = json.loads(subprocess.check_output(["referee", "report", "run", "--json"]))
