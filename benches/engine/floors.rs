@@ -13,7 +13,7 @@ use kalah::{Capture, Position, Query, Settings, Side, Solver};
 use crate::{measure::children_cpu, peers};
 
 /// The stones a bowl, and the published value of that start.
-const STARTS: [(Capture, usize, i32); 4] =
+const STARTS: [(Capture, u32, i32); 4] =
     [(Capture::Empty, 5, 12), (Capture::Opposite, 5, 10), (Capture::Empty, 6, 2), (Capture::Opposite, 6, 4)];
 /// A tenth of the course's, so that what holds here has time to spare there.
 const BUDGET: f64 = 12.0;

@@ -128,7 +128,7 @@ impl Steering {
         let others = || board.moves().filter(|&bowl| bowl != hoard);
         let is_fed = self.random.u8(..4) > 0;
         let feeding = others().filter(|&bowl| is_fed && bowl < hoard && bowl + count(bowl) >= hoard);
-        let extra_turn = others().filter(|&bowl| bowl + count(bowl) == bowls.end).last();
+        let extra_turn = others().rfind(|&bowl| bowl + count(bowl) == bowls.end);
         extra_turn.or_else(|| self.any(feeding)).or_else(|| self.any(others())).or(board.moves().next())
     }
 

@@ -194,7 +194,7 @@ fn claimed_members(file: &mut BufReader<File>) -> io::Result<u64> {
 
 fn read_7z(mut file: BufReader<File>, quota: &mut Quota, visit: Visit) -> Result<(), UnpackError> {
     // The reader has one limit for the list and for the dictionary, so the list is first read by itself.
-    let most_list_kib = (LIST_BYTES_A_MEMBER * quota.most_files >> 10) as usize;
+    let most_list_kib = (LIST_BYTES_A_MEMBER * quota.most_files / 1024) as usize;
     let list = sevenz_rust2::Archive::read_with_memory_limit(&mut file, &Password::empty(), most_list_kib)?;
     quota.check(
         list.files.iter().fold(0, |sum, file| file.size.saturating_add(sum)),

@@ -110,8 +110,8 @@ impl Scores {
     /// in one of so many `comparisons`.
     pub(crate) fn clear_lead_over(&self, other: &Scores, comparisons: usize) -> Option<f64> {
         let lead = |ahead: &Scores, behind: &Scores| {
-            let leads = |(ahead, behind): (&Vec<(u64, f64)>, &Vec<(u64, f64)>)| {
-                ahead.iter().zip(behind).map(|(ahead, behind)| (ahead.0, ahead.1 - behind.1)).collect()
+            let leads = |(ahead, behind): (&Vec<_>, &Vec<_>)| {
+                ahead.iter().zip(behind).map(|(&(line, ahead), &(_, behind))| (line, ahead - behind)).collect()
             };
             let lead = Mean::clustered(&Vec::from_iter(ahead.earned.iter().zip(&behind.earned).map(leads)));
             (lead.value.abs() > lead.margin_among(comparisons)).then_some(lead.value)

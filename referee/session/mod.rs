@@ -2,6 +2,7 @@
 
 mod clocks;
 mod connection;
+#[expect(clippy::result_large_err, reason = "a fault ends the game, so it is moved once")]
 mod dialect;
 mod engine;
 mod fault;

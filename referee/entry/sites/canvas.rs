@@ -106,7 +106,7 @@ pub(in crate::entry) fn undo_renames(files: &mut Vec<(PathBuf, String)>) {
         let renamed = names.iter().filter(|&name| name != user && plain_name(name).is_some());
         meant.extend(renamed.filter(|name| text.contains(&stem(name))));
     }
-    let mut versions: BTreeMap<String, Vec<(u8, (PathBuf, String))>> = BTreeMap::new();
+    let mut versions: BTreeMap<String, Vec<(u8, _)>> = BTreeMap::new();
     for (path, name) in files.drain(..) {
         let (plain, version) =
             plain_name(&name).filter(|_| !meant.contains(&name)).unwrap_or((name.clone(), 0));
