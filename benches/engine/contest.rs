@@ -9,8 +9,9 @@ use crate::measure::timed;
 
 const SIZES: [u32; 3] = [8, 10, 12];
 const PAIRS: u32 = 10;
-/// The variable that holds each rival's command, and the seconds that we get for a move against it.
-const RIVALS: [(&str, f64); 3] = [("BENCH_GO_KGP", 0.01), ("BENCH_JKGP", 0.01), ("BENCH_KOCAK", 0.1)];
+/// The variable that holds each rival's command, and the seconds that we get for a move against it. About 0.01 s of
+/// those are the player's reserve.
+const RIVALS: [(&str, f64); 3] = [("BENCH_GO_KGP", 0.012), ("BENCH_JKGP", 0.012), ("BENCH_KOCAK", 0.066)];
 
 pub(crate) fn widths() -> Result<()> {
     for bowls in [6, 8, 10, 12, 16] {

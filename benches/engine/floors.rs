@@ -17,9 +17,10 @@ const STARTS: [(Capture, u32, i32); 4] =
     [(Capture::Empty, 5, 12), (Capture::Opposite, 5, 10), (Capture::Empty, 6, 2), (Capture::Opposite, 6, 4)];
 /// A tenth of the course's, so that what holds here has time to spare there.
 const BUDGET: f64 = 12.0;
-const SEEDS: u64 = 3;
+const SEED: u64 = 1;
+const HARD_GAMES: usize = 3;
 /// What the hardest opponent spends on finding out how hard a move is.
-const TRIAL: Duration = Duration::from_millis(100);
+const TRIAL: Duration = Duration::from_millis(50);
 
 pub(crate) fn run() -> Result<()> {
     let (baseline, mut below) = (peers::baseline()?, 0);
@@ -30,9 +31,10 @@ pub(crate) fn run() -> Result<()> {
         for (side, floor) in [(Side::Min, value), (Side::Max, -value)] {
             let start = Position::start(6, stones)?;
             let mut results = Vec::new();
-            for mut random in (0..SEEDS).map(fastrand::Rng::with_seed) {
-                let any = |position: &Position| random.choice(position.legal_moves()).context("no move");
-                results.push(("random", game(start, capture, side, any)?));
+            let mut random = fastrand::Rng::with_seed(SEED);
+            let any = |position: &Position| random.choice(position.legal_moves()).context("no move");
+            results.push(("random", game(start, capture, side, any)?));
+            for _ in 0..HARD_GAMES {
                 let hardest =
                     |position: &Position| hardest(&mut solver, position, capture, floor, &mut random);
                 results.push(("hardest", game(start, capture, side, hardest)?));
@@ -70,7 +72,8 @@ fn game(
     Ok((position.margin(side), cpu))
 }
 
-/// The move after which our floor takes most nodes to prove. Among those that outlast the trial, any.
+/// The move after which our floor takes most nodes to prove. Of those that outlast the trial, one that seems to leave
+/// us nearly the least to spare.
 fn hardest(
     solver: &mut Solver,
     position: &Position,
@@ -87,11 +90,11 @@ fn hardest(
         let mut counts = after.counts();
         counts[if (position.mover() == Side::Min) == (floor > 0) { 6 } else { 13 }] += floor.unsigned_abs();
         let solution = solver.solve(&Position::new(&counts, after.mover())?, &query);
-        costs.push((
-            solution.worth.outcome().is_none(),
-            if solution.worth.outcome().is_none() { random.u64(..) } else { solution.nodes },
-            bowl,
-        ));
+        let for_mover = solution.worth.value * if after.mover() == position.mover() { 1 } else { -1 };
+        costs.push(match solution.worth.outcome() {
+            Some(_) => (false, solution.nodes as i64, bowl),
+            None => (true, i64::from(for_mover + random.i32(0..=2)), bowl),
+        });
     }
     costs.into_iter().max().map(|(_, _, bowl)| bowl).context("no move")
 }

@@ -111,7 +111,11 @@ impl Scores {
     pub(crate) fn clear_lead_over(&self, other: &Scores, comparisons: usize) -> Option<f64> {
         let lead = |ahead: &Scores, behind: &Scores| {
             let leads = |(ahead, behind): (&Vec<_>, &Vec<_>)| {
-                ahead.iter().zip(behind).map(|(&(line, ahead), &(_, behind))| (line, ahead - behind)).collect()
+                ahead
+                    .iter()
+                    .zip(behind)
+                    .map(|(&(line, ahead), &(_, behind))| (line, ahead - behind))
+                    .collect()
             };
             let lead = Mean::clustered(&Vec::from_iter(ahead.earned.iter().zip(&behind.earned).map(leads)));
             (lead.value.abs() > lead.margin_among(comparisons)).then_some(lead.value)
