@@ -20,7 +20,7 @@ use serde_json::Value;
 use statrs::statistics::Statistics;
 
 const PLAYERS: usize = 30;
-const ROUND_ROBIN: &str = "100";
+const ROUND_ROBIN: &str = "30";
 const SEEDS: u32 = 5;
 /// Of twelve games each. In rising order, since each sweep goes on from the one before.
 const ROUNDS: [u32; 4] = [1, 2, 6, 10];
@@ -49,7 +49,11 @@ fn main() -> Result<()> {
 fn agreement(folder: &Path) -> Result<()> {
     let points = output(Command::new(folder.join("variant")).arg(ROUND_ROBIN))?;
     let truth = points.lines().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-    println!("games  rank correlation (least)  interval  intervals that hold");
+    let (from_start, from_openings) = truth.split_at(PLAYERS);
+    println!("the two round robins have a rank correlation of {:.3}", spearman(from_start, from_openings));
+    println!(
+        "games  correlation from the start (least)  from openings (least)  interval  intervals that hold"
+    );
     for rounds in ROUNDS {
         let marks_of = |seed| {
             let options =
@@ -60,17 +64,18 @@ fn agreement(folder: &Path) -> Result<()> {
             anyhow::Ok((marks?, margins))
         };
         let seeds = (1..=SEEDS).map(marks_of).collect::<Result<Vec<_>>>()?;
-        let correlations = seeds.iter().map(|(marks, _)| spearman(marks, &truth));
+        let [with_start, with_openings] = [from_start, from_openings].map(|truth| {
+            let correlations = seeds.iter().map(|(marks, _)| spearman(marks, truth));
+            format!("{:.3} ({:.3})", correlations.clone().mean(), correlations.fold(1.0, f64::min))
+        });
         // If the intervals hold, two seeds' marks differ by no more than their joint margin 95 times in 100.
         let pairs = seeds.iter().enumerate().flat_map(|(at, a)| seeds[..at].iter().map(move |b| (a, b)));
         let holding = pairs.flat_map(|(a, b)| {
             (0..PLAYERS).map(move |at| f64::from((a.0[at] - b.0[at]).abs() <= a.1[at].hypot(b.1[at])))
         });
         println!(
-            "{:>5} {:>17.3} ({:.3}) {:>8} {:>19.0}%",
+            "{:>5} {with_start:>35} {with_openings:>22} {:>9} {:>19.0}%",
             12 * rounds,
-            correlations.clone().mean(),
-            correlations.fold(1.0, f64::min),
             format!("± {:.1}", seeds.iter().flat_map(|(_, margins)| margins).mean()),
             100.0 * holding.mean(),
         );
