@@ -69,7 +69,8 @@ fn a_limit_that_leaves_a_program_its_due_excuses_nothing() {
 fn a_lack_of_descriptors_is_never_a_forfeit() {
     let room = Room::new();
     let outcomes = (4..=20).map(|limit| {
-        let script = format!("ulimit -n {limit}; exec \"$@\"");
+        // Whatever runs the tests may have left descriptors open.
+        let script = format!("exec 3<&- 4<&- 5<&- 6<&- 7<&- 8<&- 9<&-; ulimit -n {limit}; exec \"$@\"");
         let run = room.run(&mut room.referee_in_shell(&script, &["./s", "./s", "--json", "--bowls", "1"]));
         if run.code == Some(0) {
             run.game().scored();
