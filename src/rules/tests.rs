@@ -129,3 +129,16 @@ fn a_position_is_stored_as_its_text_and_drawn_with_max_on_top() {
     ];
     assert_eq!(position.diagram(), drawn.join("\n"));
 }
+
+#[test]
+fn a_turn_is_worked_out_from_where_it_leads() {
+    let start = position("1 2 1 0 2 2 2 0 MIN");
+    let bowls_to = |goal: &Position| {
+        let turn = start.turn_to(goal, Capture::Empty)?;
+        Some(Vec::from_iter(turn.into_iter().map(|(_, bowl)| bowl)))
+    };
+    assert_eq!(bowls_to(&position("0 0 1 5 2 0 2 0 MAX")), Some(vec![2, 1, 0]));
+    assert_eq!(bowls_to(&position("0 3 1 0 2 2 2 0 MAX")), Some(vec![0]));
+    assert_eq!(bowls_to(&position("0 0 1 5 2 2 0 0 MAX")), None);
+    assert_eq!(bowls_to(&start), Some(vec![]));
+}
