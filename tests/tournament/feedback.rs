@@ -72,6 +72,8 @@ fn a_page_explains_its_students_mark_and_shows_nothing_of_another() {
             .then(|| game["record"]["verdict"]["kalahs"][seat].as_u64())?
     });
     assert_has(section(annika, "mark"), &format!("{} of 288 stones is", won.sum::<u64>()));
+    let scale = 100.0 * row(&report, "annika")["grade"]["full_share"].as_f64().unwrap();
+    assert_has(section(annika, "mark"), &format!("and {scale:.0}% earns 100"));
     assert_eq!(section(annika, "mark").matches("panel depth").count(), 6);
     let worst = &row(&report, "annika")["grade"]["worst_move"];
     assert_has(annika, &format!("{} instead of {}", worst["played"], worst["best"]));

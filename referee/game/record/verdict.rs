@@ -189,7 +189,9 @@ mod tests {
     #[test]
     fn a_verdict_of_words_alone_keeps_them() {
         let detail = "MIN was not built\n  a.c: error\nMAX cannot start: gone";
-        let stored = json!({"winner": "draw", "reason": "cannot_start", "detail": detail, "kalahs": [0, 0]});
+        let stored = json!({
+            "winner": "draw", "reason": "cannot_start", "detail": detail, "kalahs": [0, 0], "missing_dependency": true,
+        });
         let verdict: Verdict = serde_json::from_value(stored.clone()).unwrap();
         let faults = Side::BOTH.map(|side| verdict.fault(side).unwrap().to_string());
         assert_eq!(faults, ["was not built\n  a.c: error", "cannot start: gone"]);
