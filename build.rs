@@ -1,4 +1,5 @@
 //! Works out the table of `src/search/turn_bound/`, which would cost each run of the player several milliseconds.
+//! It also sets `cfg(optimised)`.
 
 use std::{array, env, fs, io, path::Path};
 
@@ -17,6 +18,12 @@ const STRIDES: [usize; BOWLS] = [1, 8, 56, 336, 1680, 6720];
 fn main() -> io::Result<()> {
     // A change to this script or its module still runs it again.
     println!("cargo::rerun-if-changed=build.rs");
+    // Without optimisation each inlined call adds to its caller's frame, and a deep search would overflow the stack.
+    // So the big functions that searches call are inlined only under this flag.
+    println!("cargo::rustc-check-cfg=cfg(optimised)");
+    if env::var("OPT_LEVEL").is_ok_and(|level| level != "0") {
+        println!("cargo::rustc-cfg=optimised");
+    }
     let mut builder =
         Builder { rows: vec![None; SIDES], waiting: vec![None; SIDES], moving: vec![None; SIDES] };
     let mut rows: Vec<u64> =

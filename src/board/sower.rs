@@ -78,7 +78,7 @@ impl Sower {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn sow_all<V: Vector>(&self, vector: V, board: Board) -> Sown<V> {
         let (lap, ones, one) = (
             Batch::splat(vector, self.lap),

@@ -83,7 +83,7 @@ impl Rules {
     }
 
     /// Plays the mover's non-empty `bowl`, one delta at a time.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn play<W: Width>(
         self,
         mut board: Board<W>,

@@ -79,7 +79,7 @@ impl<W: Width> Observer<W> for Learned<'_> {
 }
 
 impl Evaluator for Learned<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn evaluate(&self, vector: impl Vector, stones: u32) -> i32 {
         self.network.gain(vector, &self.views[usize::from(self.mover)], stones)
     }

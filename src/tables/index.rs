@@ -83,7 +83,7 @@ impl Index {
     }
 
     /// The number of a board with at most [`Index::most_stones`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn number(&self, board: Board) -> u64 {
         debug_assert!(board.stones() <= self.most_stones);
         let ((row, waiting), (column, moving)) = (self.rank(board.theirs), self.rank(board.mine));

@@ -83,4 +83,12 @@ cargo build "${quickly[@]}" --release --no-default-features
 [[ $("$CARGO_TARGET_DIR/release/player" perft 2) == 35 ]] || fail "the player alone does not count moves"
 pass "the player without the referee's crates"
 
+# A program that uses the library is unoptimised too until it is released, and Rust gives a new thread 2 MiB of stack.
+for board in '--stones 3' '--bowls 3 --stones 30 --budget 1' '--bowls 2 --stones 250 --budget 2' '--bowls 12 --stones 12 --budget 1'; do
+    read -ra words <<<"$board"
+    (ulimit -s 2048 && "$CARGO_TARGET_DIR/release/player" solve --no-book --threads 1 --vector portable "${words[@]}" >/dev/null) ||
+        fail "solve $board overflows a small stack"
+done
+pass "an unoptimised search fits a thread's stack"
+
 echo "install: $passed passed, 0 failed"

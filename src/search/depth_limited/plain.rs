@@ -169,7 +169,7 @@ impl<V: Vector> PlainSearcher<'_, V> {
         Some(best)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn scored<W: Width>(
         &self,
         board: Board<W>,

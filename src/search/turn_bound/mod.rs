@@ -40,7 +40,7 @@ impl TurnBound {
     }
 
     /// The stones that the mover banks at least, on each board.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn sure_stones<V: Vector>(self, mine: Batch<V>, theirs: Batch<V>) -> Batch<V> {
         let rows = mine.rotated_left(self.turn).look_up(CLIPS, &ROWS);
         let opposite = theirs & Batch::splat(mine.vector, FACING);

@@ -86,12 +86,12 @@ impl<V: Vector> Expand for OneByOne<'_, V> {
     type Width = WideBowls;
     type Played = WideBoard;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn play_all(&self, board: WideBoard) -> WideBoard {
         board
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn child(&self, &parent: &WideBoard, bowl: Bowl) -> Child<WideBowls> {
         let (board, gain) = self.rules.child(parent, bowl);
         let (stones, sums) = (board.stones(), self.network.sums(board));
@@ -126,7 +126,7 @@ impl<V: Vector> Expand for InLanes<'_, V> {
     type Width = Bowls;
     type Played = Children;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn play_all(&self, board: Board) -> Children {
         let sown = self.sower.sow_all(self.vector, board);
         let (again, passed) = (sown.extra_turn, !sown.extra_turn);
@@ -146,7 +146,7 @@ impl<V: Vector> Expand for InLanes<'_, V> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn child(&self, children: &Children, bowl: Bowl) -> Child<Bowls> {
         let board = Board { mine: Bowls(children.mine[bowl]), theirs: Bowls(children.theirs[bowl]) };
         let [stones, own, sure, passed, ..] = children.counts[bowl].to_le_bytes();
