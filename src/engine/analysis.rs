@@ -91,10 +91,10 @@ impl Analysis<'_> {
         if self.query.outcome { (-1 - lead, 1 - lead) } else { WHOLE }
     }
 
-    /// The nodes that there is time for, if a proof of the board cannot finish in it.
-    fn hopeless(&self, board: WideBoard, deadline: &Deadline) -> Option<f64> {
-        let left = deadline.left()?.as_secs_f64();
-        (self.oracle.likely_seconds(board) > HOPELESS * left).then_some(left / SECONDS_A_NODE)
+    /// The part of the time that a proof of the board gets: none if it cannot finish.
+    fn for_proof(&self, board: WideBoard, deadline: &Deadline) -> Deadline {
+        let is_too_short = |left: Duration| self.oracle.likely_seconds(board) > HOPELESS * left.as_secs_f64();
+        deadline.share(if deadline.left().is_some_and(is_too_short) { 0.0 } else { 0.85 })
     }
 
     fn best(&mut self, position: &Position, deadline: &Deadline) -> (Worth, Bowl) {
@@ -106,10 +106,12 @@ impl Analysis<'_> {
         let watched = self.oracle.rules.packed(board).zip(self.query.progress.clone());
         self.oracle.watch(watched.map(|(board, tell)| Watcher { board, lead, tell }));
         let window = self.window(lead);
-        let bounds = match self.hopeless(board, deadline) {
-            Some(nodes) => self.oracle.bracket(board, nodes / 4.0, &deadline.share(0.5)),
-            None => self.oracle.prove_within(board, window, &deadline.share(0.85)),
-        };
+        let mut bounds = self.oracle.prove_within(board, window, &self.for_proof(board, deadline));
+        // A proof that did not finish leaves next to no bounds, where easier ones are cheap.
+        if let Some(left) = deadline.left().filter(|_| !bounds.settles(window)) {
+            let nodes = left.as_secs_f64() / SECONDS_A_NODE;
+            bounds = self.oracle.bracket(board, nodes / 4.0, &deadline.share(0.5));
+        }
         if bounds.is_exact()
             && let Some(best) = self.oracle.move_reaching(board, bounds.lower, deadline)
         {
@@ -136,8 +138,8 @@ impl Analysis<'_> {
             let estimate = self.oracle.search_after(board, bowl, depth, deadline);
             return Worth::estimated(lead, Bounds::widest(child).before(gain), estimate);
         }
-        let (window, share) = (self.window(lead), self.hopeless(board, deadline).map_or(0.85, |_| 0.0));
-        let bounds = self.oracle.prove_after(board, bowl, window, &deadline.share(share));
+        let window = self.window(lead);
+        let bounds = self.oracle.prove_after(board, bowl, window, &self.for_proof(board, deadline));
         match bounds.settles(window) {
             _ if bounds.is_exact() => Worth::proven(lead, bounds),
             true => {
