@@ -1,6 +1,7 @@
 //! `referee tournament`, `report`, `tune` and `stats`, run as their users run them.
 #![cfg(feature = "referee")]
 
+mod archives;
 mod builds;
 mod class;
 mod downloads;
@@ -10,6 +11,7 @@ mod folder;
 mod formats;
 mod gradebook;
 mod grading;
+mod packing;
 mod players;
 mod protocols;
 mod report;
